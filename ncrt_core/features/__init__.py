@@ -1,0 +1,1 @@
+"""Rows as points: encoding, learned features, neighbours, propagation and the 2-D map."""

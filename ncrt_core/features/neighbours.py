@@ -1,0 +1,55 @@
+"""Nearest neighbours by Euclidean distance: exact for small tables, pynndescent for large."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.neighbors import NearestNeighbors
+
+from ncrt_core.arrays import FloatMatrix, IntMatrix
+
+EXACT_LIMIT = 60_000  # below this, exact search ends before pynndescent has compiled
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbours:
+    """One line for each point asked about, nearest first."""
+
+    index: IntMatrix
+    distance: FloatMatrix
+
+
+class NeighbourIndex:
+    """Finds `count` neighbours among `points`, or as many as there are."""
+
+    def __init__(
+        self, points: FloatMatrix, count: int, seed: int, exact_limit: int = EXACT_LIMIT
+    ) -> None:
+        self.count = min(count, len(points) - 1)
+        self._points = points
+        self._exact = len(points) <= exact_limit
+        if self._exact:
+            self._search = NearestNeighbors(algorithm="brute").fit(points)
+        else:
+            from pynndescent import NNDescent
+
+            # Its recall falls off in graphs of fewer than about 30 neighbours.
+            self._search = NNDescent(points, n_neighbors=max(self.count + 1, 30), random_state=seed)
+
+    def among_themselves(self) -> Neighbours:
+        """For each indexed point, its neighbours with itself left out."""
+        if self._exact:
+            distance, index = self._search.kneighbors(self._points, self.count + 1)
+        else:
+            index, distance = (part[:, : self.count + 1] for part in self._search.neighbor_graph)
+        other = index != np.arange(len(index))[:, None]
+        other[other.all(axis=1), -1] = False  # its twins crowded the point itself out
+        shape = len(index), self.count
+        return Neighbours(index[other].reshape(shape), distance[other].reshape(shape))
+
+    def nearest_to(self, points: FloatMatrix) -> Neighbours:
+        """For points that are not in the index."""
+        if self._exact:
+            distance, index = self._search.kneighbors(points, max(self.count, 1))
+        else:
+            index, distance = self._search.query(points, k=self.count)
+        return Neighbours(index, distance)

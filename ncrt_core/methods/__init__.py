@@ -1,0 +1,1 @@
+"""The methods that judge labels, and the one rule that triages what they find."""

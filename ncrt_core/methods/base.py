@@ -1,0 +1,58 @@
+"""The shape that every method has."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from scipy.special import entr
+
+from ncrt_core.arrays import BoolVector, FloatMatrix, FloatVector, IntVector
+from ncrt_core.methods.triage import Thresholds
+
+NEW_ROW = -1  # in `reference`: a row that the method was not fitted on
+
+Progress = Callable[[str, float], None]  # the stage's name, and the share of the work done
+
+
+def no_progress(stage: str, share: float) -> None:
+    """For callers who are not watching."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    classes: int  # labels run from 0 to classes - 1; a class may have no row
+    seed: int = 0
+    thresholds: Thresholds | None = None  # the analyst's, for "Rerun with these thresholds"
+    progress: Progress = no_progress
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    entropy: FloatVector  # H_norm, 0 to 1
+    support: FloatVector  # p_self, 0 to 1; 0 for a row with no label
+    beliefs: FloatMatrix  # rows × classes: how likely each class is the true one; lines sum to 1
+
+
+class Method(Protocol):
+    """Built from a `Setup`. Rows are encoded features; a label may be UNLABELLED."""
+
+    suggested: Thresholds  # set by `fit`, each a multiple of 0.01
+
+    def fit(self, rows: FloatMatrix, labels: IntVector, certain: BoolVector) -> None:
+        """Learn from the reference rows. `certain` marks those that an analyst decided."""
+
+    def score(self, rows: FloatMatrix, labels: IntVector, reference: IntVector) -> Scores:
+        """Judge any rows, each independently of the others asked about.
+
+        `reference` gives each row's place among the fitted rows, or NEW_ROW, so that a
+        reference row is scored without its own label's vote.
+        """
+
+    def embed(self, rows: FloatMatrix) -> FloatMatrix:
+        """The method's feature space, in which Euclidean distance means unlikeness."""
+
+
+def normalised_entropy(shares: FloatMatrix) -> FloatVector:
+    """H_norm: 0 where one class has it all, 1 where all classes have the same share."""
+    return (entr(shares).sum(axis=1) / np.log(shares.shape[1])).clip(0, 1)

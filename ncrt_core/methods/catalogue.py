@@ -1,0 +1,41 @@
+"""The methods by name. Each is imported only when it runs, since torch is slow to load."""
+
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
+
+from ncrt_core.errors import InputError
+
+if TYPE_CHECKING:
+    from ncrt_core.methods.base import Method, Setup
+
+
+@dataclass(frozen=True)
+class Entry:
+    title: str
+    summary: str
+    implementation: str
+    uses_thresholds: bool  # whether a rerun with other thresholds can change its evidence
+
+
+METHODS = {
+    "ncrt": Entry(
+        "NCRT",
+        "Learns features, compares each label with its neighbours', and propagates corrections.",
+        "ncrt_core.methods.ncrt:Ncrt",
+        uses_thresholds=True,
+    ),
+    "sentinel": Entry(
+        "SilentSentinel",
+        "Spreads the labels of trusted rows over a graph; two networks settle the rest.",
+        "ncrt_core.methods.sentinel:Sentinel",
+        uses_thresholds=True,
+    ),
+}
+DEFAULT_METHOD = "ncrt"
+
+
+def build_method(name: str, setup: "Setup") -> "Method":
+    if name not in METHODS:
+        raise InputError(f'There is no method "{name}". Choose from {", ".join(METHODS)}.')
+    return resolve_name(METHODS[name].implementation)(setup)

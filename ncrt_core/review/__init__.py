@@ -1,0 +1,1 @@
+"""What an analyst looks at: groups, the queue and the table's health."""

@@ -1,0 +1,1 @@
+"""Reading traffic tables, and writing them back."""

@@ -1,0 +1,88 @@
+"""What a table is once it has been read."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import pandas as pd
+
+from ncrt_core.arrays import BoolVector, IntVector
+
+Role = Literal["label", "number", "category", "context"]
+Grouping = Literal["detailed", "family", "binary"]
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file. Its format follows from `name` and its bytes, never from `path`."""
+
+    name: str  # as shown and exported: a relative path, unique within a table
+    path: Path  # where its bytes are now
+    checksum: str  # SHA-256 of those bytes
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """The data rows of some files, one file after another, with columns matched by name."""
+
+    frame: pd.DataFrame  # positional index; trimmed, unique column names
+    sources: tuple[Source, ...] = ()  # none for a table that came as a DataFrame
+    source_rows: tuple[int, ...] = ()  # how many rows each source gave
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the analyst said about a table; whatever is left out is worked out."""
+
+    label: str | None = None
+    ignore: tuple[str, ...] = ()  # columns to treat as context
+    use: tuple[str, ...] = ()  # columns to treat as features
+    holdout: tuple[str, ...] = ()  # each a file's name, or COLUMN=VALUE
+    grouping: Grouping = "detailed"
+    benign: str | None = None
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    role: Role
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """The label column as classes, in an order that does not depend on the rows' order."""
+
+    names: tuple[str, ...]  # each class's commonest spelling, as text
+    values: tuple[object, ...]  # the same in the column's own type: text, number or boolean
+    codes: IntVector  # for each row, an index into `names`, or UNLABELLED
+
+
+@dataclass(frozen=True, eq=False)
+class Families:
+    """The classes that a scan tells apart: the labels themselves, or coarser groups of them."""
+
+    names: tuple[str, ...]
+    of_label: IntVector  # for each of `Labels.names`, an index into `names`
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledTable:
+    table: Table
+    label: str  # the label column's name
+    columns: tuple[Column, ...]  # one for each column of the frame, in order
+    labels: Labels
+    families: Families
+    held_out: BoolVector
+    benign: str | None  # one of `labels.names`: the analyst's choice, or a guess
+    notes: tuple[str, ...] = ()  # plain sentences on how the files were read
+    suggested_holdout: tuple[str, ...] = ()  # values for `Choices.holdout`
+
+    @property
+    def feature_names(self) -> list[str]:
+        return [column.name for column in self.columns if column.role in ("number", "category")]
+
+    @property
+    def features(self) -> pd.DataFrame:
+        """Number columns have a numeric dtype, and category columns any other."""
+        return self.table.frame[self.feature_names]

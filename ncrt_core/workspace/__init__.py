@@ -1,0 +1,1 @@
+"""Stored datasets, scans and decisions, and the jobs that fill them."""
