@@ -1,0 +1,74 @@
+"""NCRT: neighbours in a learned space tell noisy rows from hard ones; propagation corrects."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector
+from ncrt_core.features.density import MAX_NEIGHBOURS, local_radius, measure_density
+from ncrt_core.features.encoder import Encoder
+from ncrt_core.features.graph import Sites, Surroundings, undirected
+from ncrt_core.features.propagation import as_shares, one_hot, propagate
+from ncrt_core.methods.base import Scores, Setup, normalised_entropy
+from ncrt_core.methods.shares import Opinion, score_rows, suggest_thresholds, support
+from ncrt_core.methods.triage import Thresholds
+
+ROUNDS = 30
+MIN_CONFIDENCE = 0.6
+
+
+def looks_noisy(shares: FloatMatrix, labels: IntVector, thresholds: Thresholds) -> BoolVector:
+    """The neighbours agree with each other, and on a label that is not the row's."""
+    own = support(shares, labels)
+    return (
+        (normalised_entropy(shares) <= thresholds.max_entropy)
+        & (own < thresholds.min_support)
+        & (own < shares.max(axis=1))
+    )
+
+
+class Ncrt:
+    suggested: Thresholds
+
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+
+    def fit(self, rows: FloatMatrix, labels: IntVector, certain: BoolVector) -> None:
+        classes, seed, progress = self._setup.classes, self._setup.seed, self._setup.progress
+        self._encoder = Encoder(
+            rows, labels, classes, seed, lambda done: progress("Learning features", 0.5 * done)
+        )
+
+        progress("Finding similar rows", 0.5)
+        sites = self._sites = Sites(rows, self.embed, MAX_NEIGHBOURS, seed)
+        self._density = measure_density(sites.surroundings, sites.of_row)
+        neighbours, weights = self._links(sites.surroundings)
+
+        progress("Comparing labels with their neighbours'", 0.85)
+        votes = one_hot(labels, classes)
+        shares = as_shares(sites.gather(neighbours, votes))
+        self.suggested = suggest_thresholds(shares, labels, MIN_CONFIDENCE)
+        noisy = looks_noisy(shares, labels, self._setup.thresholds or self.suggested) & ~certain
+
+        progress("Propagating corrections", 0.9)
+        edges = undirected(weights)
+        clamped = ~noisy & (labels != UNLABELLED)
+        start = np.where(clamped[:, None], votes, 1 / classes)
+        soft = propagate(lambda f: as_shares(sites.gather(edges, f)), start, clamped, ROUNDS)
+        self._fitted = Opinion(shares, as_shares(sites.gather(edges, soft)))
+        self._votes, self._soft = sites.totals(votes), sites.totals(soft)
+        progress("Propagating corrections", 1.0)
+
+    def score(self, rows: FloatMatrix, labels: IntVector, reference: IntVector) -> Scores:
+        return score_rows(self._fitted, self._judge, rows, labels, reference)
+
+    def embed(self, rows: FloatMatrix) -> FloatMatrix:
+        return self._encoder(rows)
+
+    def _links(self, near: Surroundings) -> tuple[csr_array, csr_array]:
+        """To each point's K_i nearest rows: plain, and with Gaussian weights."""
+        counts = self._density.neighbour_counts(near)
+        return near.links(counts), near.links(counts, local_radius(near))
+
+    def _judge(self, rows: FloatMatrix) -> Opinion:
+        neighbours, weights = self._links(self._sites.around(rows))
+        return Opinion(as_shares(neighbours @ self._votes), as_shares(weights @ self._soft))
