@@ -19,6 +19,12 @@ class Entry:
 
 
 METHODS = {
+    "combined": Entry(
+        "Combined",
+        "Estimates how labels go wrong in this table, then weighs each against similar rows.",
+        "ncrt_core.methods.combined:Combined",
+        uses_thresholds=False,
+    ),
     "ncrt": Entry(
         "NCRT",
         "Learns features, compares each label with its neighbours', and propagates corrections.",
@@ -32,7 +38,7 @@ METHODS = {
         uses_thresholds=True,
     ),
 }
-DEFAULT_METHOD = "ncrt"
+DEFAULT_METHOD = "combined"
 
 
 def build_method(name: str, setup: "Setup") -> "Method":
