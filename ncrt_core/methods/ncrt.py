@@ -9,20 +9,19 @@ from ncrt_core.features.encoder import Encoder
 from ncrt_core.features.graph import Sites, Surroundings, undirected
 from ncrt_core.features.propagation import as_shares, one_hot, propagate
 from ncrt_core.methods.base import Scores, Setup, normalised_entropy
-from ncrt_core.methods.shares import Opinion, score_rows, suggest_thresholds, support
+from ncrt_core.methods.shares import Opinion, outvoted, score_rows, suggest_thresholds, support, vote_weights
 from ncrt_core.methods.triage import Thresholds
 
 ROUNDS = 30
 MIN_CONFIDENCE = 0.6
 
 
-def looks_noisy(shares: FloatMatrix, labels: IntVector, thresholds: Thresholds) -> BoolVector:
+def looks_noisy(neighbours: Opinion, labels: IntVector, thresholds: Thresholds) -> BoolVector:
     """The neighbours agree with each other, and on a label that is not the row's."""
-    own = support(shares, labels)
     return (
-        (normalised_entropy(shares) <= thresholds.max_entropy)
-        & (own < thresholds.min_support)
-        & (own < shares.max(axis=1))
+        (normalised_entropy(neighbours.shares) <= thresholds.max_entropy)
+        & (support(neighbours.shares, labels) < thresholds.min_support)
+        & outvoted(neighbours.beliefs, labels)
     )
 
 
@@ -46,15 +45,17 @@ class Ncrt:
         progress("Comparing labels with their neighbours'", 0.85)
         votes = one_hot(labels, classes)
         shares = as_shares(sites.gather(neighbours, votes))
-        self.suggested = suggest_thresholds(shares, labels, MIN_CONFIDENCE)
-        noisy = looks_noisy(shares, labels, self._setup.thresholds or self.suggested) & ~certain
+        self._worth = vote_weights(as_shares(sites.gather(neighbours, shares)), labels)
+        majority = Opinion(shares, as_shares(shares * self._worth))
+        self.suggested = suggest_thresholds(majority, labels, MIN_CONFIDENCE)
+        noisy = looks_noisy(majority, labels, self._setup.thresholds or self.suggested) & ~certain
 
         progress("Propagating corrections", 0.9)
         edges = undirected(weights)
         clamped = ~noisy & (labels != UNLABELLED)
         start = np.where(clamped[:, None], votes, 1 / classes)
         soft = propagate(lambda f: as_shares(sites.gather(edges, f)), start, clamped, ROUNDS)
-        self._fitted = Opinion(shares, as_shares(sites.gather(edges, soft)))
+        self._fitted = Opinion(shares, as_shares(sites.gather(edges, soft) * self._worth))
         self._votes, self._soft = sites.totals(votes), sites.totals(soft)
         progress("Propagating corrections", 1.0)
 
@@ -71,4 +72,5 @@ class Ncrt:
 
     def _judge(self, rows: FloatMatrix) -> Opinion:
         neighbours, weights = self._links(self._sites.around(rows))
-        return Opinion(as_shares(neighbours @ self._votes), as_shares(weights @ self._soft))
+        beliefs = as_shares((weights @ self._soft) * self._worth)
+        return Opinion(as_shares(neighbours @ self._votes), beliefs)

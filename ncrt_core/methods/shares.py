@@ -2,12 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
+import pandas as pd
 
-from ncrt_core.arrays import UNLABELLED, FloatMatrix, FloatVector, IntVector
+from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, FloatVector, IntVector
 from ncrt_core.methods.base import NEW_ROW, Scores, normalised_entropy
 from ncrt_core.methods.triage import Thresholds
+
+HOME_SHARE = 0.3  # a class is at home where it has this share of the labels
+HOME_ROWS = 20  # fewer rows at home say nothing of how many labels it lost
+MAX_WEIGHT = 2.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,11 +44,42 @@ def score_rows(
     return Scores(normalised_entropy(shares), support(shares, labels), beliefs)
 
 
-def suggest_thresholds(shares: FloatMatrix, labels: IntVector, min_confidence: float) -> Thresholds:
-    """Noise mixes every neighbourhood, so both thresholds follow the table's typical row."""
+def vote_weights(shares: FloatMatrix, labels: IntVector) -> FloatVector:
+    """For each class, how much more a vote must count to make up for the labels that it lost.
+
+    Where half of an attack is labelled benign, a plain vote among its rows is a coin toss.
+    `shares` should come from wide neighbourhoods, in which chance makes no class a home.
+    """
+    own = pd.Series(support(shares, labels))
+    homes = own[own >= HOME_SHARE].groupby(labels[own >= HOME_SHARE])
+    kept = homes.median()[homes.size() >= HOME_ROWS]
+    weights = (kept.max() / kept).reindex(range(shares.shape[1]), fill_value=1.0)
+    return weights.to_numpy().clip(1, MAX_WEIGHT)
+
+
+def outvoted(shares: FloatMatrix, labels: IntVector) -> BoolVector:
+    """Some other class has a larger share than the row's label."""
+    return (support(shares, labels) < shares.max(axis=1)) & (labels != UNLABELLED)
+
+
+def suggest_thresholds(opinion: Opinion, labels: IntVector, min_confidence: float) -> Thresholds:
+    """Noise mixes every neighbourhood, so θh and θp follow the table at hand.
+
+    θh allows twice as many classes, in effect, as the typical row has around it, and less
+    in a table where hardly any row is that mixed. θp is well under the typical support, unless
+    that would pass outvoted rows as clean.
+    """
     labelled = labels != UNLABELLED
     if not labelled.any():
         return Thresholds(1.0, 0.5, min_confidence)
-    entropy = np.quantile(normalised_entropy(shares[labelled]), 0.9) + 0.2
-    own = 0.6 * np.median(support(shares, labels)[labelled])
-    return Thresholds(round(min(float(entropy), 1), 2), round(float(own), 2), min_confidence)
+    shares, own = opinion.shares, support(opinion.shares, labels)
+    typical, high = np.quantile(normalised_entropy(shares[labelled]), [0.5, 0.95])
+    entropy = min(typical + 1 / np.log2(shares.shape[1]), high + 0.2)
+    disputed = own[outvoted(opinion.beliefs, labels)]
+    floor = np.quantile(disputed, 0.98) + 0.01 if len(disputed) else 0
+    least = max(0.6 * np.median(own[labelled]), floor)
+    return Thresholds(_on_slider(entropy), _on_slider(least), min_confidence)
+
+
+def _on_slider(value: float) -> float:
+    return min(ceil(100 * value), 100) / 100
