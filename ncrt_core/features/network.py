@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ncrt_core.arrays import FloatMatrix
+from ncrt_core.arrays import FloatMatrix, FloatVector
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 PART = 16_384  # rows sent through a network at once
@@ -54,8 +54,9 @@ def train(
     schedule: Schedule,
     rng: np.random.Generator,
     report: Report,
+    odds: FloatVector | None = None,
 ) -> None:
-    """Adam over shuffled batches of the row numbers below `rows`."""
+    """Adam over batches of the row numbers below `rows`: shuffled, or drawn by `odds`."""
     if rows == 0:
         return
     weights = nn.ModuleList(networks).parameters()
@@ -63,7 +64,12 @@ def train(
     steps, waiting = schedule.steps(rows), list[Tensor]()
     for step in range(steps):
         if not waiting:
-            waiting += tensor(rng.permutation(rows)).tensor_split(ceil(rows / schedule.batch))
+            epoch = (
+                rng.permutation(rows)
+                if odds is None
+                else rng.choice(rows, rows, p=odds / odds.sum())
+            )
+            waiting += tensor(epoch).tensor_split(ceil(rows / schedule.batch))
         if step % 25 == 0:
             report(step / steps)
         optimiser.zero_grad()
@@ -75,3 +81,7 @@ def train(
 def outputs(network: Callable[[Tensor], Tensor], rows: FloatMatrix) -> FloatMatrix:
     parts = np.array_split(rows, len(rows) // PART + 1)
     return np.concatenate([network(tensor(part)).cpu().numpy() for part in parts])
+
+
+def class_shares(network: nn.Module, rows: FloatMatrix) -> FloatMatrix:
+    return outputs(lambda part: network(part).double().softmax(dim=1), rows)

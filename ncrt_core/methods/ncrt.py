@@ -9,7 +9,8 @@ from ncrt_core.features.encoder import Encoder
 from ncrt_core.features.graph import Sites, Surroundings, undirected
 from ncrt_core.features.propagation import as_shares, one_hot, propagate
 from ncrt_core.methods.base import Scores, Setup, normalised_entropy
-from ncrt_core.methods.shares import Opinion, outvoted, score_rows, suggest_thresholds, support, vote_weights
+from ncrt_core.methods.shares import Opinion, outvoted, score_rows, support, vote_weights
+from ncrt_core.methods.suggestions import suggest_entropy, suggest_support
 from ncrt_core.methods.triage import Thresholds
 
 ROUNDS = 30
@@ -47,7 +48,9 @@ class Ncrt:
         shares = as_shares(sites.gather(neighbours, votes))
         self._worth = vote_weights(as_shares(sites.gather(neighbours, shares)), labels)
         majority = Opinion(shares, as_shares(shares * self._worth))
-        self.suggested = suggest_thresholds(majority, labels, MIN_CONFIDENCE)
+        self.suggested = Thresholds(
+            suggest_entropy(shares), suggest_support(majority, labels), MIN_CONFIDENCE
+        )
         noisy = looks_noisy(majority, labels, self._setup.thresholds or self.suggested) & ~certain
 
         progress("Propagating corrections", 0.9)

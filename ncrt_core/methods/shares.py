@@ -1,15 +1,13 @@
-"""What the two papers' methods read from class shares: scores, and thresholds to suggest."""
+"""What the two papers' methods read from class shares: support, weighted votes and scores."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import ceil
 
 import numpy as np
 import pandas as pd
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, FloatVector, IntVector
 from ncrt_core.methods.base import NEW_ROW, Scores, normalised_entropy
-from ncrt_core.methods.triage import Thresholds
 
 HOME_SHARE = 0.3  # a class is at home where it has this share of the labels
 HOME_ROWS = 20  # fewer rows at home say nothing of how many labels it lost
@@ -60,26 +58,3 @@ def vote_weights(shares: FloatMatrix, labels: IntVector) -> FloatVector:
 def outvoted(shares: FloatMatrix, labels: IntVector) -> BoolVector:
     """Some other class has a larger share than the row's label."""
     return (support(shares, labels) < shares.max(axis=1)) & (labels != UNLABELLED)
-
-
-def suggest_thresholds(opinion: Opinion, labels: IntVector, min_confidence: float) -> Thresholds:
-    """Noise mixes every neighbourhood, so θh and θp follow the table at hand.
-
-    θh allows twice as many classes, in effect, as the typical row has around it, and less
-    in a table where hardly any row is that mixed. θp is well under the typical support, unless
-    that would pass outvoted rows as clean.
-    """
-    labelled = labels != UNLABELLED
-    if not labelled.any():
-        return Thresholds(1.0, 0.5, min_confidence)
-    shares, own = opinion.shares, support(opinion.shares, labels)
-    typical, high = np.quantile(normalised_entropy(shares[labelled]), [0.5, 0.95])
-    entropy = min(typical + 1 / np.log2(shares.shape[1]), high + 0.2)
-    disputed = own[outvoted(opinion.beliefs, labels)]
-    floor = np.quantile(disputed, 0.98) + 0.01 if len(disputed) else 0
-    least = max(0.6 * np.median(own[labelled]), floor)
-    return Thresholds(_on_slider(entropy), _on_slider(least), min_confidence)
-
-
-def _on_slider(value: float) -> float:
-    return min(ceil(100 * value), 100) / 100

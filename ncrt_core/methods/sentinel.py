@@ -1,0 +1,122 @@
+"""SilentSentinel: anchors' labels spread over a graph (NSD); two networks settle the rest (MSS)."""
+
+import numpy as np
+from scipy.sparse import csr_array
+from sklearn.decomposition import PCA
+
+from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector
+from ncrt_core.features.density import local_radius
+from ncrt_core.features.graph import Sites, Surroundings, undirected
+from ncrt_core.features.network import class_shares
+from ncrt_core.features.propagation import as_shares, one_hot, propagate
+from ncrt_core.methods.anchors import class_anchors, local_anchors
+from ncrt_core.methods.base import Scores, Setup
+from ncrt_core.methods.classifiers import co_teach, warm_up
+from ncrt_core.methods.shares import Opinion, score_rows, vote_weights
+from ncrt_core.methods.suggestions import suggest_entropy
+from ncrt_core.methods.triage import Thresholds
+
+COMPONENTS = 32
+NEIGHBOURS = 5  # K
+REGION = 30  # the neighbours that vote on whether a row is an anchor
+KERNEL = 0.5  # σ, in local radii: narrow enough for a class of a few rows to hold its ground
+ROUNDS = 10
+MIN_SUPPORT = 0.6  # above the even share of a row that no anchor reached
+MIN_CONFIDENCE = 0.8  # d
+
+
+def weighted_links(near: Surroundings, count: int) -> csr_array:
+    return near.links(count, KERNEL * local_radius(near))
+
+
+def spread_anchors(sites: Sites, start: FloatMatrix) -> tuple[FloatMatrix, FloatMatrix]:
+    """F ← D^-½ (A + I) D^-½ F with anchors clamped: what each row then sends, and what it hears."""
+    edges = undirected(weighted_links(sites.surroundings, NEIGHBOURS))
+    scale = (sites.degrees(edges) + 1) ** -0.5
+
+    def step(soft: FloatMatrix) -> FloatMatrix:
+        return scale * (sites.gather(edges, scale * soft) + scale * soft)
+
+    sent = scale * propagate(step, start, start.sum(axis=1) > 0, ROUNDS)
+    return sent, sites.gather(edges, sent)
+
+
+def settled(heard: FloatMatrix, min_confidence: float) -> BoolVector:
+    """The rows whose top share reaches d. One that no anchor reached has confidence 0."""
+    return (heard.sum(axis=1) > 0) & (as_shares(heard).max(axis=1) >= min_confidence)
+
+
+class Sentinel:
+    """With `paper_anchors`, anchors are the lowest-loss rows of each class, as published."""
+
+    suggested: Thresholds
+    noise_rate: float  # ε: the share of the labels that NSD settled which it overturned
+
+    def __init__(self, setup: Setup, *, paper_anchors: bool = False) -> None:
+        self._setup, self._paper_anchors = setup, paper_anchors
+        self._gate = setup.thresholds.min_confidence if setup.thresholds else MIN_CONFIDENCE
+
+    def fit(self, rows: FloatMatrix, labels: IntVector, certain: BoolVector) -> None:
+        classes, progress = self._setup.classes, self._setup.progress
+        rng, labelled = np.random.default_rng(self._setup.seed), labels != UNLABELLED
+        network = warm_up(
+            rows[labelled],
+            labels[labelled],
+            classes,
+            rng,
+            lambda done: progress("Learning the classes", 0.2 * done),
+        )
+
+        progress("Finding similar rows", 0.2)
+        self._pca = PCA(min(COMPONENTS, *rows.shape), svd_solver="covariance_eigh")
+        with np.errstate(invalid="ignore"):  # identical rows have no variance to share out
+            self._pca.fit(rows.astype(np.float64))
+        sites = self._sites = Sites(rows, self.embed, REGION, self._setup.seed)
+
+        progress("Spreading trusted labels", 0.35)
+        votes = one_hot(labels, classes)
+        wide = as_shares(sites.gather(sites.surroundings.links(REGION), votes))
+        self.suggested = Thresholds(suggest_entropy(wide), MIN_SUPPORT, MIN_CONFIDENCE)
+        anchors = self._anchors(class_shares(network, rows), wide, labels) | (certain & labelled)
+        sent, heard = spread_anchors(sites, votes * anchors[:, None])
+        self._sent = sites.totals(sent)
+
+        found = np.where(anchors, labels, heard.argmax(axis=1))
+        taught = anchors | settled(heard, self._gate)
+        overturned = (found != labels)[taught & labelled]
+        self.noise_rate = float(overturned.mean()) if len(overturned) else 0.0
+        self._pair = co_teach(
+            rows[taught],
+            found[taught],
+            certain[taught],
+            classes,
+            self.noise_rate,
+            rng,
+            lambda done: progress("Settling doubtful rows", 0.4 + 0.6 * done),
+        )
+        self._fitted = self._opinion(rows, heard)
+        progress("Settling doubtful rows", 1.0)
+
+    def score(self, rows: FloatMatrix, labels: IntVector, reference: IntVector) -> Scores:
+        return score_rows(self._fitted, self._judge, rows, labels, reference)
+
+    def embed(self, rows: FloatMatrix) -> FloatMatrix:
+        return self._pca.transform(rows).astype(np.float32)
+
+    def _anchors(self, predicted: FloatMatrix, wide: FloatMatrix, labels: IntVector) -> BoolVector:
+        if self._paper_anchors:
+            return class_anchors(predicted, labels)
+        links = weighted_links(self._sites.surroundings, REGION)
+        around = as_shares(self._sites.gather(links, one_hot(labels, self._setup.classes)))
+        return local_anchors(predicted, around, labels, vote_weights(wide, labels))
+
+    def _opinion(self, rows: FloatMatrix, heard: FloatMatrix) -> Opinion:
+        """NSD's where it reaches d; elsewhere the two networks' mean."""
+        shares, left = as_shares(heard), ~settled(heard, self._gate)
+        beliefs = shares.copy()
+        beliefs[left] = np.mean([class_shares(net, rows[left]) for net in self._pair], axis=0)
+        return Opinion(shares, beliefs)
+
+    def _judge(self, rows: FloatMatrix) -> Opinion:
+        links = weighted_links(self._sites.around(rows), NEIGHBOURS)
+        return self._opinion(rows, links @ self._sent)
