@@ -1,6 +1,7 @@
 """What a table is once it has been read."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
@@ -21,6 +22,19 @@ class Source:
     checksum: str  # SHA-256 of those bytes
 
 
+@dataclass(frozen=True)
+class Part:
+    """One table inside a source: the file itself, or a member of a zip."""
+
+    name: str  # the source's name, followed for a member by its path in the zip
+    source: int  # an index into `Table.sources`
+    entry: str | None  # the path in the zip
+    rows: slice  # its rows in the frame
+    columns: Mapping[str, str]  # for each of the frame's columns that it has, its own name
+    format: str  # csv, text, zeek, arff, jsonl, parquet or xlsx
+    dialect: str | None = None  # equal for text files whose rows could stand in one file
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """The data rows of some files, one file after another, with columns matched by name."""
@@ -28,6 +42,16 @@ class Table:
     frame: pd.DataFrame  # positional index; trimmed, unique column names
     sources: tuple[Source, ...] = ()  # none for a table that came as a DataFrame
     source_rows: tuple[int, ...] = ()  # how many rows each source gave
+    parts: tuple[Part, ...] = ()
+    file_column: str | None = None  # the column, in no file, that names each row's part
+    notes: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        """What messages call the table."""
+        if len(self.sources) > 1:
+            return f"The table of {self.sources[0].name} and {len(self.sources) - 1} more"
+        return self.sources[0].name if self.sources else "The table"
 
 
 @dataclass(frozen=True)
@@ -77,6 +101,9 @@ class LabelledTable:
     benign: str | None  # one of `labels.names`: the analyst's choice, or a guess
     notes: tuple[str, ...] = ()  # plain sentences on how the files were read
     suggested_holdout: tuple[str, ...] = ()  # values for `Choices.holdout`
+    second_labels: tuple[str, ...] = ()  # columns that a changed label could contradict
+    # For classes that only the coarse label names, what their cell in the label column holds.
+    unset_cells: Mapping[str, object] = field(default_factory=dict)
 
     @property
     def feature_names(self) -> list[str]:

@@ -1,0 +1,30 @@
+"""Grouping classes by attack family, or as attack against benign."""
+
+import re
+
+import numpy as np
+
+from ncrt_core.errors import InputError
+from ncrt_core.tables.layouts import FAMILIES
+from ncrt_core.tables.model import Families, Grouping
+from ncrt_core.tables.names import compact, listed
+
+
+def group_classes(names: tuple[str, ...], grouping: Grouping, benign: str | None) -> Families:
+    """A class of no known family is a family of its own."""
+    if grouping == "binary" and benign is None:
+        raise InputError(
+            f"Attack against benign needs a benign class. Name one of {listed(names)} (--benign)."
+        )
+
+    def family(name: str) -> str:
+        if grouping == "detailed" or name == benign:
+            return name
+        if grouping == "binary":
+            return "Other" if benign == "Attack" else "Attack"
+        key = compact(name)
+        return next((f for f, members in FAMILIES.items() if re.fullmatch(members, key)), name)
+
+    of_label = [family(name) for name in names]
+    families = tuple(dict.fromkeys(of_label))
+    return Families(families, np.array([families.index(name) for name in of_label], dtype=int))

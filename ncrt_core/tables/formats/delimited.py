@@ -1,0 +1,152 @@
+"""Rows of separated cells: pyarrow parses them, and changed cells are spliced into their lines."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import IO
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from ncrt_core.arrays import IntVector
+from ncrt_core.tables.cells import is_text, may_hold_numbers, parse_numbers
+from ncrt_core.tables.document import Patch
+from ncrt_core.tables.formats.dialect import Dialect
+from ncrt_core.tables.formats.lines import Lines, join_texts, text_of
+from ncrt_core.tables.limits import MAX_LINE_BYTES
+
+_CODE = re.compile(r"0\d+|\d{19,}")  # digits that would not survive as a number
+_SAMPLE_ROWS = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Delimited:
+    lines: Lines
+    dialect: Dialect
+    names: list[str]
+    rows: IntVector  # the lines that hold data
+
+    def parse(self) -> pa.Table:
+        if not len(self.rows):
+            return pa.table({name: pa.nulls(0) for name in self.names})
+        text = self._text()
+        try:
+            table = self._read(text)
+        except pa.ArrowInvalid:
+            table = self._read_naming_bad_row(text)
+        columns = [self._settled(name, table[name]) for name in self.names]
+        return pa.table(columns, names=self.names)
+
+    def write(
+        self, patch: Patch, out: IO[bytes], headers: Mapping[int, str], preface: str = ""
+    ) -> None:
+        """`headers` replaces lines that are not data, and `preface` goes before them all."""
+        replaced = dict(headers)
+        for column, cells in patch.cells.items():
+            finder = self.dialect.cell_finder(self.names.index(column))
+            spelled = {}
+            for value, row in cells.examples.items():
+                example = self.lines[self.rows[row]]
+                spelled[value] = example[slice(*_span(finder, example))]
+            for line, value in zip(self.rows[cells.rows].tolist(), cells.values, strict=True):
+                text = replaced.get(line) or self.lines[line]
+                start, end = _span(finder, text)
+                quoted = text[start : start + 1] == self.dialect.quote
+                cell = spelled.get(value) or self.dialect.spell(value, quoted=quoted)
+                replaced[line] = text[:start] + cell + text[end:]
+        pieces = [
+            piece
+            for column in patch.added.values()
+            for piece in (self.dialect.delimiter, self.dialect.spell_column(column))
+        ]
+        suffixes = join_texts(*pieces) if pieces else None
+        self.lines.write(out, patch, self.rows, replaced, suffixes, preface)
+
+    def _text(self) -> pa.Buffer:
+        rows, dialect = self.lines.take(self.rows), self.dialect
+        if dialect.alias:
+            rows = pc.replace_substring(rows, dialect.alias, dialect.delimiter)
+        if dialect.padded:  # the parser cannot skip spaces before a quote
+            quoted = f"{dialect.quote}[^{dialect.quote}]*{dialect.quote}"
+            pattern = f"([{dialect.delimiter}]) *({quoted})?"
+            rows = pc.replace_substring_regex(rows, pattern, r"\1\2")
+        return text_of(rows)
+
+    def _read(self, text: pa.Buffer, on_bad_row: object = None) -> pa.Table:
+        dialect = self.dialect
+        sample = [dialect.split(self.lines[line]) for line in self.rows[:_SAMPLE_ROWS]]
+        codes = {
+            name: pa.string()
+            for row in sample
+            for name, cell in zip(self.names, row, strict=False)
+            if _CODE.fullmatch(cell) or re.fullmatch(r"\d\d:\d\d", cell)
+        }
+        return csv.read_csv(
+            pa.BufferReader(text if len(self.rows) > 1 else text.to_pybytes() + b"\n"),
+            csv.ReadOptions(
+                column_names=self.names, block_size=2 * MAX_LINE_BYTES, use_threads=not on_bad_row
+            ),
+            csv.ParseOptions(
+                delimiter=dialect.delimiter,
+                quote_char=dialect.quote or False,
+                escape_char="\\" if dialect.backslash else False,
+                newlines_in_values=bool(dialect.quote)
+                and dialect.quote.encode() in self.lines.text,
+                invalid_row_handler=on_bad_row,
+            ),
+            csv.ConvertOptions(
+                check_utf8=False,
+                column_types=codes,
+                null_values=["", dialect.unset],
+                strings_can_be_null=True,
+                true_values=["True", "true", "TRUE"],
+                false_values=["False", "false", "FALSE"],
+                decimal_point="," if dialect.decimal == "," else ".",
+                timestamp_parsers=["\n"],  # matches nothing: times stay as they were written
+            ),
+        )
+
+    def _read_naming_bad_row(self, text: pa.Buffer) -> pa.Table:
+        """Only a single-threaded read knows a bad row's number."""
+        bad: list[csv.InvalidRow] = []
+        try:
+            return self._read(text, lambda row: bad.append(row) or "error")  # type: ignore[func-returns-value]
+        except pa.ArrowInvalid as error:
+            if not bad:
+                raise self.lines.error(self.rows[0], "the rows cannot be parsed.") from error
+            raise self.lines.error(
+                self.rows[bad[0].number - 1],
+                f"the row has {bad[0].actual_columns} cells, but the table has "
+                f"{len(self.names)} columns. Mend or remove that line.",
+            ) from error
+
+    def _settled(self, name: str, column: pa.ChunkedArray) -> pa.ChunkedArray | pa.Array:
+        """Numbers that the parser took for text, such as 1 234,5 beside #N/A, become numbers."""
+        if pa.types.is_temporal(column.type):
+            return column.cast(pa.string())
+        if not is_text(column.type) or not may_hold_numbers(column):
+            return column
+        coded = pc.dictionary_encode(column.cast(pa.large_string()).combine_chunks())
+        texts = coded.dictionary
+        if pc.any(pc.match_substring_regex(texts, f"^(?:{_CODE.pattern})$")).as_py():
+            return column
+        marks = ",." if self.dialect.decimal == "," else ".,"
+        tries = (parse_numbers(texts, mark) for mark in marks)
+        readings = [numbers for numbers, bad in tries if not bad.true_count]
+        if not readings or readings[0].null_count == len(texts):
+            return column
+        if self.dialect.decimal is None and readings[0].to_pylist() != readings[-1].to_pylist():
+            row = pc.index(pc.match_substring(column, ","), True).as_py()
+            raise self.lines.error(
+                self.rows[row],
+                f'the comma in "{column[row]}" ({name}) may mark decimals or thousands. '
+                "Save the file without thousands separators, or with decimal points.",
+            )
+        return readings[0].take(coded.indices)
+
+
+def _span(finder: re.Pattern[str], line: str) -> tuple[int, int]:
+    match = finder.match(line)
+    assert match, "every row was parsed with this many cells"
+    return match.span(1)

@@ -1,0 +1,92 @@
+"""Edits and options as changes to cells and rows: first the table's, then each file's."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from ncrt_core.arrays import BoolVector
+from ncrt_core.errors import InputError
+from ncrt_core.tables.cells import column_of
+from ncrt_core.tables.columns import with_cells
+from ncrt_core.tables.document import NewCells, Patch
+from ncrt_core.tables.edits import Edits, ExportOptions, Relabelling, relabel
+from ncrt_core.tables.model import LabelledTable, Part
+from ncrt_core.tables.names import listed, unique_names
+from ncrt_core.tables.second_labels import second_cells
+from ncrt_core.tables.twins import find_twins
+
+
+def table_patch(data: LabelledTable, edits: Edits, options: ExportOptions) -> Patch:
+    after = relabel(data, edits)
+    keep = _kept_rows(data, after, options)
+    seconds = second_cells(data, replace(after, kept=keep), options)
+    for question in seconds.questions:
+        raise InputError(
+            f'"{question.column}" would contradict the rows that change to "{question.label}" '
+            f"({question.rows:,}). Say what it should hold with --second-label "
+            f'"{question.column}:{question.label}=VALUE"; it has {listed(question.seen)}.'
+        )
+    rows = np.flatnonzero(after.changed & keep)
+    labels = NewCells(rows, [after.values[code] for code in after.codes[rows].tolist()])
+    cells = {data.label: labels, **seconds.cells} if len(rows) else {}
+    return Patch(keep, cells, _added_columns(data, edits.added))
+
+
+def part_patch(data: LabelledTable, patch: Patch, part: Part) -> Patch:
+    span = part.rows
+    cells, added = {}, {}
+    for name, new in patch.cells.items():
+        first, last = np.searchsorted(new.rows, (span.start, span.stop))
+        own = NewCells(new.rows[first:last] - span.start, new.values[first:last])
+        if first == last:
+            continue
+        if name in part.columns:
+            examples = _examples(data.table.frame[name].iloc[span], own)
+            cells[part.columns[name]] = replace(own, examples=examples)
+        else:  # a file without labels gains the column
+            empty = pa.chunked_array([pa.nulls(span.stop - span.start)])
+            added[name] = with_cells(empty, own).combine_chunks()
+    added |= {name: column[span] for name, column in patch.added.items()}
+    return Patch(patch.keep[span], cells, added)
+
+
+def _examples(column: pd.Series, new: NewCells) -> dict[object, int]:
+    """Text files spell one number or boolean in many ways: 1, 1.0, +1, TRUE."""
+    if not pd.api.types.is_numeric_dtype(column):
+        return {}
+    firsts = column.reset_index(drop=True).dropna().drop_duplicates()
+    wanted = set(new.values)
+    return {
+        value: row
+        for row, value in zip(firsts.index, firsts.tolist(), strict=True)
+        if value in wanted
+    }
+
+
+def _kept_rows(data: LabelledTable, after: Relabelling, options: ExportOptions) -> BoolVector:
+    keep = after.kept.copy()
+    if options.distinct or options.drop_twins:
+        sets = find_twins(data.features).of_row
+        if options.drop_twins:
+            keep &= data.held_out | ~np.isin(sets, sets[data.held_out])
+        if options.distinct:
+            rows = pd.DataFrame({"set": sets, "label": after.codes, "side": data.held_out})
+            keep[keep] = ~rows[keep].duplicated().to_numpy()
+    return keep
+
+
+def _added_columns(data: LabelledTable, added: pd.DataFrame | None) -> dict[str, pa.Array]:
+    if added is None:
+        return {}
+    taken = list(data.table.frame.columns)
+    names = unique_names([*taken, *added.columns])[len(taken) :]
+    columns = {}
+    for name, (_, cells) in zip(names, added.items(), strict=True):
+        column = column_of(cells)
+        column = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+        columns[name] = (
+            column.dictionary_decode() if pa.types.is_dictionary(column.type) else column
+        )
+    return columns

@@ -1,0 +1,53 @@
+"""Reports and change logs, which people open in spreadsheets."""
+
+import io
+from pathlib import Path
+from typing import IO
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ncrt_core.tables.atomic import atomic_write
+from ncrt_core.tables.cells import as_text, column_of, is_text
+from ncrt_core.tables.formats import WRITERS
+from ncrt_core.tables.formats.lines import join_texts
+from ncrt_core.tables.packing import compressing
+from ncrt_core.tables.signatures import without_compression
+
+_FORMULA = r"^(\s*[=+\-@]|[\t\r])"
+_HARMLESS = r"^\s*([+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|-)\s*$"
+_FORMATS = {".parquet": "parquet", ".pq": "parquet", ".xlsx": "xlsx"}
+
+
+def write_sheet(frame: pd.DataFrame, dest: Path) -> None:
+    """Parquet or xlsx where the name says so, and otherwise CSV."""
+    suffix = Path(without_compression(dest.name)).suffix.lower()
+    with atomic_write(dest) as path, path.open("wb") as file, compressing(file, dest.name) as out:
+        _write(frame, _FORMATS.get(suffix, "csv"), out)
+
+
+def sheet_bytes(frame: pd.DataFrame) -> bytes:
+    out = io.BytesIO()
+    _write(frame, "csv", out)
+    return out.getvalue()
+
+
+def _write(frame: pd.DataFrame, kind: str, out: IO[bytes]) -> None:
+    names = [str(name) for name in frame.columns]
+    columns = [column_of(cells) for _, cells in frame.items()]
+    if kind == "csv":
+        names = _defused(pa.array(names, pa.string())).to_pylist()
+        columns = [_defused(column) for column in columns]
+    WRITERS[kind](pa.table(columns, names=names), out)
+
+
+def _defused(column: pa.Array) -> pa.Array:
+    """A leading apostrophe makes a spreadsheet show a formula instead of running it."""
+    if not is_text(column.type) and not pa.types.is_dictionary(column.type):
+        return column
+    texts = as_text(column)
+    is_formula = pc.and_not(
+        pc.match_substring_regex(texts, _FORMULA), pc.match_substring_regex(texts, _HARMLESS)
+    )
+    return pc.if_else(is_formula, join_texts("'", texts), texts)

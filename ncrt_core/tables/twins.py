@@ -1,0 +1,30 @@
+"""Identical rows, of which flow tables are full."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ncrt_core.arrays import BoolVector, FloatMatrix, IntVector
+from ncrt_core.tables.model import LabelledTable
+
+
+@dataclass(frozen=True, eq=False)
+class Twins:
+    first: IntVector  # for each set of identical rows, its first row
+    of_row: IntVector  # for each row, its set
+
+
+def find_twins(rows: FloatMatrix | pd.DataFrame) -> Twins:
+    """Sets are numbered in order of first appearance."""
+    hashes = pd.util.hash_pandas_object(pd.DataFrame(rows, copy=False), index=False)
+    of_row, _ = pd.factorize(hashes)
+    return Twins(np.unique(of_row, return_index=True)[1], of_row)
+
+
+def held_out_twins(data: LabelledTable) -> BoolVector:
+    """Held-out rows whose features equal a training row's."""
+    if not data.held_out.any():
+        return np.zeros_like(data.held_out)
+    sets = find_twins(data.features).of_row
+    return data.held_out & np.isin(sets, sets[~data.held_out])
