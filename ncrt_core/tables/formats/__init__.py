@@ -1,16 +1,32 @@
 """The file formats, each told by its bytes."""
 
+import re
+
 from ncrt_core.tables.document import Document
+from ncrt_core.tables.formats.arff import ArffFile
 from ncrt_core.tables.formats.csv_file import CsvFile, write_csv
+from ncrt_core.tables.formats.jsonl import JsonLines
 from ncrt_core.tables.formats.lines import read_lines
 from ncrt_core.tables.formats.parquet import ParquetFile, write_parquet
-from ncrt_core.tables.packing import Member
-from ncrt_core.tables.signatures import PARQUET
+from ncrt_core.tables.formats.xlsx import Workbook, write_xlsx
+from ncrt_core.tables.formats.zeek import ZeekLog
+from ncrt_core.tables.packing import Member, open_zip
+from ncrt_core.tables.signatures import PARQUET, ZIP_STARTS
 
-WRITERS = {"csv": write_csv, "parquet": write_parquet}
+WRITERS = {"csv": write_csv, "parquet": write_parquet, "xlsx": write_xlsx}
+_PREAMBLE = re.compile(rb"(?:\s|%[^\r\n]*)*+")  # empty lines, and ARFF's comments
 
 
 def open_document(member: Member) -> Document:
     if member.content.startswith(PARQUET):
         return ParquetFile(member.name, member.content)
-    return CsvFile(read_lines(member.name, member.content))
+    if member.content.startswith(ZIP_STARTS):
+        open_zip(member.name, member.content)  # for its limits
+        return Workbook(member.name, member.content)
+    lines = read_lines(member.name, member.content)
+    preamble = _PREAMBLE.match(lines.text, lines.offsets[0])
+    start = preamble.end() if preamble else 0
+    for kind in (ZeekLog, ArffFile, JsonLines):
+        if re.match(kind.START.encode(), lines.text[start : start + 200]):
+            return kind(lines)
+    return CsvFile(lines)

@@ -26,6 +26,7 @@ class Delimited:
     dialect: Dialect
     names: list[str]
     rows: IntVector  # the lines that hold data
+    text_columns: frozenset[str] = frozenset()  # those that the file declares to be no numbers
 
     def parse(self) -> pa.Table:
         if not len(self.rows):
@@ -125,7 +126,7 @@ class Delimited:
         """Numbers that the parser took for text, such as 1 234,5 beside #N/A, become numbers."""
         if pa.types.is_temporal(column.type):
             return column.cast(pa.string())
-        if not is_text(column.type) or not may_hold_numbers(column):
+        if not is_text(column.type) or name in self.text_columns or not may_hold_numbers(column):
             return column
         coded = pc.dictionary_encode(column.cast(pa.large_string()).combine_chunks())
         texts = coded.dictionary
