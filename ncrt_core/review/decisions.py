@@ -1,0 +1,87 @@
+"""What analysts have decided, and the labels that follow from it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector
+from ncrt_core.tables import Labels
+from ncrt_core.tables.cells import fold
+
+
+class Kind(IntEnum):
+    """Stored by name, in lower case."""
+
+    UNDECIDED = 0
+    ACCEPT = 1
+    KEEP = 2
+    RELABEL = 3
+    UNSURE = 4
+    DROP = 5
+    NOTE = 6  # attaches words to rows, and leaves their state alone
+
+    @property
+    def word(self) -> str:
+        return self.name.lower()
+
+
+SETS_LABEL = (Kind.ACCEPT, Kind.RELABEL)
+
+
+@dataclass(frozen=True, eq=False)
+class Decision:
+    rows: IntVector
+    kind: Kind
+    label: str | None = None  # None is the file's own, never "whatever is proposed"
+    note: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Decided:
+    """Each row's state after the decisions in force."""
+
+    names: tuple[str, ...]  # the table's labels, then any that decisions brought in
+    original: IntVector  # the file's own label
+    label: IntVector  # an index into `names`, or UNLABELLED
+    kind: IntVector
+
+    @cached_property
+    def undecided(self) -> BoolVector:
+        return self.kind == Kind.UNDECIDED
+
+    @property
+    def certain(self) -> BoolVector:
+        return np.isin(self.kind, (*SETS_LABEL, Kind.KEEP)) & (self.label != UNLABELLED)
+
+    def code(self, name: str) -> int | None:
+        """Another file of the dataset may spell a class differently from the one decided on."""
+        return next((c for c, known in enumerate(self.names) if fold(known) == fold(name)), None)
+
+    def after(self, decisions: Iterable[Decision]) -> "Decided":
+        """Oldest first: a row's latest decision is the one that counts."""
+        names, label, kind = list(self.names), self.label.copy(), self.kind.copy()
+        codes = {fold(name): code for code, name in enumerate(names)}
+        for decision in decisions:
+            if decision.kind == Kind.NOTE:
+                continue
+            kind[decision.rows] = decision.kind
+            if decision.label is None:
+                label[decision.rows] = self.original[decision.rows]
+                continue
+            label[decision.rows] = code = codes.setdefault(fold(decision.label), len(names))
+            if code == len(names):
+                names.append(decision.label)
+        return Decided(tuple(names), self.original, label, kind)
+
+
+def apply_decisions(labels: Labels, decisions: Iterable[Decision]) -> Decided:
+    codes = labels.codes.astype(np.int32)
+    return Decided(labels.names, codes, codes, np.zeros(len(codes), np.int8)).after(decisions)
+
+
+def spell(names: Iterable[object], codes: IntVector, unlabelled: object = "") -> np.ndarray:
+    """Class codes as their names."""
+    return np.array([*names, unlabelled], dtype=object)[codes]

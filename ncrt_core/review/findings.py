@@ -1,0 +1,23 @@
+"""Everything that one scan found."""
+
+from dataclasses import dataclass
+
+from ncrt_core.arrays import FloatMatrix, IntVector
+from ncrt_core.methods.triage import Evidence, Thresholds, triage
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    classes: tuple[str, ...]  # what the scan told apart: labels, or families of them
+    given: IntVector  # each row's class before any decision
+    evidence: Evidence
+    suggested: Thresholds
+    labels: tuple[str, ...]  # the concrete labels, the table's own first
+    offered: IntVector  # each row's proposal as an index into `labels`
+    joint: FloatMatrix  # expected rows of each true class (down) under each given one (across)
+    points: FloatMatrix  # the method's feature space
+    twin: IntVector  # the same number for rows whose features are identical
+    group: IntVector  # numbered from 0 in the order worth looking at
+
+    def status(self, thresholds: Thresholds) -> IntVector:
+        return triage(self.evidence, self.given, thresholds)
