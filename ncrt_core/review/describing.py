@@ -1,0 +1,83 @@
+"""A set of rows in plain words."""
+
+import ipaddress
+
+import pandas as pd
+
+from ncrt_core.arrays import IntVector
+from ncrt_core.review.cells import as_numbers, cell_text, counted, is_numeric, short_number
+from ncrt_core.review.filters import as_address
+from ncrt_core.review.landmarks import find_landmarks
+from ncrt_core.review.times import Times
+from ncrt_core.tables import LabelledTable
+
+MOST = 0.8
+
+
+def describe(data: LabelledTable, rows: IntVector) -> list[str]:
+    """Phrases such as "one packet out", "940 ports" and "all from 192.168.10.8"."""
+    marks, frame = find_landmarks(data), data.table.frame
+    phrases = []
+    if marks.packets_out and is_numeric(frame[marks.packets_out]):
+        phrases.append(_amount(frame[marks.packets_out].iloc[rows], "packet", "no packets out"))
+    if marks.payload_out and is_numeric(frame[marks.payload_out]):
+        phrases.append(_amount(frame[marks.payload_out].iloc[rows], "byte", "no payload"))
+    if marks.port:
+        phrases.append(_places(frame[marks.port].iloc[rows], "to port", "{} ports"))
+    if marks.source:
+        phrases.append(_places(frame[marks.source].iloc[rows], "from", "from {} hosts"))
+    if marks.target:
+        phrases.append(_places(frame[marks.target].iloc[rows], "to", "to {} hosts"))
+    if marks.times:
+        phrases.append(_period(marks.times, rows))
+    return [phrase for phrase in phrases if phrase]
+
+
+def _amount(column: pd.Series, noun: str, nothing: str) -> str:
+    numbers = pd.Series(as_numbers(column)).dropna()
+    if numbers.empty:
+        return ""
+    low, high = numbers.quantile([0.05, 0.95], interpolation="nearest")
+    mostly = "" if numbers.between(low, high).all() else "mostly "
+    if high == 0:
+        return mostly + nothing
+    if low == high == 1:
+        return f"{mostly}one {noun} out"
+    span = "–".join(dict.fromkeys((short_number(low), short_number(high))))
+    return f"{mostly}{span} {noun}s out"
+
+
+def _places(column: pd.Series, one: str, many: str) -> str:
+    counts = column.value_counts()
+    counts = counts[counts > 0]
+    if counts.empty:
+        return ""
+    share = counts.iloc[0] / len(column)
+    if share >= MOST:
+        portion = "" if len(column) == 1 else "all " if share == 1 else f"{int(100 * share)}% "
+        return f"{portion}{one} {cell_text(counts.index[0])}"
+    block = common_block(counts.index)
+    return many.format(f"{len(counts):,}") + (f" in {block}" if block else "")
+
+
+def common_block(values: pd.Index) -> str | None:
+    """The /24 or /16 that holds all of these addresses, if there is one."""
+    if not isinstance(as_address(values[0]), ipaddress.IPv4Address):
+        return None
+    for octets in (3, 2):
+        prefix = ".".join(str(values[0]).split(".")[:octets])
+        if values.astype(str).str.startswith(prefix + ".").all():
+            return f"{prefix}{'.0' * (4 - octets)}/{8 * octets}"
+    return None
+
+
+def _period(times: Times, rows: IntVector) -> str:
+    values = times.values.iloc[rows].dropna()
+    if values.empty:
+        return ""
+    first, last = values.min(), values.max()
+    if first.date() != last.date():
+        days = counted(values.dt.normalize().nunique(), "day")
+        return f"on {days}" + (f" from {first:%Y-%m-%d} to {last:%Y-%m-%d}" if times.dated else "")
+    clock = "–".join(dict.fromkeys((f"{first:%H:%M}", f"{last:%H:%M}")))
+    return clock + (f" on {first:%Y-%m-%d}" if times.dated else "")

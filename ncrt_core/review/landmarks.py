@@ -1,0 +1,53 @@
+"""The columns that analysts recognise traffic by, under the names that flow tools give them."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ncrt_core.review.times import Times, read_times
+from ncrt_core.tables import LabelledTable
+from ncrt_core.tables.names import compact
+
+# Each is matched whole against a column's name in lower case, less all but letters and digits.
+SPELLINGS = {
+    "source": r"(ipv[46])?(src|source|client)(ip|addr|address|ipaddr|ipaddress|host)|idorigh|sa",
+    "target": r"(ipv[46])?(dst|dest|destination|server)(ip|addr|address|ipaddr|ipaddress|host)"
+    r"|idresph|da",
+    "port": r"(l4)?(dst|dest|destination|server|ds?)port|idrespp|dp",
+    "packets_out": r"total?fwd(packets?|pkts)|origpkts|inpkts|spkts|srcpkts|packetsout",
+    "payload_out": r"total?len(gthof)?fwd(packets?|pkts)|origbytes|bytesout",
+    "time": r"ts|stime|(flow)?start(time|ms|milliseconds)?|time(stamp|start)?|date(time)?"
+    r"|(date)?firstseen",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Landmarks:
+    """Column names; None where the table has no such column."""
+
+    source: str | None
+    target: str | None
+    port: str | None
+    packets_out: str | None
+    payload_out: str | None
+    time: str | None
+    times: Times | None  # None too where the time column holds something else
+
+
+@lru_cache(maxsize=4)
+def find_landmarks(data: LabelledTable) -> Landmarks:
+    plain = {name: compact(name) for name in data.table.frame}
+    found = {
+        meaning: next((name for name in plain if re.fullmatch(pattern, plain[name])), None)
+        for meaning, pattern in SPELLINGS.items()
+    }
+    times = read_times(data.table.frame[found["time"]]) if found["time"] else None
+    return Landmarks(**found, times=times)
+
+
+def context_columns(data: LabelledTable) -> list[str]:
+    """Those that stay out of the distance, with the time and the addresses first."""
+    marks = find_landmarks(data)
+    others = [column.name for column in data.columns if column.role == "context"]
+    leading = [marks.time, marks.source, marks.target, marks.port]
+    return list(dict.fromkeys([*filter(None, leading), *others]))

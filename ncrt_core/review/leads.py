@@ -1,0 +1,100 @@
+"""Labels by host, host pair, hour or any other context: where is one label nearly the rule?"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+
+from ncrt_core.arrays import UNLABELLED, IntVector
+from ncrt_core.review.cells import cell_text
+from ncrt_core.review.decisions import Decided
+from ncrt_core.review.filters import Filter
+from ncrt_core.review.landmarks import context_columns, find_landmarks
+from ncrt_core.tables import LabelledTable
+
+NEARLY_ALL = 0.85
+HOST_PAIR, HOUR = "host pair", "hour"
+
+
+@dataclass(frozen=True)
+class Lead:
+    by: str
+    value: str
+    filters: tuple[Filter, ...]  # they select this value's rows
+    rows: int
+    label: str  # the commonest among them
+    exceptions: dict[str, int]
+    strength: float  # 0 unless nearly all, but not all, of the rows have that label
+
+
+def lead_angles(data: LabelledTable) -> list[str]:
+    """What labels can be counted by."""
+    marks = find_landmarks(data)
+    made = [HOST_PAIR] * bool(marks.source and marks.target) + [HOUR] * bool(marks.times)
+    columns = [name for name in context_columns(data) if not (marks.times and name == marks.time)]
+    return list(dict.fromkeys([*columns, *made]))
+
+
+@lru_cache(maxsize=32)
+def _values(data: LabelledTable, by: str) -> IntVector:
+    """The same number for rows that share the value."""
+    marks, frame = find_landmarks(data), data.table.frame
+    if by in frame:
+        return pd.factorize(frame[by], use_na_sentinel=False)[0]
+    if by == HOST_PAIR:
+        source, target = _values(data, marks.source), _values(data, marks.target)
+        return pd.factorize(source * (target.max() + 1) + target)[0]
+    assert marks.times is not None
+    times = marks.times.values
+    return pd.factorize(times.dt.floor("h") if marks.times.dated else times.dt.hour)[0]
+
+
+def _filters(data: LabelledTable, by: str, row: int) -> tuple[str, tuple[Filter, ...]]:
+    marks, frame = find_landmarks(data), data.table.frame
+    if by in frame or by == HOST_PAIR:
+        columns = [by] if by in frame else [str(marks.source), str(marks.target)]
+        cells = {name: cell_text(frame[name].iloc[row]) for name in columns}
+        filters = tuple(Filter(name, (cell,)) for name, cell in cells.items())
+        return " → ".join(cell or "empty" for cell in cells.values()), filters
+    assert marks.times is not None
+    hour = marks.times.values.iloc[row].strftime("%Y-%m-%d %H" if marks.times.dated else "%H")
+    return f"{hour}:00", (Filter(str(marks.time), start=f"{hour}:00", end=f"{hour}:59"),)
+
+
+def find_leads(
+    data: LabelledTable, decided: Decided, angles: list[str], most: int = 100
+) -> list[Lead]:
+    """Values that are nearly all one label come first; the others follow by size."""
+    leads = [lead for by in angles for lead in _leads_by(data, decided, by, most)]
+    return sorted(leads, key=lambda lead: (-lead.strength, -lead.rows))[:most]
+
+
+def _leads_by(data: LabelledTable, decided: Decided, by: str, most: int) -> list[Lead]:
+    from scipy.sparse import csr_array
+
+    values = _values(data, by)
+    known = np.flatnonzero((decided.label != UNLABELLED) & (values >= 0))
+    if not len(known):
+        return []
+    counts = csr_array((np.ones(len(known), dtype=int), (values[known], decided.label[known])))
+    sizes = counts.sum(axis=1)
+    crowded = np.flatnonzero(sizes > 1)
+    if not len(crowded):
+        return []
+    counts, sizes = counts[crowded], sizes[crowded]
+    top, usual = counts.max(axis=1).toarray().ravel(), counts.argmax(axis=1)
+    overall = np.bincount(decided.label[known]) / len(known)
+    # A host that is 97% benign says nothing in a table that is 97% benign.
+    strength = top * np.log(top / sizes / overall[usual]).clip(0)
+    strength *= (top < sizes) & (top >= NEARLY_ALL * sizes)
+    leads = []
+    for place in np.lexsort((-sizes, -strength))[:most]:
+        others = counts[[place]].toarray()[0]
+        others[usual[place]] = 0
+        value, filters = _filters(data, by, int(np.argmax(values == crowded[place])))
+        exceptions = {decided.names[c]: int(others[c]) for c in np.argsort(-others) if others[c]}
+        label = decided.names[usual[place]]
+        size = int(sizes[place])
+        leads.append(Lead(by, value, filters, size, label, exceptions, float(strength[place])))
+    return leads

@@ -1,0 +1,134 @@
+"""A closer look at rows and groups: what they lie near, and what they resemble."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from ncrt_core.arrays import UNLABELLED, IntVector
+from ncrt_core.features.layout import fair_sample, rarity
+from ncrt_core.methods.triage import Status
+from ncrt_core.review.findings import Findings
+from ncrt_core.review.profiles import Profiles, Reason
+from ncrt_core.tables import LabelledTable
+
+NEIGHBOURS = 8
+EXAMPLES = 4  # typical members of a group, and as many odd ones
+REFERENCE = 20_000  # trusted rows among which a look-alike is sought
+MEMBERS = 20_000
+PART = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    rival: int | None  # the other class that the rows resemble most
+    rival_label: str | None  # the concrete label to offer for it
+    reasons: list[Reason]
+    examples: IntVector  # a row's neighbours, or a group's typical members
+    odd: IntVector  # a group's least typical members
+
+
+def commonest(codes: IntVector) -> int:
+    values, counts = np.unique(codes, return_counts=True)
+    return int(values[counts.argmax()])
+
+
+class Lens:
+    """Remembers each look, since the review queue asks about the same rows again and again."""
+
+    def __init__(self, data: LabelledTable, findings: Findings) -> None:
+        self._data, self._findings = data, findings
+        clean = findings.status(findings.suggested) == Status.CLEAN
+        labelled = (findings.given != UNLABELLED) & ~data.held_out
+        # A class with no clean row is still a class to compare with.
+        self._trusted = labelled & (clean | ~np.isin(findings.given, findings.given[clean]))
+        self._rows: dict[int, Look] = {}
+        self._groups: dict[int, Look] = {}
+
+    @cached_property
+    def _profiles(self) -> Profiles:
+        return Profiles(self._data.features, self._findings.given, self._trusted)
+
+    @cached_property
+    def _reference(self) -> IntVector:
+        pool = np.flatnonzero(self._trusted)
+        return pool[fair_sample(rarity(self._findings.given[pool]), REFERENCE, seed=0)]
+
+    @cached_property
+    def _distinct(self) -> IntVector:
+        """Enough of each set of identical training rows to fill any row's neighbours."""
+        pool = np.flatnonzero(~self._data.held_out)
+        order = pool[np.argsort(self._findings.twin[pool], kind="stable")]
+        twin = self._findings.twin[order]
+        return np.sort(order[np.arange(len(order)) - np.searchsorted(twin, twin) <= NEIGHBOURS])
+
+    def _nearest(self, rows: IntVector, among: IntVector, count: int) -> np.ndarray:
+        """Exact, a part of the table at a time, since only a screenful of rows is asked about."""
+        points = self._findings.points
+        asked = points[rows].astype(np.float64)
+        found, gaps = np.empty((len(rows), 0), dtype=int), np.empty((len(rows), 0))
+        for start in range(0, len(among), PART):
+            part = among[start : start + PART]
+            others = points[part].astype(np.float64)
+            gap = (others**2).sum(axis=1) - 2 * asked @ others.T
+            gap[rows[:, None] == part] = np.inf
+            best = np.argpartition(gap, min(count, len(part)) - 1, axis=1)[:, :count]
+            found, gaps = np.c_[found, part[best]], np.c_[gaps, np.take_along_axis(gap, best, 1)]
+        order = np.argsort(gaps, axis=1, kind="stable")[:, : min(count, max(len(among) - 1, 1))]
+        return np.take_along_axis(found, order, 1)
+
+    def _rival(self, rows: IntVector, probes: IntVector) -> tuple[int | None, str | None]:
+        """What the scan proposes for most of the rows; failing that, the nearest other class."""
+        findings = self._findings
+        given = findings.given[rows[0]]
+        moved = rows[findings.evidence.proposal[rows] != given]
+        if 2 * len(moved) >= len(rows):
+            rival = commonest(findings.evidence.proposal[moved])
+            offered = findings.offered[moved[findings.evidence.proposal[moved] == rival]]
+            return rival, findings.labels[commonest(offered)]
+        others = self._reference[findings.given[self._reference] != given]
+        if not len(others):
+            return None, None
+        near = self._nearest(probes, others, 3).ravel()
+        rival = commonest(findings.given[near])
+        labels = self._data.labels
+        return rival, labels.names[commonest(labels.codes[near[findings.given[near] == rival]])]
+
+    def _looks(
+        self, sets: list[IntVector], probes: list[IntVector], shown: list[IntVector]
+    ) -> list[tuple[int | None, str | None, list[Reason], IntVector]]:
+        rivals = [self._rival(rows, probe) for rows, probe in zip(sets, probes, strict=True)]
+        given = [int(self._findings.given[rows[0]]) for rows in sets]
+        asked = [
+            (rows, own, own if rival is None else rival)
+            for rows, own, (rival, _) in zip(sets, given, rivals, strict=True)
+        ]
+        reasons = self._profiles.reasons(asked)
+        return [(*rival, why, e) for rival, why, e in zip(rivals, reasons, shown, strict=True)]
+
+    def at_rows(self, rows: IntVector) -> list[Look]:
+        new = np.array([row for row in rows.tolist() if row not in self._rows], dtype=int)
+        if len(new):
+            alone = list(new[:, None])
+            neighbours = list(self._nearest(new, self._distinct, NEIGHBOURS))
+            for row, look in zip(new.tolist(), self._looks(alone, alone, neighbours), strict=True):
+                self._rows[row] = Look(*look, odd=new[:0])
+        return [self._rows[row] for row in rows.tolist()]
+
+    def at_group(self, rows: IntVector) -> Look:
+        key = hash(rows.tobytes())
+        if key not in self._groups:
+            sample = rows[:: 1 + len(rows) // MEMBERS]
+            points = self._findings.points[sample]
+            order = sample[np.argsort(((points - np.median(points, axis=0)) ** 2).sum(axis=1))]
+            distinct = order[np.sort(np.unique(self._findings.twin[order], return_index=True)[1])]
+            order = distinct if len(distinct) >= 2 * EXAMPLES else order
+            probes = order[:: 1 + len(order) // (4 * EXAMPLES)]
+            (look,) = self._looks([rows], [probes], [order[:EXAMPLES]])
+            self._groups[key] = Look(*look, odd=order[EXAMPLES:][::-1][:EXAMPLES])
+        return self._groups[key]
+
+
+@lru_cache(maxsize=2)
+def lens_for(data: LabelledTable, findings: Findings) -> Lens:
+    return Lens(data, findings)

@@ -1,0 +1,120 @@
+"""Rules: a filter, the label it replaces and the new one. They are data, never code."""
+
+from collections.abc import Iterator, Sequence
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from ncrt_core.arrays import BoolVector, IntVector
+from ncrt_core.errors import InputError
+from ncrt_core.review.bulk import NO_LABEL
+from ncrt_core.review.cells import as_numbers, cell_text, is_numeric
+from ncrt_core.review.decisions import Decided, Decision, Kind, spell
+from ncrt_core.review.filters import Filter, passing
+from ncrt_core.review.landmarks import find_landmarks
+from ncrt_core.tables import LabelledTable, check_label
+
+COVERAGE = 0.97  # of a group, that each suggested condition must keep
+MAX_CONDITIONS = 4
+FEW_VALUES = 3
+CONTEXT_PREFERENCE = 3.0  # hosts and times are what an analyst can check
+
+
+class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    old: str = msgspec.field(name="replace")  # "" stands for rows with no label
+    new: str = msgspec.field(name="with")
+    where: tuple[Filter, ...]
+
+    def __post_init__(self) -> None:
+        if not self.where:
+            raise InputError(f'Rule "{self.name}" has no filter.')
+
+    @property
+    def words(self) -> str:
+        conditions = ", ".join(condition.words for condition in self.where)
+        return f"{self.old or NO_LABEL} → {self.new} where {conditions}"
+
+
+class _RuleFile(msgspec.Struct, forbid_unknown_fields=True):
+    rule: tuple[Rule, ...] = ()
+
+
+def rules_text(rules: Sequence[Rule]) -> bytes:
+    return msgspec.toml.encode(_RuleFile(tuple(rules)))
+
+
+def parse_rules(content: bytes, name: str) -> tuple[Rule, ...]:
+    try:
+        return msgspec.toml.decode(content.decode("utf-8-sig"), type=_RuleFile).rule
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise InputError(f"{name} is not a rules file in UTF-8 TOML: {error}") from None
+
+
+def matching(data: LabelledTable, rule: Rule) -> BoolVector:
+    """Rows that pass the rule's filters, whatever their label."""
+    try:
+        return np.logical_and.reduce([passing(data, condition) for condition in rule.where])
+    except InputError as error:
+        raise InputError(f'Rule "{rule.name}": {error}') from None
+
+
+def matches_by_class(data: LabelledTable, decided: Decided, rule: Rule) -> pd.DataFrame:
+    """For each label now on a matching row: how many match, and how many the class has."""
+    matches = pd.Series(decided.label[matching(data, rule)]).value_counts()
+    codes = matches.index.to_numpy()
+    return pd.DataFrame(
+        {
+            "label": spell(decided.names, codes, NO_LABEL),
+            "matches": matches.to_numpy(),
+            "of": pd.Series(decided.label).value_counts()[codes].to_numpy(),
+            "replaced": codes == _old_code(decided, rule),
+        }
+    )
+
+
+def _old_code(decided: Decided, rule: Rule) -> int | None:
+    return decided.code(rule.old) if rule.old else -1
+
+
+def rule_decision(data: LabelledTable, decided: Decided, rule: Rule) -> Decision:
+    rows = np.flatnonzero(matching(data, rule) & (decided.label == _old_code(decided, rule)))
+    return Decision(rows, Kind.RELABEL, check_label(data, rule.new))
+
+
+def suggest_filters(data: LabelledTable, rows: IntVector, peers: BoolVector) -> tuple[Filter, ...]:
+    """A few conditions that keep `rows` and shut out the rest of `peers`, their class."""
+    strangers = peers.copy()
+    strangers[rows] = False
+    offers = {condition: passing(data, condition) for condition in _conditions(data, rows)}
+    context = {column.name for column in data.columns if column.role == "context"}
+    chosen: list[Filter] = []
+    while offers and len(chosen) < MAX_CONDITIONS and (strangers.any() or not chosen):
+        shut_out = {c: int((strangers & ~passes).sum()) for c, passes in offers.items()}
+        best = max(
+            offers, key=lambda c: shut_out[c] * (CONTEXT_PREFERENCE if c.column in context else 1)
+        )
+        if chosen and not shut_out[best]:
+            break
+        chosen.append(best)
+        strangers &= offers.pop(best)
+    return tuple(chosen)
+
+
+def _conditions(data: LabelledTable, rows: IntVector) -> Iterator[Filter]:
+    marks = find_landmarks(data)
+    for name in dict.fromkeys(filter(None, [marks.source, marks.target, *data.feature_names])):
+        column = data.table.frame[name].iloc[rows]
+        counts = column.value_counts(dropna=False)
+        needed = int(np.searchsorted(counts.cumsum(), COVERAGE * len(rows))) + 1
+        whole = not is_numeric(column) or (as_numbers(column) % 1 == 0).all()
+        if needed <= FEW_VALUES and whole:
+            yield Filter(name, tuple(cell_text(value) for value in counts.index[:needed]))
+        elif is_numeric(column) and np.isfinite(numbers := as_numbers(column)).all():
+            yield Filter(name, min=float(numbers.min()), max=float(numbers.max()))
+    if marks.time and marks.times and marks.times.values.iloc[rows].notna().all():
+        times = marks.times.values.iloc[rows]
+        style = "%Y-%m-%d %H:%M" if marks.times.dated else "%H:%M"
+        ends = times.dt.floor("min").drop_duplicates().dt.strftime(style)
+        yield Filter(marks.time, start=ends.min(), end=ends.max())

@@ -1,0 +1,50 @@
+"""A column read as clock times."""
+
+import warnings
+from dataclasses import dataclass
+
+import pandas as pd
+
+from ncrt_core.review.cells import is_numeric
+
+EPOCH_SECONDS = 6e8, 4.2e9  # 1989 to 2103; a number outside it at every scale is no time
+EPOCH_UNITS = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
+
+
+@dataclass(frozen=True, eq=False)
+class Times:
+    values: pd.Series  # without a zone: as written, or UTC for epochs and offsets
+    dated: bool = True  # False where day and month cannot be told apart, as in 4/7/2017
+
+
+def read_times(column: pd.Series) -> Times | None:
+    """None if the column does not hold times."""
+    if pd.api.types.is_datetime64_any_dtype(column):
+        return Times(_plain(column))
+    if is_numeric(column):
+        for unit, scale in EPOCH_UNITS.items():
+            if EPOCH_SECONDS[0] < column.median() / scale < EPOCH_SECONDS[1]:
+                return Times(_plain(column, unit=unit))
+        return None
+    text = column.astype("string")
+    sample = text.dropna().drop_duplicates().iloc[:: max(1, len(text) // 2000)]
+    if sample.empty or not sample.str.contains(r"\d:\d\d|\d[-/.]\d+[-/.]\d{4}|\d{4}-\d").all():
+        return None
+    if _plain(sample, format="ISO8601").notna().all():
+        return Times(_plain(text, format="ISO8601"))
+    codes, distinct = pd.factorize(text, use_na_sentinel=False)
+    by_day, by_month = (
+        _plain(pd.Series(distinct), format="mixed", dayfirst=first) for first in (True, False)
+    )
+    if by_day.isna().all():
+        return None
+    # A capture's days follow one another, so the wrong reading scatters them over months.
+    spans = [times.max() - times.min() for times in (by_day, by_month)]
+    best = by_month if spans[1] < spans[0] else by_day
+    dated = spans[0] != spans[1] or by_day.equals(by_month)
+    return Times(best.iloc[codes].set_axis(column.index), dated)
+
+
+def _plain(values: pd.Series, **how: object) -> pd.Series:
+    with warnings.catch_warnings(action="ignore"):
+        return pd.to_datetime(values, errors="coerce", utc=True, **how).dt.tz_localize(None)
