@@ -1,0 +1,52 @@
+"""`ncrt app`: the dashboard, served to this machine alone."""
+
+import os
+import runpy
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+import ncrt_core
+from ncrt_core.cli.reading import choices_from, noise_from
+from ncrt_core.cli.terminal import tell
+from ncrt_core.errors import InputError
+from ncrt_core.tables import UnclearLabel, find_sources
+from ncrt_core.workspace.launch import Launch
+from ncrt_core.workspace.opening import open_dataset
+from ncrt_core.workspace.store import Workspace, open_workspace
+
+MAX_PORT = 65535
+
+
+def _script() -> Path:
+    """Inside the package in a wheel, and beside it in a checkout."""
+    package = Path(ncrt_core.__file__).parent
+    installed = package / "_app" / "app.py"
+    return installed if installed.exists() else package.parent / "app.py"
+
+
+def _open_named(options: Namespace, workspace: Workspace) -> str | None:
+    sources = find_sources(options.paths)
+    choices = choices_from(options, workspace, sources)
+    try:
+        return open_dataset(workspace, sources, choices, noise_from(options)).id
+    except UnclearLabel:
+        return None  # the Data page asks
+    except InputError as error:
+        if not any(path.is_dir() for path in options.paths):
+            raise
+        tell(f"{error} Pick among the files on the Data page.")
+        return None
+
+
+def run(options: Namespace) -> None:
+    if options.port is not None and not 0 < options.port <= MAX_PORT:
+        raise InputError(f"A port runs from 1 to {MAX_PORT}, not {options.port}.")
+    workspace = open_workspace(options.workspace)
+    dataset = _open_named(options, workspace) if options.paths else None
+    named = tuple(str(path.resolve()) for path in options.paths)
+    os.environ.update(Launch(str(workspace.folder), named, dataset).as_environment())
+    sys.argv = ["streamlit", "run", str(_script()), "--server.address=127.0.0.1"]
+    sys.argv += ["--browser.gatherUsageStats=false", f"--server.headless={options.no_browser}"]
+    sys.argv += [f"--server.port={options.port}"] * (options.port is not None)
+    runpy.run_module("streamlit", run_name="__main__")

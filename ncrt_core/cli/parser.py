@@ -1,0 +1,112 @@
+"""The command line's grammar. Nothing here imports a heavy library."""
+
+from argparse import ArgumentParser
+from importlib.metadata import version
+from pathlib import Path
+from typing import NoReturn
+
+from ncrt_core.methods.catalogue import DEFAULT_METHOD, METHODS
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}. See {self.prog} --help.\n")
+
+
+def _reading(command: ArgumentParser, *, paths: str = "+") -> None:
+    add = command.add_argument_group("reading the files (remembered for next time)").add_argument
+    command.add_argument("paths", nargs=paths, type=Path, metavar="PATH", help="file or folder")
+    command.add_argument(
+        "--workspace", type=Path, metavar="DIR", help="default: your own data folder"
+    )
+    add("--label", metavar="COL", help="the label column")
+    add("--ignore", action="append", default=[], metavar="COL", help="make it context; repeatable")
+    add("--use", action="append", default=[], metavar="COL", help="make it a feature; repeatable")
+    add(
+        "--holdout",
+        action="append",
+        metavar="FILE|COL=VALUE",
+        help="a test split: scored, but never learned from or changed in bulk; repeatable",
+    )
+    add("--no-holdout", dest="holdout", action="store_const", const=[], help="hold nothing out")
+    add(
+        "--grouping",
+        choices=("detailed", "family", "binary"),
+        help="judge labels as they are, by attack family, or as attack against benign",
+    )
+    add("--benign", metavar="CLASS", help="default: guessed from benign, normal or 0")
+
+
+def _spoiling(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--noise", metavar="KIND-PERCENT", help="spoil the labels first, as in uniform-20"
+    )
+    command.add_argument("--seed", type=int, default=0, metavar="N", help="default: 0")
+
+
+def _app(command: ArgumentParser) -> None:
+    _reading(command, paths="*")
+    _spoiling(command)
+    command.add_argument("--port", type=int, metavar="N", help="default: 8501, or the next free")
+    command.add_argument("--no-browser", action="store_true", help="do not open a browser")
+
+
+def _inspect(command: ArgumentParser) -> None:
+    _reading(command)
+    command.add_argument("--json", action="store_true", help="for programs")
+
+
+def _scan(command: ArgumentParser) -> None:
+    _reading(command)
+    _spoiling(command)
+    add = command.add_argument
+    add("--method", choices=METHODS, default=DEFAULT_METHOD, help="default: %(default)s")
+    add("--theta-h", type=float, metavar="X", help="most neighbour disagreement in a noisy row")
+    add("--theta-p", type=float, metavar="X", help="least support for a clean row's label")
+    add("--confidence", type=float, metavar="PERCENT", help="least confidence in a correction")
+    add("--with-decisions", action="store_true", help="treat decided rows as certain")
+    add("--out", type=Path, metavar="REPORT", help="write the report, as .csv or .parquet")
+
+
+def _export(command: ArgumentParser) -> None:
+    _reading(command)
+    _spoiling(command)
+    add = command.add_argument
+    add("--out", type=Path, metavar="DEST", help="a file for one source, a folder for several")
+    add("--accept-all", action="store_true", help="first accept the undecided noisy rows")
+    add("--rules", type=Path, metavar="FILE", help="first apply these rules")
+    add("--dry-run", action="store_true", help="say what would change, and store nothing")
+    add("--log", type=Path, metavar="FILE", help="also write the change log")
+    add("--report", type=Path, metavar="FILE", help="also write the HTML report")
+    add("--format", choices=("csv", "parquet", "xlsx"), help="default: each source's own")
+    add("--merge", action="store_true", help="write one file for all the sources")
+    add("--distinct", action="store_true", help="keep one of each set of identical rows")
+    add("--drop-twins", action="store_true", help="leave out training rows with a held-out twin")
+    add("--annotate", action="store_true", help="add original label, status, confidence, decision")
+    add(
+        "--leave-out",
+        action="append",
+        choices=("dropped", "unsure", "suspect", "none"),
+        help="rows to leave out; repeatable; default: dropped",
+    )
+    add(
+        "--second-label",
+        action="append",
+        default=[],
+        metavar="COLUMN:CLASS=VALUE",
+        help="what a second label column holds in rows that change to CLASS; repeatable",
+    )
+
+
+def build_parser() -> ArgumentParser:
+    parser = _Parser(prog="ncrt", description="Find and correct wrong labels in traffic tables.")
+    parser.add_argument("--version", action="version", version=f"ncrt {version('ncrt')}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, summary, add_options in (
+        ("app", "open the dashboard (also plain `ncrt`)", _app),
+        ("inspect", "show how the files will be read", _inspect),
+        ("scan", "judge every label", _scan),
+        ("export", "write the table with your decisions applied", _export),
+    ):
+        add_options(commands.add_parser(name, help=summary, description=summary))
+    return parser

@@ -1,0 +1,178 @@
+"""Everything that the review screen shows about a row or a group."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from ncrt_core.arrays import UNLABELLED, IntVector
+from ncrt_core.methods.triage import Status
+from ncrt_core.pipeline.report import STATUS_WORDS
+from ncrt_core.review.bulk import NO_LABEL
+from ncrt_core.review.cells import cell_text, counted, listed
+from ncrt_core.review.decisions import Kind, spell
+from ncrt_core.review.describing import describe
+from ncrt_core.review.landmarks import context_columns, find_landmarks
+from ncrt_core.review.lens import Look, commonest, lens_for
+from ncrt_core.review.parts import can_split
+from ncrt_core.review.profiles import Reason
+from ncrt_core.workspace.desk import Desk
+from ncrt_core.workspace.maps import load_map
+
+CONTEXT_SHOWN = 4  # columns beside each neighbour or member
+PLACES_SHOWN = 150
+
+
+@dataclass(frozen=True)
+class Example:
+    row: int
+    tag: str  # identical, typical or odd
+    label: str
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Card:
+    key: str  # a row's position, or a group's name
+    label: str | None  # as it stands now
+    size: int = 1
+    summary: str = ""
+    values: list[str] = field(default_factory=list)  # a row's cells, column by column
+    proposal: str | None = None  # what "accept" gives
+    status: str = ""
+    verdict: str = ""  # the scan's view, in a sentence
+    remarks: list[str] = field(default_factory=list)
+    compared: tuple[str, str] = ("", "")  # the two classes in the reasons' histograms
+    reasons: list[Reason] = field(default_factory=list)
+    example_columns: list[str] = field(default_factory=list)
+    examples: list[Example] = field(default_factory=list)
+    places: list[list[float]] = field(default_factory=list)
+    halves: str | None = None  # a class that would lose half its rows if these left it
+    splittable: bool = False
+
+
+def _texts(desk: Desk, rows: IntVector) -> pd.DataFrame:
+    """Those rows' cells as text, indexed by position, with an epoch shown as a time."""
+    rows = np.unique(rows)
+    frame, marks = desk.data.table.frame, find_landmarks(desk.data)
+    cells = frame.iloc[rows].astype(object)
+    if marks.times and pd.api.types.is_numeric_dtype(frame[marks.time]):
+        cells[marks.time] = marks.times.values.iloc[rows].dt.floor("s").astype(object)
+    texts = np.frompyfunc(cell_text, 1, 1)(cells.to_numpy())
+    return pd.DataFrame(texts, index=rows, columns=frame.columns, dtype=object)
+
+
+def _label(desk: Desk, code: int) -> str | None:
+    return None if code == UNLABELLED else desk.decided.names[code]
+
+
+def blind_cards(desk: Desk, rows: IntVector) -> list[Card]:
+    """For a spot check: the row and its label, with nothing of the scan's opinion."""
+    texts = _texts(desk, rows)
+    return [
+        Card(
+            str(row),
+            _label(desk, desk.decided.label[row]),
+            summary=", ".join(describe(desk.data, np.array([row]))),
+            values=texts.loc[row].tolist(),
+        )
+        for row in rows.tolist()
+    ]
+
+
+def _shared(desk: Desk, rows: IntVector, look: Look, texts: pd.DataFrame, tags: list[str]) -> dict:
+    """The parts that a row's card and a group's have alike."""
+    findings, decided = desk.findings, desk.decided
+    why = [reason.feature for reason in look.reasons]
+    columns = list(dict.fromkeys([*context_columns(desk.data)[:CONTEXT_SHOWN], *why]))
+    shown = np.concatenate([look.examples, look.odd])
+    cells = texts.to_numpy()[
+        np.ix_(texts.index.get_indexer(shown), [texts.columns.get_loc(name) for name in columns])
+    ]
+    labels = spell(decided.names, decided.label[shown], NO_LABEL)
+    classes = np.array([findings.given[rows[0]], UNLABELLED if look.rival is None else look.rival])
+    return {
+        "label": _label(desk, commonest(decided.label[rows])),
+        "compared": tuple(spell(findings.classes, classes, NO_LABEL)),
+        "reasons": look.reasons,
+        "example_columns": columns,
+        "examples": [
+            Example(*parts)
+            for parts in zip(shown.tolist(), tags, labels, cells.tolist(), strict=True)
+        ],
+    }
+
+
+def row_cards(desk: Desk, rows: IntVector) -> list[Card]:
+    findings, status = desk.findings, desk.status
+    looks = lens_for(desk.data, findings).at_rows(rows)
+    texts = _texts(desk, np.concatenate([rows, *(look.examples for look in looks)]))
+    places = load_map(desk.workspace, desk.scan.id).places
+    twins = np.flatnonzero(np.isin(findings.twin, findings.twin[rows]))
+    twin_of = findings.twin[twins]
+    cards = []
+    for row, look in zip(rows.tolist(), looks, strict=True):
+        same = findings.twin[look.examples] == findings.twin[row]
+        tags = ["identical" if identical else "" for identical in same]
+        offered = findings.offered[row]
+        remarks = _twin_remark(desk, row, twins[twin_of == findings.twin[row]])
+        cards.append(
+            Card(
+                key=str(row),
+                values=texts.to_numpy()[texts.index.get_loc(row)].tolist(),
+                proposal=findings.labels[offered],
+                status=STATUS_WORDS[status[row]],
+                verdict=f"{findings.evidence.confidence[row]:.0%} confidence",
+                remarks=remarks + ["This row is held out."] * bool(desk.data.held_out[row]),
+                places=places[[row]].astype(float).round(4).tolist(),
+                **_shared(desk, np.array([row]), look, texts, tags),
+            )
+        )
+    return cards
+
+
+def _twin_remark(desk: Desk, row: int, twins: IntVector) -> list[str]:
+    if len(twins) == 1:
+        return []
+    codes, counts = np.unique(desk.decided.label[twins], return_counts=True)
+    order = np.argsort(-counts)
+    names = spell(desk.decided.names, codes[order], NO_LABEL)
+    mix = listed([f"{count:,} {name}" for count, name in zip(counts[order], names, strict=True)])
+    tangled = len(codes) > 1 and desk.status[row] == Status.HARD
+    ending = " These columns cannot tell them apart." * bool(tangled)
+    return [f"One of {len(twins):,} identical rows: {mix}.{ending}"]
+
+
+def group_cards(desk: Desk, parts: list[tuple[str, IntVector]]) -> list[Card]:
+    findings, decided = desk.findings, desk.decided
+    places = load_map(desk.workspace, desk.scan.id).places
+    class_sizes = np.bincount(decided.label[decided.kind != Kind.DROP] + 1)
+    cards = []
+    for name, rows in parts:
+        look = lens_for(desk.data, findings).at_group(rows)
+        texts = _texts(desk, np.concatenate([look.examples, look.odd]))
+        tags = ["typical"] * len(look.examples) + ["odd"] * len(look.odd)
+        codes, counts = np.unique(decided.label[rows], return_counts=True)
+        halved = codes[(codes != UNLABELLED) & (2 * counts >= class_sizes[codes + 1])]
+        phrases = describe(desk.data, rows) or [f"{r.feature} {r.value}" for r in look.reasons]
+        doubted = int((desk.status[rows] != Status.CLEAN).sum())
+        cards.append(
+            Card(
+                key=name,
+                size=len(rows),
+                summary=", ".join(phrases),
+                proposal=look.rival_label,
+                status=STATUS_WORDS[commonest(desk.status[rows])],
+                verdict=f"the scan doubts {doubted:,} of {counted(len(rows), 'row')}"
+                if doubted
+                else "row by row they look clean, since they vouch for each other",
+                places=places[rows[:: 1 + len(rows) // PLACES_SHOWN]]
+                .astype(float)
+                .round(4)
+                .tolist(),
+                halves=listed(list(spell(decided.names, halved))) or None,
+                splittable=can_split(findings, rows),
+                **_shared(desk, rows, look, texts, tags),
+            )
+        )
+    return cards

@@ -1,0 +1,104 @@
+"""A dataset as it stands now: its table, its latest scan and the decisions in force."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from ncrt_core.arrays import BoolVector, IntVector
+from ncrt_core.errors import InputError
+from ncrt_core.methods.triage import Status, Thresholds
+from ncrt_core.pipeline.metrics import Errors, find_errors
+from ncrt_core.pipeline.scanning import classes_of
+from ncrt_core.review.bulk import Plan, accepting, plan_bulk
+from ncrt_core.review.decisions import Decided, Decision, apply_decisions
+from ncrt_core.review.findings import Findings
+from ncrt_core.tables import Choices, LabelledTable
+from ncrt_core.workspace.datasets import Dataset
+from ncrt_core.workspace.history import Act, History, read_history, record
+from ncrt_core.workspace.opening import current_choices, read_dataset
+from ncrt_core.workspace.scans import StoredScan, list_scans, load_findings
+from ncrt_core.workspace.store import Workspace
+
+_status = lru_cache(maxsize=4)(Findings.status)
+
+
+@lru_cache(maxsize=4)
+def _decided(data: LabelledTable, history: History) -> Decided:
+    return apply_decisions(data.labels, history.in_force())
+
+
+@lru_cache(maxsize=4)
+def _review_order(findings: Findings, thresholds: Thresholds) -> IntVector:
+    last = np.where(_status(findings, thresholds) == Status.CLEAN, len(Status), 0)
+    return np.lexsort((-findings.evidence.suspicion, last + _status(findings, thresholds)))
+
+
+@dataclass(frozen=True, eq=False)
+class Desk:
+    """A snapshot, cheap to take. It does not see what is recorded after it was opened."""
+
+    workspace: Workspace
+    dataset: Dataset
+    choices: Choices
+    data: LabelledTable
+    history: History
+    decided: Decided
+    latest_scan: StoredScan | None
+
+    @property
+    def scan(self) -> StoredScan:
+        if self.latest_scan is None:
+            raise InputError(f"{self.dataset.title} has not been scanned. Run `ncrt scan` first.")
+        return self.latest_scan
+
+    @property
+    def findings(self) -> Findings:
+        return load_findings(self.workspace, self.scan.id)
+
+    @property
+    def status(self) -> IntVector:
+        return _status(self.findings, self.scan.thresholds)
+
+    @property
+    def review_order(self) -> IntVector:
+        """Noisy rows, then hard, unlabelled and clean ones; within each, most suspect first."""
+        return _review_order(self.findings, self.scan.thresholds)
+
+    @cached_property
+    def unspoiled(self) -> LabelledTable:
+        return read_dataset(self.workspace, replace(self.dataset, noise=None), self.choices)
+
+    @cached_property
+    def errors(self) -> Errors | None:
+        """Known only where noise was injected."""
+        if self.dataset.noise is None:
+            return None
+        original = replace(self.dataset, noise=None)
+        truth = read_dataset(self.workspace, original, self.scan.settings.choices)
+        return find_errors(self.findings, classes_of(truth.labels.codes, truth.families))
+
+    def act(self, how: str, about: str = "") -> Act:
+        scan = self.latest_scan
+        return Act(how, about, scan and scan.id, scan and scan.thresholds)
+
+    def record(self, act: Act, decisions: tuple[Decision, ...]) -> None:
+        record(self.workspace, self.dataset, self.data.table.source_rows, act, decisions)
+
+    def plan(self, wanted: list[Decision], *, override: bool = False) -> Plan:
+        return plan_bulk(wanted, self.decided, self.data.held_out, override=override)
+
+    def proposals(self, rows: BoolVector) -> list[Decision]:
+        return accepting(np.flatnonzero(rows), self.findings.labels, self.findings.offered)
+
+    def supposing(self, plan: Plan) -> "Desk":
+        """As it would be after the plan, with nothing recorded."""
+        return replace(self, decided=self.decided.after(plan.decisions))
+
+
+def open_desk(workspace: Workspace, dataset: Dataset) -> Desk:
+    choices = current_choices(workspace, dataset)
+    data = read_dataset(workspace, dataset, choices)
+    history = read_history(workspace, dataset, data.table.source_rows)
+    latest = next(iter(list_scans(workspace, dataset)), None)
+    return Desk(workspace, dataset, choices, data, history, _decided(data, history), latest)

@@ -1,0 +1,60 @@
+"""What `ncrt app` tells the dashboard, and the files that the dashboard may then offer."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import msgspec
+
+from ncrt_core.tables import is_table_name
+from ncrt_core.workspace.store import to_json
+
+VARIABLE = "NCRT_LAUNCH"
+MAX_FOLDERS, MAX_FILES = 5_000, 2_000
+NOT_DATA = {"node_modules", "site-packages", "__pycache__"}
+
+
+@dataclass(frozen=True)
+class Launch:
+    workspace: str | None = None
+    named: tuple[str, ...] = ()  # the paths on the command line
+    dataset: str | None = None  # what they opened as
+
+    def as_environment(self) -> dict[str, str]:
+        return {VARIABLE: to_json(self)}
+
+
+def read_launch() -> Launch:
+    return msgspec.json.decode(os.environ.get(VARIABLE, "{}"), type=Launch)
+
+
+def offered_files(start: Path, named: tuple[Path, ...]) -> dict[str, list[Path]]:
+    """For the picker: each file, and each folder of several, with the files that it stands for."""
+    offers: dict[str, list[Path]] = {}
+    for root in (*named, start.resolve()):
+        base = start.resolve() if root.is_relative_to(start.resolve()) else root.parent
+        files = [root] if root.is_file() else list(islice(_tables_under(root), MAX_FILES))
+        folders: dict[Path, list[Path]] = {}
+        for file in files:
+            folders.setdefault(file.parent, []).append(file)
+        for folder, inside in folders.items():
+            if len(inside) > 1:
+                offers[f"{folder.relative_to(base).as_posix()}/ ({len(inside)} files)"] = inside
+            offers |= {file.relative_to(base).as_posix(): [file] for file in inside}
+    return offers
+
+
+def _tables_under(root: Path) -> Iterator[Path]:
+    for folder, inner, names in islice(os.walk(root), MAX_FOLDERS):
+        is_workspace = "workspace.sqlite" in names
+        inner[:] = sorted(
+            name
+            for name in inner
+            if not (name.startswith(".") or name in NOT_DATA or (is_workspace and name == "scans"))
+        )
+        for name in sorted(filter(is_table_name, names)):
+            file = Path(folder, name)
+            if file.is_file() and file.resolve().is_relative_to(root):  # a link may lead outside
+                yield file

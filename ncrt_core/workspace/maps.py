@@ -1,0 +1,40 @@
+"""A scan's maps: PCA at once, and UMAP when its job has finished."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from ncrt_core.arrays import FloatMatrix
+from ncrt_core.features.layout import pca_map, umap_map
+from ncrt_core.workspace.scans import load_array, load_findings, save_array
+from ncrt_core.workspace.store import Workspace
+
+MapKind = Literal["PCA", "UMAP"]
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    kind: MapKind
+    places: FloatMatrix  # one for every row
+
+
+def _path(workspace: Workspace, scan_id: str, kind: MapKind) -> Path:
+    return workspace.scan_folder(scan_id) / f"{kind.lower()}.npy"
+
+
+def has_umap(workspace: Workspace, scan_id: str) -> bool:
+    return _path(workspace, scan_id, "UMAP").exists()
+
+
+def draw_umap(workspace: Workspace, scan_id: str) -> None:
+    findings = load_findings(workspace, scan_id)
+    save_array(_path(workspace, scan_id, "UMAP"), umap_map(findings.points, findings.given))
+
+
+def load_map(workspace: Workspace, scan_id: str, kind: MapKind | None = None) -> Map:
+    """The map of that kind, or the best there is."""
+    kind = kind or ("UMAP" if has_umap(workspace, scan_id) else "PCA")
+    path = _path(workspace, scan_id, kind)
+    if kind == "PCA" and not path.exists():
+        save_array(path, pca_map(load_findings(workspace, scan_id).points))
+    return Map(kind, load_array(path))

@@ -1,0 +1,83 @@
+"""Decisions as the browser sends them. It resends each until told that it is stored."""
+
+from dataclasses import replace
+from typing import Literal
+
+import msgspec
+import numpy as np
+
+from ncrt_core.errors import InputError
+from ncrt_core.methods.triage import Thresholds
+from ncrt_core.review.decisions import SETS_LABEL, Decision, Kind
+from ncrt_core.review.parts import part_rows
+from ncrt_core.tables import check_label
+from ncrt_core.workspace.datasets import find_dataset
+from ncrt_core.workspace.desk import Desk, open_desk
+from ncrt_core.workspace.history import REDO, UNDO, Act, reverse, stored_ids
+from ncrt_core.workspace.scans import load_findings
+from ncrt_core.workspace.store import Workspace
+
+
+class Operation(msgspec.Struct, frozen=True):
+    id: str
+    dataset: str
+    how: Literal["row", "group", "spot check", "undo", "redo"]
+    key: str  # a row's position, a group's name, or the id of the action to undo or redo
+    kind: Literal["accept", "keep", "relabel", "unsure", "drop", "note"] = "note"
+    label: str | None = None
+    note: str = ""
+    about: str = ""
+    without: tuple[int, ...] = ()  # rows left out of a group
+    scan: str | None = None
+    thresholds: Thresholds | None = None
+
+
+class Receipt(msgspec.Struct, frozen=True):
+    stored: list[str]
+    refused: dict[str, str]  # id → why; sending these again would not help
+
+
+def apply_operations(workspace: Workspace, messages: list[dict[str, object]]) -> Receipt:
+    stored, refused = stored_ids(workspace, [str(message["id"]) for message in messages]), {}
+    desks: dict[str, Desk] = {}
+    for message in messages:
+        if message["id"] in stored:
+            continue
+        try:
+            operation = msgspec.convert(message, Operation)
+            # A row's decision does not depend on earlier ones, so one desk serves a whole burst.
+            if operation.dataset not in desks or operation.how == "group":
+                desks[operation.dataset] = _desk(workspace, operation.dataset)
+            _apply(desks[operation.dataset], operation)
+            stored.append(operation.id)
+        except (InputError, msgspec.ValidationError) as error:
+            refused[str(message["id"])] = str(error)
+    return Receipt(stored, refused)
+
+
+def _desk(workspace: Workspace, dataset_id: str) -> Desk:
+    dataset = find_dataset(workspace, dataset_id)
+    if dataset is None:
+        raise InputError("Its dataset is no longer in the workspace.")
+    return open_desk(workspace, dataset)
+
+
+def _apply(desk: Desk, operation: Operation) -> None:
+    act = Act(operation.how, operation.about, operation.scan, operation.thresholds, operation.id)
+    if operation.how in (UNDO, REDO):
+        reverse(desk.workspace, act, operation.key)
+        return
+    kind, label = Kind[operation.kind.upper()], operation.label
+    if label is not None or kind in SETS_LABEL:
+        label = check_label(desk.data, label or "")
+    decision = Decision(np.empty(0, dtype=int), kind, label, operation.note)
+    if operation.how == "group":
+        rows = part_rows(load_findings(desk.workspace, str(operation.scan)), operation.key)
+        plan = desk.plan([replace(decision, rows=np.setdiff1d(rows, operation.without))])
+        if not plan.rows:
+            raise InputError(f"Every row of group {operation.key} had been decided already.")
+        desk.record(act, plan.decisions)
+    elif operation.key.isdecimal() and int(operation.key) < len(desk.decided.label):
+        desk.record(act, (replace(decision, rows=np.array([int(operation.key)])),))
+    else:
+        raise InputError(f"There is no row {operation.key}.")

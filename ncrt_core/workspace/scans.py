@@ -1,0 +1,123 @@
+"""Stored scans: arrays in a folder, and a database row once the folder is whole."""
+
+import shutil
+from dataclasses import dataclass, fields, replace
+from functools import lru_cache
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from ncrt_core.methods.base import Progress, no_progress
+from ncrt_core.methods.triage import Evidence, Thresholds
+from ncrt_core.pipeline.scanning import Recipe, run_scan
+from ncrt_core.review.decisions import apply_decisions
+from ncrt_core.review.findings import Findings
+from ncrt_core.tables import Choices, atomic_write
+from ncrt_core.workspace.choices import by_checksum, by_name
+from ncrt_core.workspace.datasets import Dataset
+from ncrt_core.workspace.history import read_history
+from ncrt_core.workspace.opening import read_dataset
+from ncrt_core.workspace.store import Workspace, new_id, now, to_json
+
+ARRAYS = ("given", "offered", "joint", "points", "twin", "group")
+MEASURES = tuple(field.name for field in fields(Evidence))
+
+
+@dataclass(frozen=True)
+class ScanSettings:
+    recipe: Recipe
+    choices: Choices
+    with_decisions: bool = False
+
+
+@dataclass(frozen=True)
+class StoredScan:
+    id: str
+    settings: ScanSettings
+    thresholds: Thresholds
+    finished: str
+
+
+@dataclass(frozen=True)
+class _Names:
+    classes: tuple[str, ...]
+    labels: tuple[str, ...]
+    suggested: Thresholds
+
+
+def scan_dataset(
+    workspace: Workspace, dataset: Dataset, settings: ScanSettings, progress: Progress = no_progress
+) -> StoredScan:
+    progress("Reading the table", 0.0)
+    data = read_dataset(workspace, dataset, settings.choices)
+    decided = None
+    if settings.with_decisions:
+        history = read_history(workspace, dataset, data.table.source_rows)
+        decided = apply_decisions(data.labels, history.in_force())
+    findings = run_scan(data, settings.recipe, decided, progress)
+
+    progress("Saving", 0.98)
+    scan = StoredScan(new_id(), settings, settings.recipe.thresholds or findings.suggested, now())
+    folder = workspace.scan_folder(scan.id)
+    try:
+        _write_findings(folder, findings)
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+    portable = replace(settings, choices=by_checksum(settings.choices, dataset.files))
+    workspace.execute(
+        "INSERT INTO scans VALUES (?, ?, ?, ?, ?)",
+        *(scan.id, dataset.id, to_json(portable), to_json(scan.thresholds), scan.finished),
+    )
+    return scan
+
+
+def save_array(path: Path, values: np.ndarray) -> None:
+    with atomic_write(path) as draft, draft.open("wb") as file:
+        np.save(file, values, allow_pickle=False)
+
+
+def load_array(path: Path) -> np.ndarray:
+    """Mapped, not read, so that processes share it and pay only for what they touch."""
+    return np.asarray(np.load(path, mmap_mode="r"))
+
+
+def _write_findings(folder: Path, findings: Findings) -> None:
+    folder.mkdir()
+    arrays = {name: getattr(findings, name) for name in ARRAYS} | vars(findings.evidence)
+    for name, values in arrays.items():
+        save_array(folder / f"{name}.npy", values)
+    with atomic_write(folder / "names.json") as draft:
+        names = _Names(findings.classes, findings.labels, findings.suggested)
+        draft.write_text(to_json(names), encoding="utf-8")
+
+
+@lru_cache(maxsize=4)
+def load_findings(workspace: Workspace, scan_id: str) -> Findings:
+    folder = workspace.scan_folder(scan_id)
+    names = msgspec.json.decode((folder / "names.json").read_bytes(), type=_Names)
+    return Findings(
+        classes=names.classes,
+        labels=names.labels,
+        suggested=names.suggested,
+        evidence=Evidence(**{name: load_array(folder / f"{name}.npy") for name in MEASURES}),
+        **{name: load_array(folder / f"{name}.npy") for name in ARRAYS},
+    )
+
+
+def list_scans(workspace: Workspace, dataset: Dataset) -> list[StoredScan]:
+    """The latest comes first."""
+    scans = []
+    for row in workspace.query(
+        "SELECT * FROM scans WHERE dataset = ? ORDER BY rowid DESC", dataset.id
+    ):
+        settings = msgspec.json.decode(row["settings"], type=ScanSettings)
+        settings = replace(settings, choices=by_name(settings.choices, dataset.files))
+        thresholds = msgspec.json.decode(row["thresholds"], type=Thresholds)
+        scans.append(StoredScan(row["id"], settings, thresholds, row["finished"]))
+    return scans
+
+
+def set_thresholds(workspace: Workspace, scan_id: str, thresholds: Thresholds) -> None:
+    workspace.execute("UPDATE scans SET thresholds = ? WHERE id = ?", to_json(thresholds), scan_id)

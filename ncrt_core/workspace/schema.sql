@@ -1,0 +1,72 @@
+CREATE TABLE workspace (id TEXT NOT NULL);
+
+CREATE TABLE datasets (
+    id TEXT PRIMARY KEY,
+    definition TEXT NOT NULL,  -- JSON: files, label column, injected noise
+    opened TEXT NOT NULL
+);
+
+-- The column roles, held-out rows and grouping last chosen for some files.
+CREATE TABLE choices (
+    files TEXT NOT NULL,
+    label TEXT NOT NULL,
+    choices TEXT NOT NULL,
+    chosen TEXT NOT NULL,
+    PRIMARY KEY (files, label)
+);
+
+-- A row is added only once the scan's folder is whole.
+CREATE TABLE scans (
+    id TEXT PRIMARY KEY,
+    dataset TEXT NOT NULL REFERENCES datasets,
+    settings TEXT NOT NULL,
+    thresholds TEXT NOT NULL,  -- where the sliders stand
+    finished TEXT NOT NULL
+);
+
+CREATE TABLE jobs (
+    id TEXT PRIMARY KEY,
+    kind TEXT NOT NULL,
+    subject TEXT NOT NULL,  -- the dataset or scan worked on
+    settings TEXT NOT NULL,
+    pid INTEGER NOT NULL,
+    born REAL NOT NULL,  -- tells the process from a later one with its pid
+    state TEXT NOT NULL DEFAULT 'running',
+    stage TEXT NOT NULL DEFAULT 'Starting',
+    share REAL NOT NULL DEFAULT 0,
+    error TEXT
+);
+
+-- Append-only. An undo or a redo is an entry that names its target.
+CREATE TABLE actions (
+    number INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,  -- chosen by the sender, so that a resend is harmless
+    who TEXT NOT NULL,
+    at TEXT NOT NULL,
+    how TEXT NOT NULL,
+    about TEXT NOT NULL,
+    scan TEXT,
+    thresholds TEXT,
+    target INTEGER REFERENCES actions
+);
+
+CREATE INDEX actions_by_target ON actions (target);
+
+CREATE TABLE decisions (
+    action INTEGER NOT NULL REFERENCES actions,
+    scope TEXT NOT NULL,  -- one file, under one label column and one injected noise
+    kind TEXT NOT NULL,
+    label TEXT,  -- NULL: the file's own
+    note TEXT NOT NULL,
+    rows BLOB NOT NULL  -- places among that file's data rows, as little-endian int64
+);
+
+CREATE INDEX decisions_by_scope ON decisions (scope, action);
+
+CREATE TABLE spot_checks (
+    id TEXT PRIMARY KEY,
+    dataset TEXT NOT NULL REFERENCES datasets,
+    sample TEXT NOT NULL,
+    after_action INTEGER NOT NULL,
+    drawn TEXT NOT NULL
+);

@@ -1,0 +1,96 @@
+"""The workspace folder and its SQLite database."""
+
+import sqlite3
+import uuid
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+from platformdirs import user_data_path
+
+from ncrt_core.errors import InputError
+
+FORMAT_VERSION = 1
+SCHEMA = Path(__file__).with_name("schema.sql")
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """Holds no absolute path to its own files, so it can be moved or copied."""
+
+    folder: Path
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        path = self.folder / "workspace.sqlite"
+        with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as database:
+            database.row_factory = sqlite3.Row
+            yield database
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """One transaction, which holds the write lock from its first read."""
+        with self._connection() as database, database:
+            database.execute("BEGIN IMMEDIATE")
+            yield database
+
+    def query(self, sql: str, *values: object) -> list[sqlite3.Row]:
+        with self._connection() as database:
+            return database.execute(sql, values).fetchall()
+
+    def execute(self, sql: str, *values: object) -> None:
+        with self.writing() as database:
+            database.execute(sql, values)
+
+    @property
+    def identity(self) -> str:
+        return self.query("SELECT id FROM workspace")[0]["id"]
+
+    def source_path(self, checksum: str) -> Path:
+        return self.folder / "sources" / checksum
+
+    def scan_folder(self, scan: str) -> Path:
+        return self.folder / "scans" / scan
+
+
+def open_workspace(folder: Path | None = None) -> Workspace:
+    """The workspace in `folder`, or in the user's data folder; made if there is none."""
+    workspace = Workspace((folder or user_data_path("ncrt", appauthor=False)).resolve())
+    workspace.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    version = workspace.query("PRAGMA user_version")[0][0]
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"The workspace {workspace.folder} has format {version}, and this ncrt reads up to "
+            f"{FORMAT_VERSION}. Upgrade ncrt."
+        )
+    if version == 0:
+        _create(workspace)
+    return workspace
+
+
+def _create(workspace: Workspace) -> None:
+    for part in ("sources", "scans", "rules"):
+        (workspace.folder / part).mkdir(mode=0o700, exist_ok=True)
+    with workspace.writing() as database:
+        if database.execute("PRAGMA user_version").fetchone()[0]:
+            return  # another process got here first
+        for statement in SCHEMA.read_text(encoding="utf-8").split(";\n"):
+            database.execute(statement)
+        database.execute("INSERT INTO workspace VALUES (?)", (new_id(),))
+        database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+def new_id() -> str:
+    return uuid.uuid4().hex
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
+def to_json(value: object) -> str:
+    # NumPy's scalars are not JSON's.
+    return msgspec.json.encode(value, enc_hook=lambda number: number.item()).decode()
