@@ -8,15 +8,15 @@ from ncrt_core.arrays import UNLABELLED, FloatMatrix, IntVector
 from ncrt_core.features.network import Report, Schedule, outputs, perceptron, tensor, train
 
 WIDTH = 128
-SCHEDULE = Schedule(epochs=10, min_steps=200, max_steps=2000, batch=256, learning_rate=2e-3)
-RECONSTRUCTION = 1.0
+# Few steps on a small table: with more, the network learns its wrong labels by heart.
+SCHEDULE = Schedule(epochs=10, min_steps=60, max_steps=2000, batch=256, learning_rate=2e-3)
 
 
 class Encoder:
     """Trained briefly both to rebuild each row and to predict its label.
 
-    Labels alone would pull a mislabelled row toward its wrong class; having to rebuild the row
-    holds it among the rows that it resembles.
+    Labels draw the classes apart; rebuilding keeps the differences that no label marks, and is
+    all that a row with no label can teach.
     """
 
     def __init__(
@@ -33,7 +33,7 @@ class Encoder:
             missed = cross_entropy(
                 logits, targets[batch], ignore_index=UNLABELLED, reduction="none"
             )
-            return missed.mean() + RECONSTRUCTION * mse_loss(rebuilt, given)
+            return missed.mean() + mse_loss(rebuilt, given)
 
         train([self._network, heads], loss, len(rows), SCHEDULE, rng, report)
 

@@ -10,7 +10,7 @@ from ncrt_core.features.graph import Sites, Surroundings, undirected
 from ncrt_core.features.network import class_shares
 from ncrt_core.features.propagation import as_shares, one_hot, propagate
 from ncrt_core.methods.anchors import class_anchors, local_anchors
-from ncrt_core.methods.base import Scores, Setup
+from ncrt_core.methods.base import Scores, Setup, normalised_entropy
 from ncrt_core.methods.classifiers import co_teach, warm_up
 from ncrt_core.methods.shares import Opinion, score_rows, vote_weights
 from ncrt_core.methods.suggestions import suggest_entropy
@@ -77,7 +77,7 @@ class Sentinel:
         votes = one_hot(labels, classes)
         wide = as_shares(sites.gather(sites.surroundings.links(REGION), votes))
         self.suggested = Thresholds(suggest_entropy(wide), MIN_SUPPORT, MIN_CONFIDENCE)
-        anchors = self._anchors(class_shares(network, rows), wide, labels) | (certain & labelled)
+        anchors = labelled & (certain | self._anchors(class_shares(network, rows), wide, labels))
         sent, heard = spread_anchors(sites, votes * anchors[:, None])
         self._sent = sites.totals(sent)
 
@@ -108,7 +108,9 @@ class Sentinel:
             return class_anchors(predicted, labels)
         links = weighted_links(self._sites.surroundings, REGION)
         around = as_shares(self._sites.gather(links, one_hot(labels, self._setup.classes)))
-        return local_anchors(predicted, around, labels, vote_weights(wide, labels))
+        # Where classes truly overlap, spreading only the winners would erase the others.
+        overlapping = normalised_entropy(wide) > self.suggested.max_entropy
+        return overlapping | local_anchors(predicted, around, labels, vote_weights(wide, labels))
 
     def _opinion(self, rows: FloatMatrix, heard: FloatMatrix) -> Opinion:
         """NSD's where it reaches d; elsewhere the two networks' mean."""
