@@ -1,21 +1,5 @@
 """Identical rows, of which flow tables are full."""
 
-from dataclasses import dataclass
+from ncrt_core.tables.twins import Twins, find_twins
 
-import numpy as np
-import pandas as pd
-
-from ncrt_core.arrays import FloatMatrix, IntVector
-
-
-@dataclass(frozen=True, eq=False)
-class Twins:
-    first: IntVector  # for each set of identical rows, its first row
-    of_row: IntVector  # for each row, its set
-
-
-def find_twins(rows: FloatMatrix | pd.DataFrame) -> Twins:
-    """Sets are numbered in order of first appearance."""
-    hashes = pd.util.hash_pandas_object(pd.DataFrame(rows, copy=False), index=False)
-    of_row, _ = pd.factorize(hashes)
-    return Twins(np.unique(of_row, return_index=True)[1], of_row)
+__all__ = ["Twins", "find_twins"]

@@ -17,6 +17,7 @@ def atomic_write(path: Path) -> Iterator[Path]:
     if target.exists() and not target.is_file():
         raise InputError(f"{path} cannot be written: it is not a file. Give a file's name.")
     temporary = target.with_name(f".{secrets.token_hex(8)}{target.suffix}")
+    new_folders = [folder for folder in target.parents if not folder.exists()]
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         yield temporary
@@ -31,3 +32,6 @@ def atomic_write(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             temporary.unlink()
+        with suppress(OSError):  # only empty folders go, so only after a failure
+            for folder in new_folders:
+                folder.rmdir()

@@ -62,7 +62,7 @@ def to_series(column: pa.ChunkedArray) -> pd.Series:
         column = column.cast(pa.float64())
     elif pa.types.is_decimal(kind):
         column = column.cast(pa.float64(), safe=False)
-    elif pa.types.is_nested(kind) and not pa.types.is_dictionary(kind):
+    elif pa.types.is_nested(kind) or "binary" in str(kind):
         column = as_text(column)
     elif column.null_count and pa.types.is_boolean(kind):
         return column.to_pandas(types_mapper=lambda _: pd.BooleanDtype())

@@ -19,7 +19,7 @@ from ncrt_core.tables.model import LabelledTable, Part
 from ncrt_core.tables.outputs import Output, OutputTable, destinations, plan_outputs
 from ncrt_core.tables.packing import Member, compressing, other_entries, tables_in
 from ncrt_core.tables.patches import part_patch, table_patch
-from ncrt_core.tables.signatures import without_compression
+from ncrt_core.tables.signatures import table_suffix, without_compression
 from ncrt_core.tables.sources import source_bytes
 
 _AS_THEY_CAME = ExportOptions()
@@ -66,7 +66,7 @@ class _Writer:
 
     def write(self, output: Output, name: str, file: IO[bytes]) -> None:
         with compressing(file, name) as out:
-            if without_compression(name).lower().endswith(".zip"):
+            if table_suffix(name) == ".zip":
                 self._write_zip(output, out)
             else:
                 self._write_table(output.tables[0], out)

@@ -8,15 +8,19 @@ import pandas as pd
 from ncrt_core.arrays import UNLABELLED, BoolVector
 from ncrt_core.errors import InputError
 from ncrt_core.tables import vocabulary
-from ncrt_core.tables.agreement import agreement
-from ncrt_core.tables.cells import fold, looks_numeric
+from ncrt_core.tables.agreement import Agreement, agreement
+from ncrt_core.tables.cells import fold
 from ncrt_core.tables.labels import find_classes
 from ncrt_core.tables.limits import MAX_CLASSES
 from ncrt_core.tables.model import Labels, Table
 from ncrt_core.tables.names import compact, listed
+from ncrt_core.tables.numerals import (
+    looks_numeric,
+)
 
 _NESTED = 0.95
-_FOLLOWS = 0.3  # Cramér's V; low, because the label may be mostly wrong
+_SAME = 0.98  # Cramér's V
+_RELATED = 0.3  # Cramér's V; low, because the label may be mostly wrong
 _FEW_VALUES = 20
 
 
@@ -40,7 +44,7 @@ class LabelColumns:
         """None for a column with too many values to be a label."""
         if name not in self._classes:
             column = self.table.frame[name]
-            too_many = _has_too_many_values(column)
+            too_many = _has_too_many_values(name, column)
             self._classes[name] = None if too_many else find_classes(column, self.training)
         return self._classes[name]
 
@@ -60,11 +64,22 @@ class LabelColumns:
             others = [other for other in named if other != name]
             if all(self.refines(name, other) for other in others):
                 return name, f"the detailed form of {listed(others)}"
-        candidates = named or self._unnamed_candidates()
+        candidates = named or self.likely()
         cause = "several columns that could be the label" if named else "no column named as a label"
         among = f": {listed(candidates)}" if candidates else ""
         raise UnclearLabel(
             f"{self.table.name} has {cause}. Choose one with --label{among}.", candidates
+        )
+
+    def likely(self) -> list[str]:
+        """Columns of a few values, the likeliest first: telling names, text, then the last."""
+        few = [name for name in reversed(self.names) if self._count(name) > 1]
+        return sorted(
+            few,
+            key=lambda name: (
+                not (vocabulary.may_name_a_label(name) or vocabulary.names_a_label(name)),
+                pd.api.types.is_numeric_dtype(self.table.frame[name]),
+            ),
         )
 
     def refines(self, detailed: str, coarse: str) -> bool:
@@ -73,7 +88,7 @@ class LabelColumns:
             return False
         if self._count(detailed) <= self._count(coarse) and _share_names(fine, rough):
             return False
-        found = agreement(fine.codes[self.training], rough.codes[self.training])
+        found = self._agreement(detailed, coarse)
         # Wrong labels blur the nesting, but a flag beside named classes is coarse all the same.
         is_flag = len(rough.names) == 2 and _names_benign(fine)
         return found.is_real and (found.nesting >= _NESTED or is_flag)
@@ -89,10 +104,24 @@ class LabelColumns:
             return False
         if is_named or (_share_names(own, main) and (is_hinted or _names_benign(main))):
             return True
-        found = agreement(own.codes[self.training], main.codes[self.training])
-        if is_hinted and _names_benign(own):
+        if _names_benign(own) and (is_hinted or any(map(vocabulary.names_an_attack, own.names))):
             return True
-        return (is_hinted or _names_benign(own)) and found.is_real and found.strength >= _FOLLOWS
+        found = self._agreement(name, label)
+        return is_hinted and found.is_real and found.strength >= _RELATED
+
+    def can_contradict(self, second: str, label: str) -> bool:
+        """Whether a second label restates the label, and is not somebody else's opinion."""
+        own, main = self.classes(second), self.classes(label)
+        if not own or not main or vocabulary.names_an_opinion(second):
+            return False
+        is_named = vocabulary.is_plain_label_name(second) or vocabulary.may_name_a_label(second)
+        is_rival = bool(_worded(own)) and _worded(own) == _worded(main)
+        return (is_named and not is_rival) or self._agreement(second, label).strength > _SAME
+
+    def _agreement(self, first: str, second: str) -> Agreement:
+        ours, theirs = self.classes(first), self.classes(second)
+        assert ours is not None and theirs is not None
+        return agreement(ours.codes[self.training], theirs.codes[self.training])
 
     def _count(self, name: str) -> int:
         classes = self.classes(name)
@@ -105,23 +134,13 @@ class LabelColumns:
         count = len(np.setdiff1d(pd.unique(classes.codes[self.training]), [UNLABELLED]))
         return "detail" in compact(name), count + (count < 2), bool(_worded(classes))
 
-    def _unnamed_candidates(self) -> list[str]:
-        """Columns of a few values, the likeliest first: telling names, text, then the last."""
-        few = [name for name in reversed(self.names) if self._count(name) > 1]
-        return sorted(
-            few,
-            key=lambda name: (
-                not (vocabulary.may_name_a_label(name) or vocabulary.names_a_label(name)),
-                pd.api.types.is_numeric_dtype(self.table.frame[name]),
-            ),
-        )
 
-
-def _has_too_many_values(column: pd.Series) -> bool:
+def _has_too_many_values(name: str, column: pd.Series) -> bool:
     if column.iloc[: 20 * MAX_CLASSES].nunique() > MAX_CLASSES:
         return True
     values, cells = column.nunique(), column.count()
-    is_id = values > max(_FEW_VALUES, 0.8 * cells) or values == cells > _FEW_VALUES / 2
+    enough = 2 if vocabulary.context_by_name(name) else _FEW_VALUES / 2
+    is_id = values > max(_FEW_VALUES, 0.8 * cells) or values == cells > enough
     return bool(values > MAX_CLASSES or is_id)
 
 

@@ -10,13 +10,13 @@ from ncrt_core.errors import InputError
 from ncrt_core.tables.cells import fold, plain
 from ncrt_core.tables.families import group_classes
 from ncrt_core.tables.holdout import find_holdout, suggest_holdout
-from ncrt_core.tables.label_columns import LabelColumns
+from ncrt_core.tables.label_columns import LabelColumns, UnclearLabel
 from ncrt_core.tables.labels import class_meant, find_classes, guess_benign, notes_on_classes
 from ncrt_core.tables.limits import MAX_CLASSES
 from ncrt_core.tables.model import Choices, Column, LabelledTable, Labels, Table
 from ncrt_core.tables.names import find_name
-from ncrt_core.tables.roles import as_feature, why_context
-from ncrt_core.tables.vocabulary import holds_label_word, names_an_opinion
+from ncrt_core.tables.roles import as_feature, context_by_layout, why_context
+from ncrt_core.tables.vocabulary import holds_label_word
 
 _CHOSEN = "chosen by you"
 
@@ -26,7 +26,7 @@ def label_table(table: Table, choices: Choices) -> LabelledTable:
     candidates = LabelColumns(table, ~holdout.rows)
     label, why_label = _label_column(candidates, choices)
     seconds = [n for n in candidates.names if n != label and candidates.is_second_label(n, label)]
-    linked = tuple(name for name in seconds if not names_an_opinion(name))
+    linked = tuple(name for name in seconds if candidates.can_contradict(name, label))
     cells, unset_cells, notes = _filled_from_coarse(candidates, label, linked)
     labels = find_classes(cells, ~holdout.rows)
     if len(labels.names) == 1:
@@ -35,6 +35,7 @@ def label_table(table: Table, choices: Choices) -> LabelledTable:
             "At least two are needed, so add the files that hold the others."
         )
     context = dict.fromkeys(seconds, "a second label, which would vouch for the label in doubt")
+    context |= context_by_layout(table.frame[candidates.names])
     context |= dict.fromkeys(holdout.columns, "says which rows are held out")
     if table.file_column:
         context[table.file_column] = "the file that the row came from"
@@ -65,10 +66,11 @@ def _label_column(candidates: LabelColumns, choices: Choices) -> tuple[str, str]
     else:
         label, reason = find_name(choices.label, candidates.names, where=table.name), _CHOSEN
     if candidates.classes(label) is None:
-        raise InputError(
+        raise UnclearLabel(
             f'{table.name}: "{label}" has {table.frame[label].nunique():,} different values in '
             f"{len(table.frame):,} rows, so it is an id or a measurement, not a label (the limit "
-            f"is {MAX_CLASSES:,} classes). Choose the column that names each row's class."
+            f"is {MAX_CLASSES:,} classes). Choose the column that names each row's class.",
+            candidates.likely(),
         )
     return label, reason
 

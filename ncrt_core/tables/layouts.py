@@ -1,6 +1,8 @@
 """What is known of public datasets: names for headerless files, and attack families."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -8,6 +10,12 @@ class Layout:
     name: str
     columns: tuple[str, ...]
     first_row: str  # a pattern for the start of any row, with commas between its cells
+    # For some columns, a pattern for the names that people give them in their own headers.
+    other_names: Mapping[str, str] = field(default_factory=dict)
+
+    def fits(self, row: Sequence[str]) -> bool:
+        is_as_wide = len(row) >= len(self.columns) and not any(row[len(self.columns) :])
+        return is_as_wide and bool(re.match(self.first_row, ",".join(row), re.IGNORECASE))
 
 
 _KDD = """
@@ -30,7 +38,12 @@ _UNSW = """
 _KDD_ROW = r"[^,]*,(tcp|udp|icmp),"
 
 LAYOUTS = (
-    Layout("NSL-KDD", (*_KDD.split(), "difficulty"), _KDD_ROW),
+    Layout(
+        "NSL-KDD",
+        (*_KDD.split(), "difficulty"),
+        _KDD_ROW,
+        {"difficulty": r"level|score|lastflag|successpred|\D*4[23]"},
+    ),
     Layout("KDD'99", tuple(_KDD.split()), _KDD_ROW),
     Layout("UNSW-NB15", tuple(_UNSW.split()), r"(\d+(\.\d+){3},[^,]*,){2}"),
 )

@@ -9,10 +9,15 @@ from typing import TypeVar
 from ncrt_core.errors import InputError
 from ncrt_core.tables.edits import ExportOptions
 from ncrt_core.tables.model import LabelledTable, Part, Table
-from ncrt_core.tables.signatures import TABLE_SUFFIXES, without_compression
+from ncrt_core.tables.signatures import (
+    BINARY_FORMATS,
+    TABLE_SUFFIXES,
+    is_table_name,
+    table_suffix,
+    without_compression,
+)
 
-_SUFFIXES = {"parquet": ".parquet", "xlsx": ".xlsx", "jsonl": ".jsonl", "zeek": ".log"}
-_BINARY = {".parquet": "parquet", ".pq": "parquet", ".xlsx": "xlsx"}
+_SUFFIXES = {"jsonl": ".jsonl", "zeek": ".log"}
 
 
 @dataclass(frozen=True)
@@ -58,9 +63,9 @@ def destinations(outputs: Sequence[Output], dest: Path, protected: Sequence[Path
     if len(outputs) == 1 and not dest.is_dir():
         _check_name(outputs[0], dest)
         paths = [dest]
-    elif dest.exists() and not dest.is_dir():
+    elif not dest.is_dir() and (dest.exists() or is_table_name(dest.name)):
         raise InputError(
-            f"{dest} is a file, but this export has {len(outputs)} files. "
+            f"{dest} names a file, but this export has {len(outputs)} files. "
             "Give a folder, or merge them."
         )
     else:
@@ -77,7 +82,7 @@ def destinations(outputs: Sequence[Output], dest: Path, protected: Sequence[Path
 
 def _check_name(output: Output, dest: Path) -> None:
     """A name must not promise another kind of file than is written."""
-    suffix = PurePosixPath(without_compression(dest.name)).suffix.lower()
+    suffix = table_suffix(dest.name)
     if suffix == ".zip":
         return
     if len(output.tables) > 1:
@@ -86,11 +91,11 @@ def _check_name(output: Output, dest: Path) -> None:
             "Give a name that ends in .zip, or merge them."
         )
     written = output.tables[0].format
-    is_binary = written in _BINARY.values()
-    if suffix in TABLE_SUFFIXES and _BINARY.get(suffix) != (written if is_binary else None):
+    is_binary = written in BINARY_FORMATS.values()
+    if suffix in TABLE_SUFFIXES and BINARY_FORMATS.get(suffix) != (written if is_binary else None):
         raise InputError(
             f"{dest.name} would hold {written if is_binary else 'text'}, which its name hides. "
-            f"Choose another name, or add --format {_BINARY.get(suffix, 'csv')}."
+            f"Choose another name, or add --format {BINARY_FORMATS.get(suffix, 'csv')}."
         )
 
 
@@ -99,8 +104,8 @@ def _single(part: Part, wanted: str | None) -> OutputTable:
     if wanted in (None, part.format):
         return OutputTable(name, (part,), part.format, is_copy=True)
     stem = without_compression(name)
-    while PurePosixPath(stem).suffix.lower() in TABLE_SUFFIXES:
-        stem = stem[: stem.rindex(".")]
+    while (suffix := PurePosixPath(stem).suffix).lower() in TABLE_SUFFIXES:
+        stem = stem.removesuffix(suffix)
     return OutputTable(f"{stem}.{wanted}", (part,), str(wanted), is_copy=False)
 
 
@@ -109,9 +114,9 @@ def _merged(table: Table, wanted: str | None) -> OutputTable:
     formats, dialects = {part.format for part in parts}, {part.dialect for part in parts}
     own = formats.pop() if len(formats) == 1 else None
     if own and wanted in (None, own) and len(dialects) == 1 and None not in dialects:
-        suffix = PurePosixPath(without_compression(parts[0].name)).suffix
+        suffix = table_suffix(parts[0].name)
         return OutputTable(f"merged{_SUFFIXES.get(own, suffix)}", parts, own, is_copy=True)
-    written = wanted or (own if own in ("parquet", "xlsx") else "csv")
+    written = wanted or (own if own in BINARY_FORMATS.values() else "csv")
     return OutputTable(f"{'merged' if parts else 'table'}.{written}", parts, written, is_copy=False)
 
 

@@ -22,7 +22,8 @@ def table_patch(data: LabelledTable, edits: Edits, options: ExportOptions) -> Pa
     after = relabel(data, edits)
     keep = _kept_rows(data, after, options)
     seconds = second_cells(data, replace(after, kept=keep), options)
-    for question in seconds.questions:
+    if seconds.questions:
+        question = seconds.questions[0]
         raise InputError(
             f'"{question.column}" would contradict the rows that change to "{question.label}" '
             f"({question.rows:,}). Say what it should hold with --second-label "

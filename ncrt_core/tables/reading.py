@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -22,7 +21,8 @@ FILE_COLUMN = "source file"
 
 def read_table(sources: Sequence[Source]) -> Table:
     parts: list[Part] = []
-    tables, notes, source_rows = [], [], [0] * len(sources)
+    tables, source_rows = [], [0] * len(sources)
+    notes: list[str] = []
     known: list[str] = []
     for index, source in enumerate(sources):
         for name, entry, contents in _contents_of(source):
@@ -63,13 +63,17 @@ def table_from_frame(frame: pd.DataFrame) -> Table:
 
 
 def _simple(column: pd.Series) -> pd.Series:
-    """Cells that can be counted and compared: lists and records become their text."""
+    """Cells that can be counted and compared: lists, records and bytes become their text."""
     if isinstance(column.dtype, pd.SparseDtype):
         return column.sparse.to_dense()
     if isinstance(column.dtype, pd.ArrowDtype):
         return to_series(pa.chunked_array(pa.array(column)))
-    if column.dtype == np.dtype(object) and pd.api.types.infer_dtype(column).startswith("mixed"):
-        return column.map(lambda cell: cell if pd.api.types.is_scalar(cell) else str(cell))
+    if pd.api.types.infer_dtype(column) in ("mixed", "mixed-integer", "bytes"):
+        return column.map(
+            lambda cell: (
+                str(cell) if pd.api.types.is_list_like(cell) or isinstance(cell, bytes) else cell
+            )
+        )
     return column
 
 

@@ -7,9 +7,14 @@ import pandas as pd
 import pyarrow as pa
 from pandas.api import types
 
-from ncrt_core.tables.cells import PLACEHOLDERS, fold, may_hold_numbers, parse_numbers
+from ncrt_core.tables.cells import PLACEHOLDERS, fold
 from ncrt_core.tables.holdout import split_values
-from ncrt_core.tables.names import listed, words
+from ncrt_core.tables.layouts import LAYOUTS
+from ncrt_core.tables.names import compact, listed, words
+from ncrt_core.tables.numerals import (
+    may_hold_numbers,
+    parse_numbers,
+)
 from ncrt_core.tables.vocabulary import context_by_name
 
 _SAMPLE_ROWS = 1000
@@ -51,6 +56,17 @@ def why_context(name: str, column: pd.Series, *, is_first: bool) -> str | None:
         if sum(bool(pattern.fullmatch(text[:100])) for text in texts) > _MOSTLY * len(texts):
             return reason
     return "text that differs in almost every row" if is_unique else None
+
+
+def context_by_layout(frame: pd.DataFrame) -> dict[str, str]:
+    """Reasons for columns of a known layout that were given names of somebody's own."""
+    row, reasons = [str(column.iloc[0]) for _, column in frame.items()], {}
+    for layout in filter(lambda known: known.fits(row), LAYOUTS):
+        for usual, pattern in layout.other_names.items():
+            name, reason = str(frame.columns[layout.columns.index(usual)]), context_by_name(usual)
+            if reason and re.fullmatch(pattern, compact(name)):
+                reasons[name] = reason
+    return reasons
 
 
 def as_feature(name: str, column: pd.Series) -> tuple[pd.Series, str | None]:

@@ -92,7 +92,7 @@ class _SecondColumn:
     def fitting(self, code: int) -> list[int]:
         """The values that go with a class, commonest first."""
         used = np.flatnonzero(self.counts.any(axis=0))
-        if len(used) == 1:
+        if len(used) == 1 and self.counts.any(axis=1).sum() > 1:  # it tells no classes apart
             return used.tolist()
         own = self.counts[code]
         if not own.any():

@@ -13,18 +13,16 @@ from ncrt_core.tables.cells import as_text, column_of, is_text
 from ncrt_core.tables.formats import WRITERS
 from ncrt_core.tables.formats.lines import join_texts
 from ncrt_core.tables.packing import compressing
-from ncrt_core.tables.signatures import without_compression
+from ncrt_core.tables.signatures import BINARY_FORMATS, table_suffix
 
 _FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 _HARMLESS = r"^\s*([+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|-)\s*$"
-_FORMATS = {".parquet": "parquet", ".pq": "parquet", ".xlsx": "xlsx"}
 
 
 def write_sheet(frame: pd.DataFrame, dest: Path) -> None:
     """Parquet or xlsx where the name says so, and otherwise CSV."""
-    suffix = Path(without_compression(dest.name)).suffix.lower()
     with atomic_write(dest) as path, path.open("wb") as file, compressing(file, dest.name) as out:
-        _write(frame, _FORMATS.get(suffix, "csv"), out)
+        _write(frame, BINARY_FORMATS.get(table_suffix(dest.name), "csv"), out)
 
 
 def sheet_bytes(frame: pd.DataFrame) -> bytes:

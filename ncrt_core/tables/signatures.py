@@ -15,6 +15,7 @@ TABLE_SUFFIXES = (
     *(".csv", ".tsv", ".tab", ".txt", ".data", ".binetflow", ".arff", ".log", ".labeled"),
     *(".jsonl", ".ndjson", ".json", ".parquet", ".pq", ".xlsx", ".zip"),
 )
+BINARY_FORMATS = {".parquet": "parquet", ".pq": "parquet", ".xlsx": "xlsx"}
 _PAPERWORK = re.compile(
     r"(read_?me|licen[cs]e|copying|notice|notes?|change_?log|citation|authors|requirements"
     r"|manifest|(md5|sha\d+|check)sums?)([._ -]|$)",
@@ -48,13 +49,19 @@ def without_compression(name: str) -> str:
     return name[: len(name) - len(compression_suffix(name))]
 
 
+def table_suffix(name: str) -> str:
+    """.csv for flows.CSV.gz."""
+    return PurePosixPath(without_compression(name)).suffix.lower()
+
+
 def is_table_name(name: str) -> bool:
     """Whether a file of this name, or relative path, is worth opening as a table."""
     path = PurePosixPath(without_compression(name))
     hidden = any(part.startswith((".", "~$", "__MACOSX")) and part != ".." for part in path.parts)
-    is_prose = path.suffix.lower() in (".txt", ".json", ".log") and _PAPERWORK.match(path.name)
-    bare_archive = bool(compression_suffix(name)) and path.suffix.lower() not in (".tar", ".pcap")
-    return (path.suffix.lower() in TABLE_SUFFIXES or bare_archive) and not (hidden or is_prose)
+    suffix = table_suffix(name)
+    is_prose = suffix in (".txt", ".json", ".log") and _PAPERWORK.match(path.name)
+    bare_archive = bool(compression_suffix(name)) and suffix not in (".tar", ".pcap")
+    return (suffix in TABLE_SUFFIXES or bare_archive) and not (hidden or is_prose)
 
 
 def check_head(name: str, head: bytes) -> None:

@@ -5,8 +5,8 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
-from typing import BinaryIO
 
 from ncrt_core.errors import InputError
 from ncrt_core.tables.limits import check_unpacked
@@ -79,11 +79,11 @@ def _checksum(name: str, path: Path) -> str:
         size = file.seek(0, os.SEEK_END)
         check_unpacked(name, size, size)
         file.seek(0)
-        return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @contextmanager
-def _opened(name: str, path: Path) -> Iterator[BinaryIO]:
+def _opened(name: str, path: Path) -> Iterator[BufferedReader]:
     try:
         with path.open("rb") as file:
             yield file

@@ -3,6 +3,7 @@
 import re
 
 from ncrt_core.tables.cells import PLACEHOLDERS
+from ncrt_core.tables.layouts import FAMILIES
 from ncrt_core.tables.names import compact, words
 
 LABEL_WORDS = ("label", "class", "attack")
@@ -48,10 +49,11 @@ _PLAIN_LABEL = re.compile(
     r"|cat|category|subcategory|type|family|name|sub|detail(ed)?|binary|bin|multi|is|attempted"
     r"|coarse|fine|flag|id|code|num|encoded|target|\d)+"
 )
-_NEEDS_EVIDENCE = re.compile(r"(cat|category|type|family|name|target|y|outcome|verdict|tag)\d?")
+_NEEDS_EVIDENCE = re.compile(r"(cat|category|type|family|target|outcome|verdict)\d?")
 _SAYS_LABEL = re.compile(
     r"label|class|attack|malicious|malware|anomaly|intrusion|threat|benign|attempted|subcategory"
 )
+_ATTACK_WORDS = "attack|malicious|malware|anomaly|anomalous|abnormal|intrusion"
 _MEASURES = {
     *("count", "cnt", "len", "length", "rate", "ratio", "mean", "avg", "average", "max", "min"),
     *("std", "bytes", "packets", "pkts", "duration", "entropy", "size", "score", "labels"),
@@ -88,6 +90,11 @@ def may_name_a_label(name: str) -> bool:
 def names_an_opinion(name: str) -> bool:
     """`original_label` records what somebody said, so a new label does not contradict it."""
     return bool(_OPINIONS.intersection(words(name))) or compact(name).startswith("ncrt")
+
+
+def names_an_attack(label: str) -> bool:
+    key = compact(label)
+    return any(re.fullmatch(names, key) for names in (_ATTACK_WORDS, *FAMILIES.values()))
 
 
 def context_by_name(name: str) -> str | None:

@@ -27,6 +27,6 @@ def open_document(member: Member) -> Document:
     preamble = _PREAMBLE.match(lines.text, lines.offsets[0])
     start = preamble.end() if preamble else 0
     for kind in (ZeekLog, ArffFile, JsonLines):
-        if re.match(kind.START.encode(), lines.text[start : start + 200]):
+        if re.match(kind.START.encode(), lines.text[start : start + 4096]):
             return kind(lines)
     return CsvFile(lines)

@@ -16,13 +16,14 @@ from ncrt_core.tables.formats.header import HEAD_ROWS, find_header, is_totals
 from ncrt_core.tables.formats.lines import BLANK, Lines, join_texts, line_ending, text_of
 from ncrt_core.tables.limits import check_columns
 from ncrt_core.tables.names import unique_names
+from ncrt_core.tables.numerals import (
+    decimal_mark,
+)
 
 _DELIMITERS = "\t;|,"  # rarest in ordinary text first
-_EMPTY_ROW = f'(?:{BLANK}|[;|,"])*$'
+_EMPTY_ROW = f'(?:{BLANK}|[;|,"])*$|```'
 _NAMES_COMPARED = 30
 _BATCH_ROWS = 2**15
-_DECIMAL_COMMA = re.compile(r"-?(0,\d+|[\d. \xa0]+,(\d{1,2}|\d{4,})|\d{4,},\d+)([eE][+-]?\d+)?")
-_DECIMAL_POINT = re.compile(r"-?(0\.\d+|[\d,]+\.(\d{1,2}|\d{4,})|\d{4,}\.\d+|\d+(,\d{3}){2,})")
 
 
 class CsvFile:
@@ -112,9 +113,6 @@ def _header_pattern(names: tuple[str, ...], dialect: Dialect) -> str:
 
 def _decimal_mark(dialect: Dialect, rows: list[list[str]]) -> str | None:
     cells = {cell for row in rows for cell in row}
-    commas = sum(bool(_DECIMAL_COMMA.fullmatch(cell)) for cell in cells)
-    points = sum(bool(_DECIMAL_POINT.fullmatch(cell)) for cell in cells)
-    if commas or points:
-        return "," if commas > points else "."
     has_commas = any("," in cell for cell in cells)
-    return {",": ".", ";": "," if has_commas else None}.get(dialect.delimiter)
+    usual = {",": ".", ";": "," if has_commas else None}
+    return decimal_mark(cells) or usual.get(dialect.delimiter)

@@ -1,7 +1,7 @@
 """Rows of separated cells: pyarrow parses them, and changed cells are spliced into their lines."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import IO
 
@@ -10,13 +10,16 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from ncrt_core.arrays import IntVector
-from ncrt_core.tables.cells import is_text, may_hold_numbers, parse_numbers
 from ncrt_core.tables.document import Patch
 from ncrt_core.tables.formats.dialect import Dialect
 from ncrt_core.tables.formats.lines import Lines, join_texts, text_of
 from ncrt_core.tables.limits import MAX_LINE_BYTES
+from ncrt_core.tables.numerals import (
+    CODE,
+    as_numbers,
+)
 
-_CODE = re.compile(r"0\d+|\d{19,}")  # digits that would not survive as a number
+_SHORT_TIME = re.compile(r"\d\d:\d\d")  # the parser would add seconds
 _SAMPLE_ROWS = 50
 
 
@@ -46,42 +49,46 @@ class Delimited:
         replaced = dict(headers)
         for column, cells in patch.cells.items():
             finder = self.dialect.cell_finder(self.names.index(column))
-            spelled = {}
-            for value, row in cells.examples.items():
-                example = self.lines[self.rows[row]]
-                spelled[value] = example[slice(*_span(finder, example))]
+            spelled = {value: self._cell(finder, row) for value, row in cells.examples.items()}
+            first = [self._cell(finder, row) for row in range(min(len(self.rows), _SAMPLE_ROWS))]
+            quoted = self.dialect.always_quotes(first)
             for line, value in zip(self.rows[cells.rows].tolist(), cells.values, strict=True):
                 text = replaced.get(line) or self.lines[line]
                 start, end = _span(finder, text)
-                quoted = text[start : start + 1] == self.dialect.quote
                 cell = spelled.get(value) or self.dialect.spell(value, quoted=quoted)
                 replaced[line] = text[:start] + cell + text[end:]
         pieces = [
             piece
             for column in patch.added.values()
-            for piece in (self.dialect.delimiter, self.dialect.spell_column(column))
+            for piece in (self.dialect.gap, self.dialect.spell_column(column))
         ]
         suffixes = join_texts(*pieces) if pieces else None
         self.lines.write(out, patch, self.rows, replaced, suffixes, preface)
+
+    def _cell(self, finder: re.Pattern[str], row: int) -> str:
+        line = self.lines[self.rows[row]]
+        return line[slice(*_span(finder, line))]
 
     def _text(self) -> pa.Buffer:
         rows, dialect = self.lines.take(self.rows), self.dialect
         if dialect.alias:
             rows = pc.replace_substring(rows, dialect.alias, dialect.delimiter)
         if dialect.padded:  # the parser cannot skip spaces before a quote
-            quoted = f"{dialect.quote}[^{dialect.quote}]*{dialect.quote}"
-            pattern = f"([{dialect.delimiter}]) *({quoted})?"
+            quoted = f"(?:{dialect.quote}[^{dialect.quote}]*{dialect.quote})*"
+            pattern = f"(^|[{dialect.delimiter}]) *({quoted})"
             rows = pc.replace_substring_regex(rows, pattern, r"\1\2")
         return text_of(rows)
 
-    def _read(self, text: pa.Buffer, on_bad_row: object = None) -> pa.Table:
+    def _read(
+        self, text: pa.Buffer, on_bad_row: Callable[[csv.InvalidRow], str] | None = None
+    ) -> pa.Table:
         dialect = self.dialect
         sample = [dialect.split(self.lines[line]) for line in self.rows[:_SAMPLE_ROWS]]
         codes = {
             name: pa.string()
             for row in sample
             for name, cell in zip(self.names, row, strict=False)
-            if _CODE.fullmatch(cell) or re.fullmatch(r"\d\d:\d\d", cell)
+            if CODE.fullmatch(cell) or _SHORT_TIME.fullmatch(cell)
         }
         return csv.read_csv(
             pa.BufferReader(text if len(self.rows) > 1 else text.to_pybytes() + b"\n"),
@@ -99,7 +106,7 @@ class Delimited:
             csv.ConvertOptions(
                 check_utf8=False,
                 column_types=codes,
-                null_values=["", dialect.unset],
+                null_values=["", "NaN", "nan", dialect.unset],
                 strings_can_be_null=True,
                 true_values=["True", "true", "TRUE"],
                 false_values=["False", "false", "FALSE"],
@@ -111,40 +118,38 @@ class Delimited:
     def _read_naming_bad_row(self, text: pa.Buffer) -> pa.Table:
         """Only a single-threaded read knows a bad row's number."""
         bad: list[csv.InvalidRow] = []
+
+        def stop_at(row: csv.InvalidRow) -> str:
+            bad.append(row)
+            return "error"
+
         try:
-            return self._read(text, lambda row: bad.append(row) or "error")  # type: ignore[func-returns-value]
+            return self._read(text, stop_at)
         except pa.ArrowInvalid as error:
             if not bad:
                 raise self.lines.error(self.rows[0], "the rows cannot be parsed.") from error
             raise self.lines.error(
                 self.rows[bad[0].number - 1],
-                f"the row has {bad[0].actual_columns} cells, but the table has "
-                f"{len(self.names)} columns. Mend or remove that line.",
+                f"the table has {len(self.names)} columns, but this row has "
+                f"{bad[0].actual_columns}. Mend or remove that line.",
             ) from error
 
-    def _settled(self, name: str, column: pa.ChunkedArray) -> pa.ChunkedArray | pa.Array:
+    def _settled(self, name: str, column: pa.ChunkedArray) -> pa.ChunkedArray:
         """Numbers that the parser took for text, such as 1 234,5 beside #N/A, become numbers."""
         if pa.types.is_temporal(column.type):
             return column.cast(pa.string())
-        if not is_text(column.type) or name in self.text_columns or not may_hold_numbers(column):
+        if name in self.text_columns:
             return column
-        coded = pc.dictionary_encode(column.cast(pa.large_string()).combine_chunks())
-        texts = coded.dictionary
-        if pc.any(pc.match_substring_regex(texts, f"^(?:{_CODE.pattern})$")).as_py():
-            return column
-        marks = ",." if self.dialect.decimal == "," else ".,"
-        tries = (parse_numbers(texts, mark) for mark in marks)
-        readings = [numbers for numbers, bad in tries if not bad.true_count]
-        if not readings or readings[0].null_count == len(texts):
-            return column
-        if self.dialect.decimal is None and readings[0].to_pylist() != readings[-1].to_pylist():
+        numbers = as_numbers(column, self.dialect.decimal or ".")
+        if self.dialect.decimal is None and numbers.type != column.type:
             row = pc.index(pc.match_substring(column, ","), True).as_py()
-            raise self.lines.error(
-                self.rows[row],
-                f'the comma in "{column[row]}" ({name}) may mark decimals or thousands. '
-                "Save the file without thousands separators, or with decimal points.",
-            )
-        return readings[0].take(coded.indices)
+            if row >= 0 and not numbers.equals(as_numbers(column, ",")):
+                raise self.lines.error(
+                    self.rows[row],
+                    f'the comma in "{column[row]}" ({name}) may mark decimals or thousands. '
+                    "Save the file without thousands separators, or with decimal points.",
+                )
+        return numbers
 
 
 def _span(finder: re.Pattern[str], line: str) -> tuple[int, int]:

@@ -25,6 +25,11 @@ class Dialect:
     decimal: str | None = "."  # None where the file does not show which mark it uses
     special: str = ""  # further characters that a bare cell may not hold
 
+    @property
+    def gap(self) -> str:
+        """What stands before a cell that is added to a row."""
+        return self.delimiter + " " * self.padded
+
     def records(self, lines: Lines) -> Lines:
         """Lines, joined where a quoted cell holds a line break."""
         if not self.quote or self.backslash or self.quote.encode() not in lines.text:
@@ -60,6 +65,12 @@ class Dialect:
         if self.backslash:
             return re.sub(r"\\(.)", r"\1", cell[1:-1])
         return cell[1:-1].replace(self.quote * 2, self.quote)
+
+    def always_quotes(self, cells: list[str]) -> bool:
+        """Whether cells like these are quoted even where they need not be."""
+        texts = {cell: self.unquoted(cell) for cell in cells}
+        plain = [cell for cell, text in texts.items() if text and self.spell(text) == text]
+        return bool(plain) and all(texts[cell] != cell.strip() for cell in plain)
 
     def spell(self, value: Any, *, quoted: bool = False) -> str:
         if value is None:

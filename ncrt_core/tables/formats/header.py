@@ -6,8 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from ncrt_core.tables.cells import PLACEHOLDERS, fold, looks_numeric
+from ncrt_core.tables.cells import PLACEHOLDERS, fold
 from ncrt_core.tables.layouts import LAYOUTS
+from ncrt_core.tables.numerals import (
+    looks_numeric,
+)
+from ncrt_core.tables.vocabulary import holds_label_word
 
 HEAD_ROWS = 100
 Row = Sequence[str]
@@ -36,8 +40,7 @@ def find_header(name: str, rows: Sequence[Row]) -> Header:
     start = next((p for p in wide if _is_data(rows[p], numeric, width)), len(rows))
     above = [place for place in wide if place < start]
     if above:
-        # Titles and group names fill fewer cells, or repeat themselves.
-        place = max(above, key=lambda p: _filled(list(set(rows[p])) if numeric else rows[p]))
+        place = max(above, key=lambda p: _likeness_to_header(rows[p], p, bool(numeric)))
     elif _counts_columns(rows[start]):
         place = start
     else:
@@ -61,6 +64,14 @@ def _filled(row: Row) -> int:
     return sum(map(bool, row))
 
 
+def _likeness_to_header(row: Row, place: int, data_has_numbers: bool) -> tuple[int, bool, int]:
+    """Titles and group names fill fewer cells or repeat themselves, and come earlier."""
+    names_label = any(map(holds_label_word, row))
+    if data_has_numbers:
+        return len(set(row) - {""}), names_label, place
+    return _filled(row), names_label, -place
+
+
 def _is_data(row: Row, numeric: list[int], width: int) -> bool:
     if len(row) < width or not numeric:
         return False
@@ -72,7 +83,8 @@ def _is_data(row: Row, numeric: list[int], width: int) -> bool:
 def _is_units(row: Row, numeric: list[int]) -> bool:
     cells = [row[column] for column in numeric if column < len(row)]
     written = [cell for cell in cells if fold(cell) not in PLACEHOLDERS]
-    return len(written) > 1 and not any(map(looks_numeric, row))
+    is_flow = len(written) < 2 and _filled(row) > _filled(cells)  # with its numbers missing
+    return not is_flow and not any(map(looks_numeric, row))
 
 
 def _counts_columns(row: Row) -> bool:
@@ -91,9 +103,8 @@ def _fitted(names: Row, data: Sequence[Row]) -> tuple[str, ...]:
 
 def _headerless(name: str, row: Row, start: int) -> Header:
     for layout in LAYOUTS:
-        spare = row[len(layout.columns) :]
-        fits = len(row) >= len(layout.columns) and not any(spare)
-        if fits and re.match(layout.first_row, ",".join(row), re.IGNORECASE):
+        if layout.fits(row):
+            spare = row[len(layout.columns) :]
             note = f"{name} has no header; its columns are named as in {layout.name}."
             return Header(None, start, (*layout.columns, *spare), (note,))
     names = tuple(f"column {place}" for place in range(1, len(row) + 1))

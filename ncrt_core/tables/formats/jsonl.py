@@ -16,16 +16,17 @@ from ncrt_core.tables.limits import check_columns
 from ncrt_core.tables.names import unique_names
 
 _BATCH_ROWS = 20_000  # so that few rows are Python objects at once
+_COMMENT = "(?://|#|```)"
 _DECODER = json.JSONDecoder()
 _KEY = re.compile(r'\s*[{,]\s*("(?:[^"\\]|\\.)*")\s*:\s*')
 
 
 class JsonLines:
-    START = r"""\{\s*("|'|\}|$)|\[\s*(\{|\[|$)"""
+    START = rf"""({_COMMENT}.*\s+)*(\{{\s*["'}}]|\[\s*[{{\[])"""
 
     def __init__(self, lines: Lines) -> None:
         self.lines = lines
-        self.rows = np.flatnonzero(~lines.starting(f"{BLANK}*$"))
+        self.rows = np.flatnonzero(~lines.starting(f"{BLANK}*$|{_COMMENT}"))
 
     def read(self) -> Contents:
         batches, keys = [], dict[str, None]()

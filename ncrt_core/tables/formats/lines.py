@@ -18,7 +18,7 @@ from ncrt_core.tables.document import Patch
 from ncrt_core.tables.limits import MAX_LINE_BYTES, MIB, line_too_long
 
 BLANK = r"[\s\x00\x1a\x{a0}\x{feff}]"
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]  # strictest first
 _BATCH_LINES = 2**15
 _NOTHING = pa.scalar("", pa.large_string())
 
@@ -62,7 +62,7 @@ class Lines:
     def joined(self, closed: str, record: str) -> "Lines":
         """Each line that does not match `closed` runs on to the end of its `record`."""
         pattern, keep, end = re.compile(record.encode()), np.ones(len(self) + 1, dtype=bool), 0
-        for line in np.flatnonzero(~self.starting(closed)):
+        for line in np.flatnonzero(~self.starting(closed)).tolist():
             start = int(self.offsets[line])
             if start < end:
                 continue
@@ -96,7 +96,9 @@ class Lines:
             span = slice(start, start + _BATCH_LINES)
             batch = self.array[span]
             if is_replaced[span].any():
-                new = [replaced[line] for line in np.flatnonzero(is_replaced[span]) + start]
+                new = [
+                    replaced[start + line] for line in np.flatnonzero(is_replaced[span]).tolist()
+                ]
                 batch = pc.replace_with_mask(batch, is_replaced[span], pa.array(new, batch.type))
             if suffixes is not None:
                 picked = pa.array(row_of_line[span], mask=row_of_line[span] < 0)
@@ -120,12 +122,14 @@ class Lines:
 
 def read_lines(name: str, content: bytes) -> Lines:
     # Tables are not prose, so the library's limit on "mess" is lifted.
-    match = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=9).best()
-    if match is None:
+    matches = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=9)
+    if not matches:
         raise not_text(name)
+    found = min((match.encoding for match in matches), key=_ENCODINGS.index)
+    del matches  # they hold the whole text
     # Writing back needs the byte order, which the library's name for UTF-16 leaves out.
     byte_order = "utf_16_be" if content.startswith(codecs.BOM_UTF16_BE) else "utf_16_le"
-    encoding = {"ascii": "utf_8", "utf_16": byte_order}.get(match.encoding, match.encoding)
+    encoding = {"ascii": "utf_8", "utf_16": byte_order}.get(found, found)
     text = content if encoding == "utf_8" else content.decode(encoding).encode()
     if text.count(0, 0, 4096) > 16:
         raise not_text(name)

@@ -14,11 +14,15 @@ import numpy as np
 import pyarrow as pa
 
 from ncrt_core.errors import InputError
-from ncrt_core.tables.cells import column_of, is_text, may_hold_numbers, parse_numbers
+from ncrt_core.tables.cells import column_of, is_text
 from ncrt_core.tables.document import Contents, Patch
 from ncrt_core.tables.formats.header import HEAD_ROWS, Header, find_header, is_totals
 from ncrt_core.tables.limits import check_columns
 from ncrt_core.tables.names import listed, unique_names
+from ncrt_core.tables.numerals import (
+    as_numbers,
+    decimal_mark,
+)
 
 _MAX_ROWS, _MAX_TEXT = 2**20, 32_767  # Excel's own limits
 _EXACT_INTEGERS = 2**53
@@ -49,8 +53,10 @@ class Workbook:
 
     def read(self) -> Contents:
         rows = [row for sheet in self.sheets for row in sheet.rows.values()]
+        texts = (value for row in rows[:HEAD_ROWS] for value in row if isinstance(value, str))
+        decimal = decimal_mark(texts) or "."
         columns = [
-            _column([row[place] if place < len(row) else None for row in rows])
+            _column([row[place] if place < len(row) else None for row in rows], decimal)
             for place in range(len(self.names))
         ]
         return Contents(pa.table(columns, names=self.names), "xlsx", notes=self.notes)
@@ -58,6 +64,11 @@ class Workbook:
     def rewrite(self, patch: Patch, out: IO[bytes]) -> None:
         with self._opened(read_only=False) as book:
             places = [(book[sheet.title], row) for sheet in self.sheets for row in sheet.rows]
+        for cell in (
+            cell for page, number in places for cell in _row(page, number, len(self.names))
+        ):
+            if isinstance(cell.value, float):
+                _set(cell, cell.value)
         for name, cells in patch.cells.items():
             for row, value in zip(cells.rows, cells.values, strict=True):
                 page, number = places[row]
@@ -134,18 +145,23 @@ def _read_sheet(name: str, page: Any) -> _Sheet | None:
     return _Sheet(page.title, header, header_row, {number: rows[number] for number in data})
 
 
+def _row(page: Any, number: int, width: int) -> tuple[Any, ...]:
+    return next(page.iter_rows(number, number, 1, width))
+
+
 def _text(value: Any) -> str:
     return "" if value is None else str(value).strip()
 
 
-def _column(values: list[Any]) -> pa.Array:
-    """A sheet has no infinity, so numbers stand beside the text inf, and beside #N/A."""
-    column = column_of(values)
+def _column(values: list[Any], decimal: str) -> pa.ChunkedArray:
+    """Numbers stand beside the text inf and #N/A, and are text where a locale did not fit."""
+    column = pa.chunked_array([column_of(values)])
     has_numbers = any(type(value) in (int, float) for value in values)
-    if has_numbers and is_text(column.type) and may_hold_numbers(column):
-        numbers, bad = parse_numbers(column)
-        return column if bad.true_count else numbers
-    return column
+    if not is_text(column.type) or not (has_numbers or decimal == ","):
+        return column
+    spelled = [str(v).replace(".", decimal) if isinstance(v, float) else v for v in values]
+    numbers = as_numbers(pa.chunked_array([column_of(spelled)]), decimal)
+    return column if is_text(numbers.type) else numbers
 
 
 def _set(cell: Any, value: Any) -> Any:
@@ -162,6 +178,9 @@ def _set(cell: Any, value: Any) -> Any:
         fits = value.tzinfo is None
     else:
         fits = value is None or isinstance(value, date | timedelta | Decimal)
+    if fits and isinstance(value, float):  # the library would round it to 16 digits
+        cell.value, cell.data_type = repr(value), "n"
+        return cell
     if fits:
         cell.value = value
         return cell
