@@ -54,8 +54,8 @@ def _places(column: pd.Series, one: str, many: str) -> str:
         return ""
     share = counts.iloc[0] / len(column)
     if share >= MOST:
-        portion = "" if len(column) == 1 else "all " if share == 1 else f"{int(100 * share)}% "
-        return f"{portion}{one} {cell_text(counts.index[0])}"
+        portion = "all" if share == 1 else f"{int(100 * share)}%"
+        return f"{portion} {one} {cell_text(counts.index[0])}"
     block = common_block(counts.index)
     return many.format(f"{len(counts):,}") + (f" in {block}" if block else "")
 

@@ -68,6 +68,15 @@ def column_times(data: LabelledTable, name: str) -> Times | None:
     return read_times(data.table.frame[name])
 
 
+@lru_cache(maxsize=8)
+def common_values(data: LabelledTable, name: str, most: int = 200) -> list[str]:
+    return list(dict.fromkeys(map(cell_text, data.table.frame[name].value_counts().index[:most])))
+
+
+def holds_addresses(column: pd.Series) -> bool:
+    return any(map(as_address, column.iloc[:: 1 + len(column) // 100]))
+
+
 def _among(column: pd.Series, values: tuple[str | int | float, ...]) -> BoolVector:
     if is_numeric(column):
         try:

@@ -1,12 +1,14 @@
 """How bad a table's labels are, class by class, and whether that estimate can be trusted."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector
 from ncrt_core.methods.triage import Status
+from ncrt_core.review.bulk import NO_LABEL
 from ncrt_core.review.cells import listed
 from ncrt_core.review.findings import Findings
 
@@ -24,6 +26,7 @@ class Health:
     doubts: list[str]  # why the estimate may be off
 
 
+@lru_cache(maxsize=2)
 def conflicting(findings: Findings) -> BoolVector:
     """Labelled rows that have an identical twin with another label."""
     known = findings.given != UNLABELLED
@@ -31,6 +34,7 @@ def conflicting(findings: Findings) -> BoolVector:
     return known & (labels.transform("min") != labels.transform("max")).to_numpy()
 
 
+@lru_cache(maxsize=2)
 def assess(findings: Findings) -> Health:
     known = findings.given != UNLABELLED
     rows = pd.DataFrame(
@@ -91,15 +95,29 @@ def find_tangles(findings: Findings, status: IntVector) -> list[Tangle]:
     """The largest comes first."""
     mixed = np.flatnonzero(conflicting(findings))
     twin = findings.twin[mixed]
-    carried = pd.crosstab(twin, findings.given[mixed]) > 0
-    if carried.empty:
-        return []
-    mixes, mix_of_set = np.unique(carried.to_numpy(), axis=0, return_inverse=True)
-    mix = mix_of_set[carried.index.get_indexer(twin)]
+    sets, own_set = np.unique(twin, return_inverse=True)
+    carried = np.zeros((len(sets), len(findings.classes)), dtype=bool)
+    carried[own_set, findings.given[mixed]] = True
+    mixes, mix_of_set = np.unique(carried, axis=0, return_inverse=True)
+    mix = mix_of_set[own_set]
     hard = status[mixed] == Status.HARD
     tangles = []
     for code, places in pd.Series(mixed[hard]).groupby(mix[hard]):
         rows = places.to_numpy()
-        labels = tuple(findings.classes[c] for c in carried.columns[mixes[code]])
+        labels = tuple(findings.classes[c] for c in np.flatnonzero(mixes[code]))
         tangles.append(Tangle(labels, len(np.unique(findings.twin[rows])), rows))
     return sorted(tangles, key=lambda tangle: -len(tangle.rows))
+
+
+def looks_like(findings: Findings, status: IntVector) -> pd.DataFrame:
+    """Doubted rows by given class (down) and proposal (across), the fullest lines first."""
+    doubted = (status != Status.CLEAN) & (findings.evidence.proposal != findings.given)
+    size = len(findings.classes)
+    pairs = findings.given[doubted] % (size + 1) * size + findings.evidence.proposal[doubted]
+    counts = np.bincount(pairs, minlength=(size + 1) * size).reshape(size + 1, size)
+    down, across = (
+        np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
+        for totals in (counts.sum(axis=1), counts.sum(axis=0))
+    )
+    names = np.array([*findings.classes, NO_LABEL], dtype=object)
+    return pd.DataFrame(counts[np.ix_(down, across)], names[down], names[across])

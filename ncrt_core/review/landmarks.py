@@ -4,6 +4,10 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+import pandas as pd
+
+from ncrt_core.arrays import IntVector
+from ncrt_core.review.cells import is_numeric
 from ncrt_core.review.times import Times, read_times
 from ncrt_core.tables import LabelledTable
 from ncrt_core.tables.names import compact
@@ -51,3 +55,11 @@ def context_columns(data: LabelledTable) -> list[str]:
     others = [column.name for column in data.columns if column.role == "context"]
     leading = [marks.time, marks.source, marks.target, marks.port]
     return list(dict.fromkeys([*filter(None, leading), *others]))
+
+
+def readable(data: LabelledTable, name: str, rows: IntVector) -> pd.Series:
+    """Those rows' cells of a column, with seconds since 1970 shown as a time."""
+    marks, column = find_landmarks(data), data.table.frame[name]
+    if name == marks.time and marks.times and is_numeric(column):
+        return marks.times.values.iloc[rows].dt.floor("s")
+    return column.iloc[rows]

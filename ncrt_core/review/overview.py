@@ -30,3 +30,9 @@ def reading_notes(data: LabelledTable) -> tuple[str, ...]:
     if data.families.names != data.labels.names:
         notes.append(f"Labels are judged as {listed(data.families.names, most=12)}.")
     return tuple(notes)
+
+
+def holdout_offers(data: LabelledTable) -> list[str]:
+    """What could be held out without typing: suggested splits, then any one of several files."""
+    files = [part.name for part in data.table.parts]
+    return [*data.suggested_holdout, *(files if len(files) > 1 else [])]

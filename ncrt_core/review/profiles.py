@@ -112,7 +112,8 @@ class Profiles:
         own = self._histograms(codes) / len(codes)
         under_given, under_rival = self._shares(given, rows), self._shares(rival, rows)
         favour = (own * np.log((under_rival + SMOOTHING) / (under_given + SMOOTHING))).sum(axis=1)
-        names, reasons, drawn = list(self._bins), [], set()
+        names, drawn = list(self._bins), set()
+        reasons: list[Reason] = []
         for place in np.argsort(-favour, kind="stable"):
             if favour[place] <= 0 or len(reasons) == REASONS:
                 break

@@ -1,6 +1,6 @@
 """Everything that the review screen shows about a row or a group."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from ncrt_core.review.bulk import NO_LABEL
 from ncrt_core.review.cells import cell_text, counted, listed
 from ncrt_core.review.decisions import Kind, spell
 from ncrt_core.review.describing import describe
-from ncrt_core.review.landmarks import context_columns, find_landmarks
+from ncrt_core.review.landmarks import context_columns, find_landmarks, readable
 from ncrt_core.review.lens import Look, commonest, lens_for
 from ncrt_core.review.parts import can_split
 from ncrt_core.review.profiles import Reason
@@ -26,7 +26,7 @@ PLACES_SHOWN = 150
 @dataclass(frozen=True)
 class Example:
     row: int
-    tag: str  # identical, typical or odd
+    tag: str  # this row, identical, typical or odd
     label: str
     cells: list[str]
 
@@ -52,12 +52,12 @@ class Card:
 
 
 def _texts(desk: Desk, rows: IntVector) -> pd.DataFrame:
-    """Those rows' cells as text, indexed by position, with an epoch shown as a time."""
+    """Those rows' cells as text, indexed by position."""
     rows = np.unique(rows)
     frame, marks = desk.data.table.frame, find_landmarks(desk.data)
     cells = frame.iloc[rows].astype(object)
-    if marks.times and pd.api.types.is_numeric_dtype(frame[marks.time]):
-        cells[marks.time] = marks.times.values.iloc[rows].dt.floor("s").astype(object)
+    if marks.time:
+        cells[marks.time] = readable(desk.data, marks.time, rows).astype(object)
     texts = np.frompyfunc(cell_text, 1, 1)(cells.to_numpy())
     return pd.DataFrame(texts, index=rows, columns=frame.columns, dtype=object)
 
@@ -70,12 +70,7 @@ def blind_cards(desk: Desk, rows: IntVector) -> list[Card]:
     """For a spot check: the row and its label, with nothing of the scan's opinion."""
     texts = _texts(desk, rows)
     return [
-        Card(
-            str(row),
-            _label(desk, desk.decided.label[row]),
-            summary=", ".join(describe(desk.data, np.array([row]))),
-            values=texts.loc[row].tolist(),
-        )
+        Card(str(row), _label(desk, desk.decided.label[row]), values=texts.loc[row].tolist())
         for row in rows.tolist()
     ]
 
@@ -113,19 +108,19 @@ def row_cards(desk: Desk, rows: IntVector) -> list[Card]:
     cards = []
     for row, look in zip(rows.tolist(), looks, strict=True):
         same = findings.twin[look.examples] == findings.twin[row]
-        tags = ["identical" if identical else "" for identical in same]
-        offered = findings.offered[row]
+        tags = ["this row", *("identical" if identical else "" for identical in same)]
+        shown = replace(look, examples=np.append(row, look.examples))
         remarks = _twin_remark(desk, row, twins[twin_of == findings.twin[row]])
         cards.append(
             Card(
                 key=str(row),
                 values=texts.to_numpy()[texts.index.get_loc(row)].tolist(),
-                proposal=findings.labels[offered],
+                proposal=findings.labels[findings.offered[row]],
                 status=STATUS_WORDS[status[row]],
-                verdict=f"{findings.evidence.confidence[row]:.0%} confidence",
+                verdict=f"{min(findings.evidence.confidence[row], 0.999):.1%} confidence",
                 remarks=remarks + ["This row is held out."] * bool(desk.data.held_out[row]),
                 places=places[[row]].astype(float).round(4).tolist(),
-                **_shared(desk, np.array([row]), look, texts, tags),
+                **_shared(desk, np.array([row]), shown, texts, tags),
             )
         )
     return cards

@@ -80,7 +80,7 @@ class Desk:
 
     def act(self, how: str, about: str = "") -> Act:
         scan = self.latest_scan
-        return Act(how, about, scan and scan.id, scan and scan.thresholds)
+        return Act(how, about, scan.id, scan.thresholds) if scan else Act(how, about)
 
     def record(self, act: Act, decisions: tuple[Decision, ...]) -> None:
         record(self.workspace, self.dataset, self.data.table.source_rows, act, decisions)

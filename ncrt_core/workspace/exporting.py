@@ -19,9 +19,9 @@ from ncrt_core.workspace.history import has_decisions
 from ncrt_core.workspace.store import Workspace
 
 LEAVE_OUT = {
-    "dropped": "Rows that you dropped",
-    "unsure": "Rows that you marked unsure",
-    "suspect": "Noisy and hard rows that nobody decided",
+    "dropped": "rows that you dropped",
+    "unsure": "rows that you marked unsure",
+    "suspect": "noisy and hard rows that nobody decided",
 }
 
 

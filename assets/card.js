@@ -1,0 +1,151 @@
+// The evidence about one row or group: why, its neighbours or members, its values, its place.
+
+import { el, percent, table } from "./dom.js";
+
+function reason({ feature, value, bins, own, given, rival }, [givenName, rivalName]) {
+  const top = Math.max(...given, ...rival);
+  const height = (share) => `height:${share ? Math.max(4, (100 * share) / top) : 0}%`;
+  const columns = bins.map((name, bin) =>
+    el(
+      ".bin",
+      {
+        style: `--own:${own[bin] > 0 ? 25 + 75 * own[bin] : 0}%`,
+        title: `${name}: ${percent(given[bin], 0)} of ${givenName}, ${percent(rival[bin], 0)} of ${rivalName}`,
+      },
+      el("i.given", { style: height(given[bin]) }),
+      el("i.rival", { style: height(rival[bin]) }),
+    ),
+  );
+  const ends = [bins[0].split(" to ")[0], bins.length > 1 && bins.at(-1).split(" to ").at(-1)];
+  const ticks = bins.length <= 5 ? bins : ends;
+  return el(
+    ".reason",
+    {},
+    el(".heading", { title: `${feature}: ${value}` }, el("span", {}, feature), el("b", {}, value)),
+    el(".bins", {}, columns),
+    el(
+      bins.length <= 5 ? ".ticks.each" : ".ticks",
+      {},
+      ticks.map((text) => el("span", {}, text)),
+    ),
+  );
+}
+
+function why(card, noun) {
+  if (!card.reasons.length) return null;
+  const [given, rival] = card.compared;
+  const key = (kind, words) => el("span", {}, el(`i.${kind}`), words);
+  return el(
+    "section",
+    {},
+    el(
+      "h4",
+      {},
+      `What speaks for ${rival}`,
+      el(".legend", {}, key("given", given), key("rival", rival), key("own", `this ${noun}`)),
+    ),
+    el(
+      ".reasons",
+      {},
+      card.reasons.map((entry) => reason(entry, card.compared)),
+    ),
+  );
+}
+
+function examples(card, leftOut, onToggle) {
+  const line = ({ row, tag, label, cells }) =>
+    el(
+      tag === "this row" ? "tr.own" : "tr",
+      {},
+      leftOut &&
+        el(
+          "td",
+          {},
+          el("input", {
+            type: "checkbox",
+            checked: !leftOut.has(row),
+            "aria-label": `Include row ${row}`,
+            onchange: () => onToggle(row),
+          }),
+        ),
+      el("td.quiet", {}, String(row), tag && el("span.tag", {}, tag)),
+      el("td", {}, el(label === card.label ? "span" : "b", {}, label)),
+      cells.map((cell) => el("td", {}, cell)),
+    );
+  const heads = [...(leftOut ? [""] : []), "Row", "Label", ...card.example_columns];
+  return el(
+    "section",
+    {},
+    el(
+      "h4",
+      {},
+      leftOut ? "Typical and odd members" : "Nearest neighbours",
+      leftOut && el("span.quiet", {}, "Untick a row to leave it out"),
+    ),
+    el(".examples.scrolls", {}, table(heads, card.examples.map(line))),
+  );
+}
+
+function values(card, { columns, context, label_column }) {
+  const order = [
+    ...context,
+    ...columns.filter((name) => !context.includes(name) && name !== label_column),
+  ];
+  const pair = (name) =>
+    el(
+      context.includes(name) ? ".context" : "div",
+      {},
+      el("dt", { title: name }, name),
+      el("dd", {}, card.values[columns.indexOf(name)]),
+    );
+  return el("dl.values", { tabindex: 0, "aria-label": "The row's values" }, order.map(pair));
+}
+
+function minimap(card, backdrop, style) {
+  const [width, height] = [560, 300];
+  const canvas = el("canvas.minimap", {
+    width,
+    height,
+    role: "img",
+    "aria-label": "Its place on the map",
+  });
+  const pen = canvas.getContext("2d", { willReadFrequently: true }); // stays off the GPU
+  const dots = (places, colour, size) => {
+    pen.fillStyle = style.getPropertyValue(colour);
+    for (const [x, y] of places) {
+      pen.fillRect(
+        14 + x * (width - 28) - size / 2,
+        14 + (1 - y) * (height - 28) - size / 2,
+        size,
+        size,
+      );
+    }
+  };
+  pen.globalAlpha = 0.45;
+  dots(backdrop, "--clean", 3);
+  pen.globalAlpha = 1;
+  dots(card.places, "--accent", card.places.length > 1 ? 7 : 16);
+  return canvas;
+}
+
+export function evidence(card, data, { leftOut, onToggle, style }) {
+  if (data.how === "spot check") return el(".evidence.blind", {}, values(card, data));
+  const isGroup = data.how === "group";
+  return el(
+    ".evidence",
+    {},
+    el(
+      "div",
+      {},
+      why(card, isGroup ? "group" : "row"),
+      examples(card, isGroup && leftOut, onToggle),
+    ),
+    el(
+      "aside",
+      {},
+      el("h4", {}, "On the map"),
+      minimap(card, data.backdrop, style),
+      !isGroup && [el("h4", {}, "Values"), values(card, data)],
+    ),
+  );
+}

@@ -1,0 +1,125 @@
+// The Explore page's map, sliders and counts. Dragging redraws here; the server hears on release.
+
+import { component, count, el, fill, percent } from "./dom.js";
+import { createMap } from "./map.js";
+import { MEASURES, createPlane, createSlider } from "./measures.js";
+import { latest } from "./preview.js";
+import { STATUSES, tally, triage } from "./triage.js";
+
+const MEANINGS = {
+  clean: "label supported",
+  noisy: "correction proposed",
+  hard: "doubtful, kept",
+  unlabelled: "label proposed",
+};
+
+const same = (first, second) => Object.keys(first).every((key) => first[key] === second[key]);
+
+function figure(name, value, words, detail) {
+  return el(
+    `.figure.${name}`,
+    {},
+    el("div", {}, el("b", {}, value), ` ${words}`),
+    el("small", {}, detail),
+  );
+}
+
+function figures({ preview, status, total }) {
+  const { byStatus, wrong, caught, left } = tally(preview.cells, status);
+  const share = (part, whole) => (whole ? percent(part / whole) : "–");
+  return [
+    STATUSES.map(
+      (word, code) =>
+        (code < 3 || byStatus[code] > 0) &&
+        figure(
+          word,
+          count(byStatus[code]),
+          word,
+          `${percent(byStatus[code] / total)} · ${MEANINGS[word]}`,
+        ),
+    ),
+    preview.measured && [
+      figure("precision", share(caught, byStatus[1]), "precision", "of noisy rows were spoiled"),
+      figure("recall", share(caught, wrong), "recall", "of spoiled rows are noisy"),
+      figure("left", count(left), "wrong left", `of ${count(wrong)}, if all are accepted`),
+    ],
+  ];
+}
+
+export default component((root, send) => {
+  let state;
+  let thresholds;
+  let unconfirmed = false; // moved here, and not yet echoed by the server
+  let frame = 0;
+
+  function release() {
+    unconfirmed = true;
+    send("thresholds", thresholds);
+  }
+
+  function move(next) {
+    thresholds = next;
+    unconfirmed = true;
+    redraw();
+  }
+
+  const select = (drawn) => send("select", drawn);
+  const sliders = Object.entries(MEASURES).map(([name, { threshold }]) =>
+    createSlider(name, {
+      onDrag: (place) => move({ ...thresholds, [threshold]: latest.preview.steps[place] }),
+      onRelease: release,
+      onBrush: select,
+    }),
+  );
+  const [map, plane, summary] = [createMap(select), createPlane(), el(".figures")];
+  const reset = el(
+    "button",
+    { onclick: () => (move(state.suggested), release()) },
+    "Back to suggested thresholds",
+  );
+  const charts = [map, ...sliders, plane];
+  const side = el(
+    ".measures.panel",
+    {},
+    sliders.map(({ node }) => node),
+    plane.node,
+  );
+  fill(root, el(".summary", {}, summary, reset), el(".explorer", {}, map.node, side));
+
+  function draw() {
+    frame = 0;
+    const { version, preview } = latest;
+    if (version !== state?.version) return;
+    const limits = Object.fromEntries(
+      Object.entries(MEASURES).map(([name, { threshold }]) => [
+        name,
+        preview.steps.findIndex((step) => step >= thresholds[threshold] - 1e-9),
+      ]),
+    );
+    const total = preview.cells.rows.reduce((sum, rows) => sum + rows);
+    const view = { preview, state, limits, total, status: triage(preview.cells, limits) };
+    fill(summary, figures(view));
+    reset.disabled = same(thresholds, state.suggested);
+    charts.forEach((chart) => chart.draw(view));
+  }
+
+  function redraw() {
+    frame ||= requestAnimationFrame(draw);
+  }
+
+  latest.arrivals.addEventListener("preview", redraw);
+  return {
+    update(data) {
+      if (!unconfirmed || same(data.thresholds, thresholds) || data.scan !== state.scan) {
+        [thresholds, unconfirmed] = [data.thresholds, false];
+      }
+      state = data;
+      redraw();
+    },
+    stop() {
+      cancelAnimationFrame(frame);
+      latest.arrivals.removeEventListener("preview", redraw);
+      charts.forEach((chart) => chart.stop());
+    },
+  };
+});

@@ -1,0 +1,387 @@
+// The review screen. Every key acts on the card that is on screen, and shows the next at once.
+
+import { evidence } from "./card.js";
+import { component, count, counted, el, fill } from "./dom.js";
+import { Queue } from "./queue.js";
+
+const NO_LABEL = "(no label)";
+const DIGITS = 9;
+const ALIASES = { arrowright: "s", arrowleft: "b" };
+
+export default component((root, send) => {
+  const [head, actions, digits, prompt, body] = [
+    ".head",
+    ".actions",
+    ".digits",
+    ".prompt",
+    "div",
+  ].map((spec) => el(spec));
+  const said = el(".said", { role: "status" });
+  const bench = el(".workbench.panel", {}, head, actions, digits, prompt, body);
+  root.append(bench);
+  const style = getComputedStyle(root);
+  const coined = []; // labels made up here, until the server lists them
+  let queue;
+  let leftOut = new Set();
+  let shownKey;
+  let confirming = null; // a decision that would halve a class, until it is repeated
+  let drawn;
+
+  const labels = () => [...new Set([...queue.data.labels, ...coined])];
+  const noun = () => (queue.data.how === "group" ? "group" : "row");
+  const nameOf = (card) => `${noun()} ${card.key}`;
+
+  function decide(kind, label = null, note = "") {
+    const card = queue.current;
+    const leaves = kind === "drop" || (label !== null && label !== card.label);
+    if (card.halves && leaves && confirming !== `${kind} ${label}`) {
+      confirming = `${kind} ${label}`;
+      return;
+    }
+    // An answer in a spot check must not take back an earlier correction.
+    if (queue.data.how === "spot check" && label === null && kind !== "note") label = card.label;
+    const words = `${kind}${label && kind !== "keep" ? ` as ${label}` : ""}, ${nameOf(card)}`;
+    const about = card.size > 1 || noun() === "group" ? `${nameOf(card)}: ${card.summary}` : "";
+    queue.decide({ kind, label, note, about, words, without: [...leftOut] });
+    fill(said, `Last: ${words}`);
+  }
+
+  function closePrompt() {
+    fill(prompt);
+    render();
+  }
+
+  // While a prompt is open the card stays, and the keys are the prompt's.
+  function ask(words, offer, finish) {
+    let [options, chosen] = [[], 0];
+    const list = el(".options");
+    const choose = (text) => {
+      if (!text) return;
+      finish(text);
+      closePrompt();
+    };
+    const show = () => {
+      options = offer(input.value.trim());
+      fill(
+        list,
+        options.map(({ text, words: shown = text }, place) =>
+          el(
+            "button",
+            { "aria-pressed": String(place === chosen), onclick: () => choose(text) },
+            shown,
+          ),
+        ),
+      );
+    };
+    const onkeydown = (event) => {
+      const step = { ArrowDown: 1, ArrowUp: options.length - 1 }[event.key];
+      if (event.key === "Enter" && !event.isComposing) choose(options[chosen]?.text);
+      else if (step && options.length) ((chosen = (chosen + step) % options.length), show());
+    };
+    const input = el("input", {
+      "aria-label": words,
+      placeholder: words,
+      onkeydown,
+      oninput: () => ((chosen = 0), show()),
+    });
+    fill(
+      prompt,
+      input,
+      list,
+      el("button", { onclick: closePrompt }, "Cancel ", el("kbd", {}, "Esc")),
+    );
+    show();
+    input.focus();
+  }
+
+  function searchLabels(typed) {
+    const folded = typed.toLowerCase();
+    const rank = (text) =>
+      text.toLowerCase() === folded ? -1 : text.toLowerCase().indexOf(folded);
+    const found = labels().filter((text) => text.toLowerCase().includes(folded));
+    return found
+      .sort((first, second) => rank(first) - rank(second))
+      .slice(0, 30)
+      .map((text) => ({ text }));
+  }
+
+  function coin(typed) {
+    const known = labels().find((text) => text.toLowerCase() === typed.toLowerCase());
+    if (!known) coined.push(typed);
+    decide("relabel", known ?? typed);
+  }
+
+  const typedOnly = (words) => (text) => (text ? [{ text, words }] : []);
+
+  function toggleHelp() {
+    if (prompt.firstChild) return fill(prompt);
+    const line = (key, words) => el("div", {}, el("kbd", {}, key), " ", words);
+    return fill(
+      prompt,
+      el(
+        ".help",
+        {},
+        commands().map(({ key, help }) => line(key.toUpperCase(), help)),
+        line("1–9", "Relabel as that class"),
+      ),
+    );
+  }
+
+  function commands() {
+    const card = queue.current;
+    const { how } = queue.data;
+    const { undo, redo } = queue.stacks;
+    const blind = how === "spot check";
+    const tell = (verb, entry) => fill(said, `${verb}: ${entry.words}`);
+    return [
+      !blind && {
+        key: "a",
+        words: "Accept",
+        help: "Accept the proposal",
+        when: card?.proposal,
+        primary: true,
+        run: () => decide("accept", card.proposal),
+      },
+      {
+        key: "k",
+        words: blind ? "Label is right" : "Keep",
+        help: "Keep the label",
+        when: card,
+        primary: blind,
+        run: () => decide("keep"),
+      },
+      {
+        key: "r",
+        words: "Relabel",
+        help: "Relabel: type to search, then Enter",
+        when: card,
+        run: () =>
+          ask("Type to search the labels", searchLabels, (text) => decide("relabel", text)),
+      },
+      {
+        key: "n",
+        words: "New label",
+        help: "Give a label that the table does not have yet",
+        when: card,
+        run: () => ask("Name the new label", typedOnly("Use this label"), coin),
+      },
+      {
+        key: "u",
+        words: "Unsure",
+        help: "Mark as unsure; the label stays",
+        when: card,
+        run: () => decide("unsure"),
+      },
+      {
+        key: "d",
+        words: "Drop",
+        help: "Leave out of the export",
+        when: card,
+        run: () => decide("drop"),
+      },
+      {
+        key: "c",
+        words: "Note",
+        help: "Add a note; it decides nothing",
+        when: card,
+        run: () =>
+          ask("Your note", typedOnly("Save the note"), (text) => decide("note", null, text)),
+      },
+      how === "group" && {
+        key: "x",
+        words: "Split",
+        help: "Split the group in two",
+        when: card?.splittable && !queue.decisionOn(card),
+        run: () => queue.splitCurrent(),
+      },
+      how === "group" && {
+        key: "o",
+        words: "Open",
+        help: "List its rows, filter them, or make a rule",
+        when: card,
+        run: () => send("open", card.key),
+      },
+      {
+        key: "b",
+        words: "Back",
+        help: "Back to the one before (also ←)",
+        when: queue.trail.length,
+        apart: true,
+        run: () => queue.back(),
+      },
+      {
+        key: "s",
+        words: "Skip",
+        help: "Skip for now (also →)",
+        when: card,
+        run: () => queue.skip(),
+      },
+      {
+        key: "z",
+        words: "Undo",
+        help: "Undo the last action",
+        when: undo.length,
+        run: () => tell("Undone", queue.undo()),
+      },
+      {
+        key: "y",
+        words: "Redo",
+        help: "Redo what was undone",
+        when: redo.length,
+        run: () => tell("Redone", queue.redo()),
+      },
+      { key: "?", words: "Keys", help: "Show or hide this list", when: true, run: toggleHelp },
+    ].filter(Boolean);
+  }
+
+  const relabellings = () =>
+    labels()
+      .slice(0, DIGITS)
+      .map((label, place) => ({
+        key: String(place + 1),
+        words: label,
+        when: queue.current,
+        run: () => decide("relabel", label),
+      }));
+
+  function perform(key) {
+    const command = [...commands(), ...relabellings()].find((entry) => entry.key === key);
+    if (!command?.when) return Boolean(command);
+    const asked = confirming;
+    if (key !== "?") fill(prompt);
+    command.run();
+    if (confirming === asked) confirming = null;
+    render();
+    return true;
+  }
+
+  // Buttons are kept rather than rebuilt, so that a click or the focus survives new data.
+  function showButtons(row, entries) {
+    const shape = JSON.stringify(entries.map(({ key, words }) => [key, words]));
+    if (row.dataset.shape !== shape) {
+      row.dataset.shape = shape;
+      fill(
+        row,
+        entries.map(({ key, words, help, primary, apart }) =>
+          el(
+            `button.${primary ? "primary" : ""}.${apart ? "apart" : ""}`,
+            { title: help ?? `Relabel as ${words}`, onclick: () => perform(key) },
+            el("span", {}, words),
+            " ",
+            el("kbd", {}, key.toUpperCase()),
+          ),
+        ),
+      );
+    }
+    entries.forEach(({ when }, place) => (row.children[place].disabled = !when));
+  }
+
+  function headline(card) {
+    const label = el("span.label.given", {}, card.label ?? NO_LABEL);
+    const subject =
+      noun() === "group" ? `${counted(card.size - leftOut.size, "row")} labelled ` : "Labelled ";
+    const verb =
+      card.proposal === card.label
+        ? null
+        : card.status === "clean"
+          ? "; the nearest other class is "
+          : noun() === "group"
+            ? " look like "
+            : ", looks like ";
+    const earlier = queue.decisionOn(card);
+    return el(
+      "div",
+      {},
+      el(
+        ".quiet",
+        {},
+        `${noun() === "group" ? "Group" : "Row"} ${card.key} `,
+        card.status && el(`span.status.${card.status}`, {}, card.status),
+        card.verdict && ` ${card.verdict}`,
+      ),
+      el(
+        ".verdict",
+        {},
+        subject,
+        label,
+        card.proposal && verb && [verb, el("span.label.rival", {}, card.proposal)],
+      ),
+      el(".summary-line", {}, [card.summary, ...card.remarks].filter(Boolean).join(" · ")),
+      earlier && el(".ncrt-text.info", {}, `Decided: ${earlier.words}. Decide again to change it.`),
+      confirming &&
+        el(
+          ".ncrt-text.warning",
+          { role: "alert" },
+          `This takes half or more of the rows of ${card.halves}. Do it again to confirm.`,
+        ),
+    );
+  }
+
+  function nothing() {
+    if (queue.awaited || queue.remaining > 0)
+      return el(".verdict.busy", {}, `Fetching the next ${noun()}…`);
+    const again = () => (queue.startOver(), render());
+    return el(
+      ".verdict",
+      {},
+      queue.data.how === "spot check"
+        ? "The sample is checked. "
+        : `No more ${noun()}s to review here. `,
+      queue.passed.size > 0 && el("button", { onclick: again }, "Go through the skipped ones"),
+    );
+  }
+
+  function render() {
+    const card = queue.current;
+    if (card?.key !== shownKey) [shownKey, leftOut, confirming] = [card?.key, new Set(), null];
+    bench.dataset.key = card?.key ?? "";
+    const progress = el(
+      ".progress",
+      {},
+      el("div", {}, el("b", {}, counted(queue.remaining, noun())), " to go"),
+      said,
+    );
+    fill(head, card ? headline(card) : nothing(), progress);
+    showButtons(actions, commands());
+    showButtons(digits, relabellings());
+    const content = JSON.stringify(card);
+    if (content === drawn) return;
+    drawn = content;
+    const onToggle = (row) => (leftOut.delete(row) || leftOut.add(row), render());
+    fill(body, card && evidence(card, queue.data, { leftOut, onToggle, style }));
+  }
+
+  function onKey(event) {
+    if (event.key === "Escape" && prompt.firstChild) return closePrompt();
+    const typing = event.target.closest?.(
+      "input:not([type=checkbox]), textarea, select, [role=grid], canvas",
+    );
+    const covered = document.querySelector("[role=dialog]");
+    if (typing || covered || event.altKey || !queue) return;
+    let key = ALIASES[event.key.toLowerCase()] ?? event.key.toLowerCase();
+    if (event.ctrlKey || event.metaKey) key = { z: event.shiftKey ? "y" : "z", y: "y" }[key];
+    // A held key would decide rows that nobody had time to see.
+    if (!event.repeat && perform(key)) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  }
+
+  window.addEventListener("keydown", onKey, true);
+  return {
+    update(data) {
+      if (queue?.data.queue === data.queue) queue.update(data);
+      else {
+        queue?.stop();
+        queue = new Queue(data, (position) => send("position", position));
+        queue.resetServer();
+        fill(prompt);
+      }
+      render();
+    },
+    stop() {
+      queue?.stop();
+      window.removeEventListener("keydown", onKey, true);
+    },
+  };
+});

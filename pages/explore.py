@@ -1,0 +1,42 @@
+"""See how bad the labels are, and set the thresholds."""
+
+import streamlit as st
+
+from ncrt_core.review.health import looks_like
+from ncrt_core.workspace.desk import Desk
+from ncrt_core.workspace.selection import ByPair
+from pages.widgets.component import mount
+from pages.widgets.explorer import show_explorer
+from pages.widgets.health import show_health
+from pages.widgets.scanning import require_scan, rerun_button
+from pages.widgets.selecting import filter_button, narrow, selection, show_selection_bar
+from pages.widgets.session import open_current_desk, show_heading
+
+
+def show_pairs(desk: Desk) -> None:
+    st.subheader("Labelled X, looks like Y", anchor=False)
+    counts = looks_like(desk.findings, desk.status)
+    if counts.empty:
+        st.caption("At these thresholds, no doubted row looks like another class.")
+        return
+    st.caption("Noisy and hard rows at the present thresholds. Click a count to select its rows.")
+    mount("matrix", counts.to_dict("split"), pair=lambda pair: narrow(desk, ByPair(*pair)))
+
+
+desk = open_current_desk()
+with st.container(key="notices_slot"):
+    require_scan(desk)
+with st.container(horizontal=True, vertical_alignment="center"):
+    show_heading(desk)
+    rerun_button(desk)
+    filter_button(desk)
+    if selection(desk) and st.button("Inspect or decide the selection"):
+        st.switch_page("pages/review.py", query_params={"view": "Selection"})
+    if st.button("Review the selection" if selection(desk) else "Review", type="primary"):
+        st.switch_page("pages/review.py")
+with st.container(key="selection_slot"):
+    show_selection_bar(desk)
+with st.container():
+    show_explorer(desk)
+show_pairs(desk)
+show_health(desk)

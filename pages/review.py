@@ -1,0 +1,70 @@
+"""Decide: row by row, a group at a time, or by selection and rule."""
+
+import streamlit as st
+
+from ncrt_core.methods.triage import Status
+from ncrt_core.workspace.desk import Desk
+from ncrt_core.workspace.selection import selected
+from pages.widgets.bulk import confirm
+from pages.widgets.history_view import show_history
+from pages.widgets.leads_view import show_leads
+from pages.widgets.rules_view import show_rules
+from pages.widgets.scanning import require_scan, rescan_button
+from pages.widgets.selecting import filter_button, selection, show_selection_bar
+from pages.widgets.selection_view import show_selection
+from pages.widgets.session import open_current_desk, show_heading
+from pages.widgets.spot_check_view import show_spot_check
+from pages.widgets.workbench import review_groups, review_rows
+
+VIEWS = {
+    "Rows": review_rows,
+    "Groups": review_groups,
+    "Selection": show_selection,
+    "Leads": show_leads,
+    "Rules": show_rules,
+    "Spot check": show_spot_check,
+    "History": show_history,
+}
+NARROWED = ("Rows", "Groups", "Selection")
+
+
+def choose_view() -> str:
+    """Kept in the address, so that a reload comes back to it."""
+    state = st.session_state
+    wanted = state.pop("next view", None) or state.get("view") or st.query_params.get("view")
+    state["view"] = wanted if wanted in VIEWS else "Rows"
+    st.segmented_control(
+        "View", list(VIEWS), key="view", required=True, label_visibility="collapsed"
+    )
+    if st.query_params.get("view") != state["view"]:
+        st.query_params["view"] = state["view"]
+    return state["view"]
+
+
+def accept_all_button(desk: Desk) -> None:
+    steps = selection(desk)
+    noisy = selected(desk, steps) & (desk.status == Status.NOISY) & desk.decided.undecided
+    if st.button(f"Accept all {noisy.sum():,} noisy…", disabled=not noisy.any(), key="accept all"):
+        about = ", ".join(step.words for step in steps)
+        confirm(desk, "accept all", about, lambda now: now.proposals(noisy))
+
+
+desk = open_current_desk()
+with st.container(key="notices_slot"):
+    require_scan(desk)
+with st.container(horizontal=True, vertical_alignment="center"):
+    show_heading(desk)
+    rescan_button(desk)
+    if st.button("Export", icon=":material/arrow_forward:", icon_position="right"):
+        st.switch_page("pages/export.py")
+with st.container(horizontal=True, vertical_alignment="center"):
+    view = choose_view()
+    st.space("stretch")
+    if view in NARROWED:
+        filter_button(desk)
+        accept_all_button(desk)
+with st.container(key="selection_slot"):
+    if view in NARROWED:
+        show_selection_bar(desk)
+with st.container():
+    VIEWS[view](desk)

@@ -1,0 +1,1 @@
+"""Pieces that pages share, and the Python half of each browser component."""

@@ -1,0 +1,79 @@
+"""The map with its sliders and histograms (assets/explorer.js)."""
+
+from typing import Any
+
+import msgspec
+import streamlit as st
+
+from ncrt_core.arrays import IntVector
+from ncrt_core.methods.triage import Thresholds
+from ncrt_core.review.decisions import Kind
+from ncrt_core.workspace.datasets import fingerprint
+from ncrt_core.workspace.desk import Desk
+from ncrt_core.workspace.jobs import FAILED, RUNNING, latest_job, start_job
+from ncrt_core.workspace.maps import Map, has_umap, load_map
+from ncrt_core.workspace.preview import build_preview, drawn_rows, slider_steps
+from ncrt_core.workspace.scans import set_thresholds
+from ncrt_core.workspace.selection import ByMeasure, ByRegion, selected
+from ncrt_core.workspace.store import to_json
+from pages.widgets.component import mount
+from pages.widgets.selecting import narrow, selection
+from pages.widgets.text import show_text
+
+
+@st.cache_resource(max_entries=4, show_spinner="Drawing the map…")
+def _preview(version: str, _desk: Desk, _layout: Map) -> tuple[IntVector, bytes]:
+    rows = drawn_rows(_desk.findings)
+    preview = build_preview(_desk, _layout, rows)
+    return rows, to_json({"version": version, "preview": preview}).encode()
+
+
+def show_explorer(desk: Desk) -> None:
+    scan, steps = desk.scan, selection(desk)
+    layout = load_map(desk.workspace, scan.id)
+    version = fingerprint(scan.id, layout.kind, slider_steps(desk).tolist())
+    rows, preview = _preview(version, desk, layout)
+
+    def move_sliders(values: dict[str, float]) -> None:
+        set_thresholds(desk.workspace, scan.id, msgspec.convert(values, Thresholds))
+
+    def select(drawn: dict[str, Any]) -> None:
+        if "outline" in drawn:
+            narrow(desk, msgspec.convert(drawn, ByRegion))
+        else:
+            narrow(desk, msgspec.convert(drawn, ByMeasure))
+
+    # Apart from the rest, and unchanging, so that Streamlit sends it to a tab only once.
+    with st.container(key="preview_slot"):
+        mount("preview", preview)
+    state = {
+        "version": version,
+        "scan": scan.id,
+        "thresholds": scan.thresholds,
+        "suggested": desk.findings.suggested,
+        "kinds": [kind.word for kind in Kind],
+        "decision": desk.decided.kind[rows].tolist(),
+        "selected": selected(desk, steps)[rows].astype(int).tolist() if steps else None,
+        "waiting": layout.kind == "PCA" and _umap_is_coming(desk),
+    }
+    mount("explorer", state, thresholds=move_sliders, select=select)
+    if state["waiting"]:
+        with st.container(key="umap_slot"):
+            _await_umap(desk)
+
+
+def _umap_is_coming(desk: Desk) -> bool:
+    job = latest_job(desk.workspace, "map", desk.scan.id)
+    if job and job.state == FAILED and st.session_state.get("umap tried") == desk.scan.id:
+        show_text(f"The UMAP map could not be made. {job.error}", "warning")
+        return False
+    st.session_state["umap tried"] = desk.scan.id
+    start_job(desk.workspace, "map", desk.scan.id)
+    return True
+
+
+@st.fragment(run_every=1)
+def _await_umap(desk: Desk) -> None:
+    job = latest_job(desk.workspace, "map", desk.scan.id)
+    if has_umap(desk.workspace, desk.scan.id) or not job or job.state != RUNNING:
+        st.rerun()

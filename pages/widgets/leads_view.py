@@ -1,0 +1,47 @@
+"""Labels by host, hour and other context."""
+
+import streamlit as st
+
+from ncrt_core.review.cells import listed
+from ncrt_core.review.leads import Lead, find_leads, lead_angles
+from ncrt_core.workspace.desk import Desk
+from ncrt_core.workspace.selection import ByColumn, ByLabel
+from pages.widgets.component import mount
+from pages.widgets.selecting import select_only
+
+EVERYTHING = "every context column"
+
+
+def show_leads(desk: Desk) -> None:
+    angles = lead_angles(desk.data)
+    if not angles:
+        st.write(
+            "This table has no context columns, such as addresses or times, to count labels by."
+        )
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("Labels by", width="content")
+        by = st.selectbox(
+            "Labels by", [EVERYTHING, *angles], label_visibility="collapsed", width=240
+        )
+        st.caption("Values that are nearly all one label come first. Leads change no score.")
+    leads = find_leads(desk.data, desk.decided, angles if by == EVERYTHING else [by])
+
+    def select(choice: list[int]) -> None:
+        lead, only_exceptions = leads[choice[0]], choice[1]
+        exceptions = [ByLabel(tuple(lead.exceptions))] * only_exceptions
+        select_only(desk, *map(ByColumn, lead.filters), *exceptions)
+        st.session_state["view"] = "Selection"
+
+    mount("leads", [_line(lead) for lead in leads], choice=select)
+
+
+def _line(lead: Lead) -> dict[str, object]:
+    return {
+        "by": lead.by,
+        "value": lead.value,
+        "rows": lead.rows,
+        "label": lead.label,
+        "share": 1 - sum(lead.exceptions.values()) / lead.rows,
+        "exceptions": listed([f"{count:,} {name}" for name, count in lead.exceptions.items()], 4),
+    }

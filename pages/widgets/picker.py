@@ -1,0 +1,148 @@
+"""Choosing a table: the demo, an upload, a file on this machine, or one opened before."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from ncrt_core.errors import EXPECTED_ERRORS, explain
+from ncrt_core.pipeline.scanning import Recipe
+from ncrt_core.tables import UnclearLabel, find_sources
+from ncrt_core.workspace.choices import recall_choices
+from ncrt_core.workspace.datasets import Dataset, list_datasets, save_dataset
+from ncrt_core.workspace.launch import offered_files, read_launch
+from ncrt_core.workspace.opening import open_dataset, open_demo
+from ncrt_core.workspace.scans import list_scans
+from pages.widgets.scanning import start_scan
+from pages.widgets.session import switch_to, workspace
+from pages.widgets.text import show_text
+
+
+@dataclass(frozen=True)
+class Picked:
+    """Files on their way to being a dataset, which may first need a question answered."""
+
+    paths: Sequence[Path]
+    uploads: tempfile.TemporaryDirectory[str] | None = None  # removed when this is dropped
+
+
+def show_picker(current: Dataset | None) -> None:
+    launch = read_launch()
+    if launch.named and not launch.dataset and not current and "picked" not in st.session_state:
+        st.session_state["picked"] = Picked([Path(path) for path in launch.named])
+    machine, upload, before, demo = st.tabs(["On this machine", "Upload", "Opened before", "Demo"])
+    with machine:
+        _pick_from_folders()
+    with upload:
+        _pick_upload()
+    with before:
+        _pick_earlier()
+    with demo:
+        st.write(
+            "A synthetic day of office traffic, with scattered and block errors in its labels."
+        )
+        demo_button("Open the demo")
+    if picked := st.session_state.get("picked"):
+        _open(picked)
+
+
+def demo_button(words: str, *, primary: bool = False) -> None:
+    if st.button(words, type="primary" if primary else "secondary"):
+        dataset = switch_to(open_demo(workspace()))
+        if not list_scans(workspace(), dataset):
+            start_scan(dataset, Recipe())
+        st.switch_page("pages/explore.py")
+
+
+@st.cache_data(ttl=5, show_spinner="Looking for tables…")
+def _offers() -> dict[str, list[Path]]:
+    return offered_files(Path.cwd(), tuple(map(Path, read_launch().named)))
+
+
+def _pick_from_folders() -> None:
+    offers = _offers()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        names = st.multiselect(
+            "Files or a folder",
+            offers,
+            placeholder="Choose one, or several to open as one table"
+            if offers
+            else "No tables here",
+            select_all=False,
+            key=f"files{st.session_state.get('openings', 0)}",
+        )
+        if st.button("Open", disabled=not names):
+            st.session_state["picked"] = Picked([path for name in names for path in offers[name]])
+    show_text(f"Under {Path.cwd()}. For another place, start with: ncrt app PATH", "quiet")
+
+
+def _pick_upload() -> None:
+    key = f"upload{st.session_state.get('openings', 0)}"
+
+    def keep() -> None:
+        uploads = st.session_state[key]
+        st.session_state["picked"] = _saved(uploads) if uploads else None
+
+    st.file_uploader(
+        "CSV, TSV, Parquet, JSON Lines, xlsx, ARFF, Zeek or Argus; plain, gzip or zip",
+        accept_multiple_files=True,
+        key=key,
+        on_change=keep,
+    )
+
+
+def _saved(uploads: list[UploadedFile]) -> Picked:
+    folder = tempfile.TemporaryDirectory()
+    paths = []
+    for number, upload in enumerate(sorted(uploads, key=lambda upload: upload.name)):
+        paths.append(Path(folder.name, str(number), Path(upload.name).name))
+        paths[-1].parent.mkdir()
+        paths[-1].write_bytes(upload.getbuffer())
+    return Picked(paths, folder)
+
+
+def _pick_earlier() -> None:
+    earlier = {dataset.id: dataset for dataset in list_datasets(workspace())}
+
+    def words(dataset_id: str) -> str:
+        dataset = earlier[dataset_id]
+        noise = f" · noise {dataset.noise}" if dataset.noise else ""
+        return f"{dataset.title} · {dataset.label}{noise} · {dataset_id[:6]}"
+
+    chosen = st.selectbox(
+        "Datasets in this workspace, the latest first",
+        earlier,
+        index=None,
+        format_func=words,
+        placeholder="Choose one" if earlier else "None yet",
+        key=f"earlier{st.session_state.get('openings', 0)}",
+    )
+    if chosen:
+        _opened(save_dataset(workspace(), earlier[chosen]))
+
+
+def _open(picked: Picked) -> None:
+    label_key = f"label{hash(tuple(picked.paths))}"
+    try:
+        with st.spinner("Reading the table…"):
+            sources = find_sources(picked.paths)
+            choices = recall_choices(workspace(), sources, st.session_state.get(label_key))
+            dataset = open_dataset(workspace(), sources, choices, temporary=bool(picked.uploads))
+    except UnclearLabel as unclear:
+        show_text("It is not clear which column holds the labels.", "warning")
+        st.selectbox("Which column is the label?", unclear.candidates, index=None, key=label_key)
+    except EXPECTED_ERRORS as error:
+        st.session_state["picked"] = None
+        show_text(explain(error), "error")
+    else:
+        _opened(dataset)
+
+
+def _opened(dataset: Dataset) -> None:
+    switch_to(dataset)
+    # New keys empty the pickers, and fold them away.
+    st.session_state.update(picked=None, openings=st.session_state.get("openings", 0) + 1)
+    st.rerun()

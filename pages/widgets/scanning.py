@@ -1,0 +1,101 @@
+"""Starting a scan in the background, and watching it."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from ncrt_core.methods.catalogue import METHODS
+from ncrt_core.pipeline.scanning import Recipe
+from ncrt_core.workspace.datasets import Dataset
+from ncrt_core.workspace.desk import Desk
+from ncrt_core.workspace.jobs import (
+    CANCELLED,
+    DONE,
+    FAILED,
+    RUNNING,
+    cancel_job,
+    latest_job,
+    start_job,
+)
+from ncrt_core.workspace.opening import current_choices
+from ncrt_core.workspace.scans import ScanSettings
+from pages.widgets.session import NothingToShow, show_heading, workspace
+from pages.widgets.text import flash, show_text
+
+POLL_SECONDS = 0.4
+
+
+def start_scan(dataset: Dataset, recipe: Recipe, *, with_decisions: bool = False) -> None:
+    settings = ScanSettings(recipe, current_choices(workspace(), dataset), with_decisions)
+    start_job(workspace(), "scan", dataset.id, settings)
+
+
+def show_scan_progress(dataset: Dataset, then: str | None = None) -> bool:
+    """Whether a scan is under way. When it ends, the tab goes to the page `then`."""
+    job = latest_job(workspace(), "scan", dataset.id)
+    if job and job.state == RUNNING:
+        _watch(dataset, then)
+    elif job and job.state == FAILED:
+        show_text(f"The last scan failed. {job.error}", "error")
+    return bool(job and job.state == RUNNING)
+
+
+@st.fragment(run_every=POLL_SECONDS)
+def _watch(dataset: Dataset, then: str | None) -> None:
+    job = latest_job(workspace(), "scan", dataset.id)
+    assert job is not None
+    if job.state == CANCELLED:
+        flash("The scan was cancelled.", "info")
+    if job.state == DONE and then:
+        st.switch_page(then)
+    if job.state != RUNNING:
+        st.rerun()
+    with st.container(border=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.progress(min(job.share, 1.0), f"{job.stage}…")
+            st.button("Cancel", on_click=cancel_job, args=(workspace(), job))
+        st.caption("The scan runs in the background: you can reload or close this tab.")
+
+
+def require_scan(desk: Desk) -> None:
+    """Ends the page, saying why, unless there is a finished scan to show."""
+    job = latest_job(workspace(), "scan", desk.dataset.id)
+    if job and job.state == RUNNING:
+        show_heading(desk)
+        show_scan_progress(desk.dataset)
+        raise NothingToShow
+    if desk.latest_scan is None:
+        if job and job.state == DONE:
+            st.rerun()  # it ended after the desk was opened
+        show_heading(desk)
+        show_scan_progress(desk.dataset)
+        st.write("This table has not been scanned yet. A scan finds its suspect labels.")
+        st.button("Scan it now", type="primary", on_click=start_scan, args=(desk.dataset, Recipe()))
+        raise NothingToShow
+    show_scan_progress(desk.dataset)
+    if desk.scan.settings.choices != desk.choices:
+        show_text(
+            "The column settings have changed since this scan. Run it again to use them.", "info"
+        )
+
+
+def rerun_button(desk: Desk) -> None:
+    settings = desk.scan.settings
+    if METHODS[settings.recipe.method].uses_thresholds and st.button(
+        "Rerun with these thresholds",
+        help="The sliders only sort the rows again. This repeats the method's own steps with them.",
+    ):
+        recipe = replace(settings.recipe, thresholds=desk.scan.thresholds)
+        start_scan(desk.dataset, recipe, with_decisions=settings.with_decisions)
+        st.rerun()
+
+
+def rescan_button(desk: Desk) -> None:
+    if st.button(
+        "Rescan with my decisions",
+        help="Takes the rows that you decided as certain, which brings up others like them.",
+        disabled=not desk.decided.certain.any(),
+    ):
+        recipe = replace(desk.scan.settings.recipe, thresholds=None)
+        start_scan(desk.dataset, recipe, with_decisions=True)
+        st.rerun()

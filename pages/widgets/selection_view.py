@@ -1,0 +1,87 @@
+"""The selected rows as a table, and what can be done with them all."""
+
+import numpy as np
+import streamlit as st
+
+from ncrt_core.arrays import BoolVector, IntVector
+from ncrt_core.review.cells import counted
+from ncrt_core.review.decisions import Decision, Kind
+from ncrt_core.tables import check_label, sheet_bytes
+from ncrt_core.workspace.desk import Desk
+from ncrt_core.workspace.listing import list_rows, listing_columns, sort_rows
+from ncrt_core.workspace.selection import selected
+from pages.widgets.bulk import confirm
+from pages.widgets.rules_view import new_rule
+from pages.widgets.selecting import selection
+
+PAGE = 500
+ACTIONS = {
+    Kind.RELABEL: "Relabel them as…",
+    Kind.ACCEPT: "Accept their proposals",
+    Kind.KEEP: "Keep their labels",
+    Kind.UNSURE: "Mark them unsure",
+    Kind.DROP: "Drop them",
+    Kind.NOTE: "Only add a note",
+}
+
+
+def show_selection(desk: Desk) -> None:
+    mask = selected(desk, selection(desk))
+    rows: IntVector = np.flatnonzero(mask)
+    if selection(desk):
+        _decide_all(desk, mask)
+    else:
+        st.caption("All rows. Use Filter, a lead, or the lasso on the Explore page to select some.")
+    table = st.container()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        names = list(listing_columns(desk))
+        st.markdown("Sort all by", width="content")
+        by = st.selectbox(
+            "Sort by", names, names.index("suspicion"), label_visibility="collapsed", width=220
+        )
+        rows = sort_rows(desk, rows, by, descending=st.toggle("Descending", value=True))
+        pages = -(-len(rows) // PAGE)
+        page = st.pagination(pages, key=f"page {len(rows)} {by}") if pages > 1 else 1
+        st.space("stretch")
+        st.download_button(
+            f"Download {counted(len(rows), 'row')}",
+            lambda: sheet_bytes(list_rows(desk, rows)),
+            "selection.csv",
+            on_click="ignore",
+        )
+    shown = list_rows(desk, rows[(page - 1) * PAGE : page * PAGE])
+    table.dataframe(shown, hide_index=True, row_height=30, height=370)
+
+
+def _decide_all(desk: Desk, mask: BoolVector) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        kind = st.selectbox(
+            "Decision",
+            ACTIONS,
+            format_func=ACTIONS.__getitem__,
+            label_visibility="collapsed",
+            width=220,
+        )
+        label = None
+        if kind == Kind.RELABEL:
+            label = st.selectbox(
+                "New label",
+                desk.decided.names,
+                index=None,
+                placeholder="Pick a label, or type a new one",
+                accept_new_options=True,
+                label_visibility="collapsed",
+                width=280,
+            )
+
+        def wanted(now: Desk) -> list[Decision]:
+            if kind == Kind.ACCEPT:
+                return now.proposals(mask)
+            return [Decision(np.flatnonzero(mask), kind, label and check_label(now.data, label))]
+
+        ready = mask.any() and (kind != Kind.RELABEL or label)
+        if st.button("See the effect…", type="primary", disabled=not ready):
+            about = ", ".join(step.words for step in selection(desk))
+            confirm(desk, "selection", about, wanted)
+        if st.button("Make a rule…", disabled=not mask.any()):
+            new_rule(desk, mask, label)

@@ -1,0 +1,44 @@
+"""What surrounds every page: its messages, its errors, and the outbox of decisions."""
+
+from typing import Any
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from ncrt_core.errors import EXPECTED_ERRORS, explain
+from ncrt_core.workspace.operations import Receipt, apply_operations
+from pages.widgets.component import mount
+from pages.widgets.session import NothingToShow, workspace
+from pages.widgets.text import flash, show_flashes, show_text
+
+
+def receipt() -> Receipt:
+    """For the last batch that this tab sent."""
+    return st.session_state.get("receipt", Receipt([], {}))
+
+
+def _receive(batch: list[dict[str, Any]]) -> None:
+    try:
+        st.session_state["receipt"] = apply_operations(workspace(), batch)
+    except EXPECTED_ERRORS as error:
+        flash(f"{explain(error)} This browser keeps your decisions, and will try again.", "error")
+        return
+    for reason in receipt().refused.values():
+        flash(f"A decision was not recorded. {reason}", "error")
+
+
+def run_page(page: StreamlitPage) -> None:
+    outbox = st.container(key="outbox_slot")
+    with st.container(key="flashes_slot"):
+        show_flashes()
+    identity = None
+    try:
+        identity = workspace().identity
+        page.run()
+    except NothingToShow:
+        pass
+    except EXPECTED_ERRORS as error:
+        show_text(explain(error), "error")
+    # Last, because a receipt sets off the next batch, which would cut this run short.
+    with outbox:
+        mount("outbox", {"workspace": identity, "receipt": receipt()}, batch=_receive)

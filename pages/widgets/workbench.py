@@ -1,0 +1,117 @@
+"""The keyboard-driven review screen (assets/workbench.js), and the queues that feed it."""
+
+from collections.abc import Collection
+from itertools import islice
+
+import numpy as np
+import streamlit as st
+
+from ncrt_core.methods.triage import Status
+from ncrt_core.review.landmarks import context_columns
+from ncrt_core.review.overview import class_counts
+from ncrt_core.review.parts import open_parts
+from ncrt_core.workspace.cards import Card, blind_cards, group_cards, row_cards
+from ncrt_core.workspace.datasets import fingerprint
+from ncrt_core.workspace.desk import Desk
+from ncrt_core.workspace.history import Action
+from ncrt_core.workspace.html_report import action_words
+from ncrt_core.workspace.maps import load_map
+from ncrt_core.workspace.selection import ByDecision, ByGroup, selected
+from ncrt_core.workspace.spot_checks import SpotCheck
+from pages.widgets.component import last_sent, mount
+from pages.widgets.selecting import narrow, selection
+from pages.widgets.shell import receipt
+
+ROWS_AHEAD, GROUPS_AHEAD = 100, 12  # what the browser can go through without the server
+UNDO_DEPTH, RECENT = 100, 500
+BACKDROP = 2_500
+BY_KEY = ("row", "group", "spot check", "undo", "redo")
+
+
+def _queue_name(desk: Desk, *parts: object) -> str:
+    """When it changes, the browser starts the queue afresh."""
+    bulk = [action.number for action in desk.history.actions if action.act.how not in BY_KEY]
+    return fingerprint(desk.scan.id, desk.scan.thresholds, bulk[-1:], *parts)
+
+
+def _position(queue: str) -> tuple[Collection[str], Collection[str]]:
+    """The keys that the analyst has passed over, and the groups that they have split."""
+    sent = last_sent("workbench", "position")
+    return (set(sent["passed"]), sent["split"]) if sent and sent["queue"] == queue else ((), ())
+
+
+def _revisiting(desk: Desk) -> bool:
+    """Decided rows are reviewed again only when selected as such, as the unsure ones are."""
+    return any(isinstance(step, ByDecision) for step in selection(desk))
+
+
+def review_rows(desk: Desk) -> None:
+    steps = selection(desk)
+    queue = _queue_name(desk, "rows", repr(steps))
+    waiting = selected(desk, steps) if steps else desk.status != Status.CLEAN
+    if not _revisiting(desk):
+        waiting &= desk.decided.undecided
+    waiting[[int(key) for key in _position(queue)[0]]] = False
+    rows = desk.review_order[waiting[desk.review_order]]
+    _show(desk, "row", queue, row_cards(desk, rows[:ROWS_AHEAD]) if len(rows) else [], len(rows))
+
+
+def review_groups(desk: Desk) -> None:
+    steps = selection(desk)
+    queue = _queue_name(desk, "groups", repr(steps))
+    passed, split = _position(queue)
+    waiting = desk.decided.undecided & ~desk.data.held_out
+    group = desk.findings.group
+    waiting &= np.isin(group, group[selected(desk, steps)]) if steps else True
+    parts = (part for part in open_parts(desk.findings, waiting, split) if part[0] not in passed)
+    cards = group_cards(desk, list(islice(parts, GROUPS_AHEAD)))
+    total = len(np.unique(group[waiting])) + len(split) - len(passed)
+    _show(desk, "group", queue, cards, max(total, len(cards)) if cards else 0)
+
+
+def review_sample(desk: Desk, check: SpotCheck) -> None:
+    queue = _queue_name(desk, check.id)
+    passed = _position(queue)[0]
+    rows = np.array([row for row in check.waiting if str(row) not in passed], dtype=int)
+    _show(desk, "spot check", queue, blind_cards(desk, rows[:ROWS_AHEAD]), len(rows))
+
+
+def _entry(action: Action) -> dict[str, object]:
+    one_row = action.act.how in ("row", "spot check")
+    key = str(action.decisions[0].rows[0]) if one_row else None
+    return {"id": action.act.id, "how": action.act.how, "key": key, "words": action_words(action)}
+
+
+def _show(desk: Desk, how: str, queue: str, cards: list[Card], total: int) -> None:
+    history, places = desk.history, load_map(desk.workspace, desk.scan.id).places
+    passed, split = _position(queue)
+    data = {
+        "queue": queue,
+        "how": how,
+        "stamp": {
+            "dataset": desk.dataset.id,
+            "scan": desk.scan.id,
+            "thresholds": desk.scan.thresholds,
+        },
+        "workspace": desk.workspace.identity,
+        "cards": cards,
+        "total": total,
+        "passed": len(passed),
+        "split": split,
+        "keeps_decided": how == "row" and _revisiting(desk),
+        "labels": list(dict.fromkeys([*class_counts(desk.unspoiled), *desk.decided.names])),
+        "columns": list(desk.data.table.frame),
+        "label_column": desk.data.label,
+        "context": context_columns(desk.data),
+        "backdrop": places[:: 1 + len(places) // BACKDROP].astype(float).round(3).tolist(),
+        "undoable": [_entry(action) for action in history.standing()[-UNDO_DEPTH:]],
+        "redoable": [_entry(action) for action in history.redoable()[-UNDO_DEPTH:]],
+        "known": [action.act.id for action in history.actions[-RECENT:]] + receipt().stored,
+        "refused": list(receipt().refused),
+    }
+    mount("workbench", data, position=None, open=lambda name: _open_group(desk, name))
+
+
+def _open_group(desk: Desk, name: str) -> None:
+    narrow(desk, ByGroup(name))
+    st.session_state["view"] = "Selection"
