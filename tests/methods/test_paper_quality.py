@@ -90,3 +90,11 @@ def test_heavy_noise_falls_under_the_bar_and_by_half_at_least(wrong, method, noi
 def test_the_published_anchors_overturn_many_right_labels(wrong, table):
     """The reason that they are not the default."""
     assert wrong("published", table)[2] > 5
+
+
+@both_tables
+def test_as_many_anchors_drawn_by_lot_overturn_few(wrong, table, monkeypatch):
+    """So the harm comes from where the lowest losses lie, not from the later steps."""
+    lot = np.random.default_rng(0).random(ROWS) < 0.2
+    monkeypatch.setattr("ncrt_core.methods.sentinel.class_anchors", lambda *_: lot)
+    assert wrong("published", table)[2] < 2
