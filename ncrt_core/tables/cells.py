@@ -26,15 +26,20 @@ def is_number(kind: pa.DataType) -> bool:
     return bool(pa.types.is_integer(kind) or pa.types.is_floating(kind))
 
 
+def value_type(column: pa.Array | pa.ChunkedArray) -> pa.DataType:
+    return column.type.value_type if pa.types.is_dictionary(column.type) else column.type
+
+
 def column_of(values: Sequence[Any] | pd.Series) -> pa.Array:
     """Values of one type as that type, and values of several as text."""
     try:
         column = pa.array(values, from_pandas=True)
     except (pa.ArrowException, OverflowError, TypeError, UnicodeError):
-        column = None
-    if column is not None and not pa.types.is_nested(column.type):
-        return column
-    return _texts(values)
+        return _texts(values)
+    kind = value_type(column)
+    return (
+        _texts(values) if pa.types.is_nested(kind) or isinstance(kind, pa.ExtensionType) else column
+    )
 
 
 def as_text(column: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ncrt_core.tables.cells import as_text, column_of, is_number, is_text
+from ncrt_core.tables.cells import as_text, column_of, is_number, is_text, value_type
 from ncrt_core.tables.document import NewCells, Patch
 
 
@@ -73,9 +73,9 @@ def to_series(column: pa.ChunkedArray) -> pd.Series:
 
 
 def _concatenated(pieces: Sequence[pa.ChunkedArray]) -> pa.ChunkedArray:
-    kinds = {_value_type(piece) for piece in pieces if piece.null_count < len(piece)}
+    kinds = {value_type(piece) for piece in pieces if piece.null_count < len(piece)}
     if len(kinds) <= 1:
-        kind = kinds.pop() if kinds else _value_type(pieces[0])
+        kind = kinds.pop() if kinds else value_type(pieces[0])
     elif all(map(is_number, kinds)):
         kind = pa.int64() if all(map(pa.types.is_integer, kinds)) else pa.float64()
     else:
@@ -90,10 +90,6 @@ def _concatenated(pieces: Sequence[pa.ChunkedArray]) -> pa.ChunkedArray:
         for chunk in piece.chunks
     ]
     return pa.chunked_array(chunks, kind)
-
-
-def _value_type(column: pa.ChunkedArray) -> pa.DataType:
-    return column.type.value_type if pa.types.is_dictionary(column.type) else column.type
 
 
 def _with_categories(values: pa.ChunkedArray, old: pa.ChunkedArray) -> pa.ChunkedArray:

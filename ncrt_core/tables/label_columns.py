@@ -20,6 +20,7 @@ from ncrt_core.tables.numerals import (
 
 _NESTED = 0.95
 _SAME = 0.98  # Cramér's V
+_EVIDENT = 0.6  # Cramér's V that counts in a table too small for a test
 _RELATED = 0.3  # Cramér's V; low, because the label may be mostly wrong
 _FEW_VALUES = 20
 
@@ -91,7 +92,9 @@ class LabelColumns:
         found = self._agreement(detailed, coarse)
         # Wrong labels blur the nesting, but a flag beside named classes is coarse all the same.
         is_flag = len(rough.names) == 2 and _names_benign(fine)
-        return found.is_real and (found.nesting >= _NESTED or is_flag)
+        if is_flag:
+            return found.is_real or found.strength >= _EVIDENT
+        return found.is_real and found.nesting >= _NESTED
 
     def is_second_label(self, name: str, label: str) -> bool:
         """It takes a telling name or telling values: predicting the label well is not enough."""

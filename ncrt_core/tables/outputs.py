@@ -116,7 +116,7 @@ def _merged(table: Table, wanted: str | None) -> OutputTable:
     if own and wanted in (None, own) and len(dialects) == 1 and None not in dialects:
         suffix = table_suffix(parts[0].name)
         return OutputTable(f"merged{_SUFFIXES.get(own, suffix)}", parts, own, is_copy=True)
-    written = wanted or (own if own in BINARY_FORMATS.values() else "csv")
+    written = wanted or (own if own and own in BINARY_FORMATS.values() else "csv")
     return OutputTable(f"{'merged' if parts else 'table'}.{written}", parts, written, is_copy=False)
 
 

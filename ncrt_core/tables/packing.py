@@ -23,7 +23,7 @@ from ncrt_core.tables.signatures import (
 )
 
 _READERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-_DAMAGE = (EOFError, OSError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+_DAMAGE = (EOFError, OSError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
 
 @dataclass(frozen=True)
@@ -109,6 +109,8 @@ def _decompressed(name: str, content: bytes, packed_bytes: int) -> bytes:
 def _unpacking(name: str) -> Iterator[None]:
     try:
         yield
+    except InputError:
+        raise
     except NotImplementedError as error:
         raise InputError(f"{name} uses a rare zip method. Unpack it first.") from error
     except _DAMAGE as error:

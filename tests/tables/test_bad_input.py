@@ -5,7 +5,7 @@ import pytest
 
 from ncrt_core.errors import InputError
 from ncrt_core.tables import find_sources, limits, read_table
-from tests.tables.samples import CSV, FLOWS, opened, save, xlsx, zeek, zipped
+from tests.tables.samples import CSV, FLOWS, arff, opened, save, xlsx, zeek, zipped
 
 WIDE = limits.MAX_COLUMNS + 1
 BAD = {
@@ -37,6 +37,8 @@ BAD = {
     "capture.pcapng.gz": (gzip.compress(b"\n\r\r\n" + bytes(40)), "packet capture"),
     "binary.csv": (bytes(range(256)) * 4, "not a table"),
     "sparse.arff": ("@relation r\n@attribute a real\n@data\n{0 1}\n", "line 4: .* sparse"),
+    "cut.arff": (arff(FLOWS)[:-4], "line 15: a quote"),
+    "gap.zip": (zipped({"a.csv": CSV})[:50] + zipped({"a.csv": CSV})[60:], "damaged archive"),
     "two-logs.log": (zeek(FLOWS) + zeek(FLOWS[["rate", "Label"]]), "line 14: the fields change"),
     "wide.csv": ("a," * WIDE + "\n" + "1," * WIDE, "the limit is 10,000"),
     "endless.csv": ("a,label\n1," + "x" * limits.MAX_LINE_BYTES, "line 2: .* limit of 1 MiB"),

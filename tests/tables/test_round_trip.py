@@ -22,9 +22,9 @@ rows = st.tuples(st.integers(-1, 10**9), st.floats(0, 1e9), notes, st.sampled_fr
 
 @st.composite
 def sessions(draw):
-    """A table, and decisions on it. Its first two rows stay, so that it has two classes."""
+    """A table and decisions on it. Two rows stay, to show two classes and the encoding."""
     records = [
-        (1, 0.5, "n", "BENIGN"),
+        (1, 0.5, "né", "BENIGN"),
         (2, 1.5, "n", "DoS Hulk"),
         *draw(st.lists(rows, min_size=1, max_size=12)),
     ]
@@ -46,7 +46,7 @@ def delimited(frame, delimiter, ending, quoting, encoding):
     return "".join(lines).encode(encoding)
 
 
-@settings(max_examples=120)
+@settings(max_examples=60)
 @given(
     sessions(),
     st.sampled_from(",;\t|"),

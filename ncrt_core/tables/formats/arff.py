@@ -43,6 +43,11 @@ class ArffFile:
             )
         has_double_quotes = lines.starting(r"""(?:[^']*,)? *\"""")[rows].any()
         dialect = replace(_DIALECT, quote='"') if has_double_quotes else _DIALECT
+        unclosed = rows[~lines.starting(dialect.closed_line())[rows]]
+        if len(unclosed):
+            raise lines.error(
+                unclosed[0], "a quote or a backslash is left open. Close or remove it."
+            )
         names = unique_names(_bare(match[1]) for _, match in self.attributes)
         self.body = Delimited(lines, dialect, names, rows)
 

@@ -32,13 +32,17 @@ class Dialect:
 
     def records(self, lines: Lines) -> Lines:
         """Lines, joined where a quoted cell holds a line break."""
-        if not self.quote or self.backslash or self.quote.encode() not in lines.text:
+        if not self.quote or self.quote.encode() not in lines.text:
             return lines
-        lenient, strict = self._cell(), self._cell(after_quote=" *")
+        strict = self._cell(after_quote=" *")
         return lines.joined(
-            closed=f"(?:{lenient}{self._separator})*{lenient}{_END}$",
+            closed=self.closed_line(),
             record=f"(?:{strict}{self._separator})*+{strict}{_END}",
         )
+
+    def closed_line(self) -> str:
+        """A pattern for a line that leaves no quote open."""
+        return f"(?:{self._cell()}{self._separator})*{self._cell()}{_END}$"
 
     def spans(self, line: str) -> list[tuple[int, int]]:
         spans, start = [], 0
@@ -114,8 +118,11 @@ class Dialect:
         stops, quote = rf"{self.delimiter}\r\n", self.quote
         if not quote:
             return f"(?:(?!{self.alias})[^{stops}])*" if self.alias else f"[^{stops}]*"
-        inside = rf"[^{quote}\\]|\\." if self.backslash else f"[^{quote}]|{quote}{quote}"
+        inside = rf"[^{quote}\\]|\\[^\r\n]" if self.backslash else f"[^{quote}]|{quote}{quote}"
         after = after_quote or f"(?:[^{quote}{stops}][^{stops}]*)?"
         space = " " if self.padded else ""
         bare = f"[^{quote}{space}{stops}][^{stops}]*"
+        if self.backslash:
+            rest = rf"(?:[^\\{stops}]|\\[^\r\n])*"
+            after, bare = " *", rf"(?:[^\\{quote}{space}{stops}]|\\[^\r\n]){rest}"
         return f"{space and ' *'}(?:{quote}(?:{inside})*{quote}{after}|{bare})?"

@@ -19,7 +19,7 @@ class ParquetFile:
         try:
             file = pq.ParquetFile(pa.BufferReader(content))
             _check_size(name, file.metadata)
-            self.table = file.read()
+            self.table = _without_views(file.read())
         except (pa.ArrowException, OSError) as error:
             raise InputError(
                 f"{name} is a cut-off or damaged Parquet file. Download or copy it again."
@@ -36,6 +36,16 @@ class ParquetFile:
 
 def write_parquet(table: pa.Table, out: IO[bytes]) -> None:
     pq.write_table(table, out)
+
+
+def _without_views(table: pa.Table) -> pa.Table:
+    """pyarrow cannot pick rows from view columns, which Parquet stores as it does any text."""
+    plain = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}
+    for place, field in enumerate(table.schema):
+        for view, kind in plain.items():
+            if field.type == view:
+                table = table.set_column(place, field.with_type(kind), table[place].cast(kind))
+    return table
 
 
 def _check_size(name: str, metadata: pq.FileMetaData) -> None:
