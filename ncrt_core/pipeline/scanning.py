@@ -13,7 +13,7 @@ from ncrt_core.methods.catalogue import DEFAULT_METHOD, build_method
 from ncrt_core.methods.triage import Evidence, Thresholds
 from ncrt_core.review.decisions import Decided, apply_decisions
 from ncrt_core.review.findings import Findings
-from ncrt_core.review.groups import find_groups
+from ncrt_core.review.groups import Standing, ValueVotes, find_groups, take_stock
 from ncrt_core.tables import Families, LabelledTable, find_twins
 
 MAX_SEED = 2**32 - 1
@@ -66,6 +66,10 @@ def run_scan(
     points = method.embed(rows)
 
     progress("Grouping similar rows", 0.92)
+    twin = find_twins(data.features).of_row
+    thresholds = recipe.thresholds or method.suggested
+    standing = take_stock(given, evidence, thresholds, taught, decided.certain)
+    votes = ValueVotes(rows[training], standing.outcome[training], setup.classes, recipe.seed)
     voters = np.where(training, decided.label, UNLABELLED)
     offered = _offer_labels(evidence.proposal, families, voters, points, evidence.proposal != given)
     return Findings(
@@ -77,8 +81,8 @@ def run_scan(
         offered=np.where(evidence.proposal == given, data.labels.codes, offered),
         joint=np.stack([scores.beliefs[given == c].sum(axis=0) for c in range(setup.classes)], 1),
         points=points,
-        twin=find_twins(data.features).of_row,
-        group=_groups(rows, given, evidence, decided.certain, training, recipe.seed),
+        twin=twin,
+        group=_groups(rows, twin, standing, votes, training, recipe.seed),
     )
 
 
@@ -143,18 +147,18 @@ def _offer_labels(
 
 def _groups(
     rows: FloatMatrix,
-    given: IntVector,
-    evidence: Evidence,
-    certain: BoolVector,
+    twin: IntVector,
+    standing: Standing,
+    votes: ValueVotes,
     training: BoolVector,
     seed: int,
 ) -> IntVector:
     """Held-out rows are grouped apart and last, so that their labels move no other row."""
-    group = np.zeros(len(given), dtype=np.int32)
+    group = np.zeros(len(rows), dtype=np.int32)
     first = 0
     for part in (training, ~training):
         if part.any():
-            found = Evidence(**{name: values[part] for name, values in vars(evidence).items()})
-            group[part] = first + find_groups(rows[part], given[part], found, certain[part], seed)
+            found = find_groups(rows[part], twin[part], standing.of(part), votes, seed)
+            group[part] = first + found
             first = group.max() + 1
     return group

@@ -1,0 +1,32 @@
+"""Any number of points as a few small cells, finest where the points matter and lie far apart."""
+
+import numpy as np
+from sklearn.utils import gen_batches
+
+from ncrt_core.arrays import FloatMatrix, FloatVector, IntVector
+
+ROUNDS = 8
+BATCH = 4_000
+
+
+def find_cells(
+    points: FloatMatrix, weights: FloatVector, count: int, rng: np.random.Generator
+) -> IntVector:
+    """Each point's cell, of about `count`: k-means++ seeding, many centres a round."""
+    if len(points) <= count:
+        return np.arange(len(points))
+    cell = np.zeros(len(points), dtype=int)
+    gap = np.full(len(points), np.inf)
+    lengths = np.einsum("ij,ij->i", points, points)
+    chances, drawn = weights, -(-count // ROUNDS)
+    for _ in range(min(ROUNDS, count)):
+        centres = np.argpartition(-chances / rng.exponential(size=len(points)), drawn - 1)[:drawn]
+        for batch in gen_batches(len(points), BATCH):
+            gaps = points[batch] @ (-2 * points[centres].T)
+            gaps += lengths[centres]
+            nearest = gaps.argmin(axis=1)
+            least = (gaps[np.arange(len(gaps)), nearest] + lengths[batch]).clip(0)
+            cell[batch] = np.where(least < gap[batch], centres[nearest], cell[batch])
+            gap[batch] = np.minimum(least, gap[batch])
+        chances = weights * np.sqrt(gap)
+    return np.unique(cell, return_inverse=True)[1]

@@ -1,0 +1,33 @@
+"""Where each row's label stands once a scan's proposals and the analyst's decisions are in."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ncrt_core.arrays import BoolVector, FloatVector, IntVector
+from ncrt_core.methods.triage import Evidence, Status, Thresholds, triage
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    given: IntVector  # the file's class, or UNLABELLED
+    outcome: IntVector  # the decided class; else the proposal for a noisy or unlabelled row
+    doubt: FloatVector  # how likely the method holds `outcome` to be wrong
+    certain: BoolVector
+
+    def of(self, rows: BoolVector | IntVector) -> "Standing":
+        return Standing(self.given[rows], self.outcome[rows], self.doubt[rows], self.certain[rows])
+
+
+def take_stock(
+    given: IntVector,
+    evidence: Evidence,
+    thresholds: Thresholds,
+    taught: IntVector,
+    certain: BoolVector,
+) -> Standing:
+    """`taught` holds the analyst's class for each row that is `certain`."""
+    moved = np.isin(triage(evidence, given, thresholds), (Status.NOISY, Status.UNLABELLED))
+    outcome = np.select([certain, moved], [taught, evidence.proposal], given)
+    doubt = np.select([certain, moved], [0, 1 - evidence.confidence], evidence.suspicion)
+    return Standing(given, outcome, doubt, certain)
