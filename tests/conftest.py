@@ -1,8 +1,14 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from ncrt_core.tables.demo import demo_flows
+from ncrt_core.workspace.desk import open_desk
+from ncrt_core.workspace.store import open_workspace
+from tests.helpers import open_file, scan_file
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -18,3 +24,26 @@ def public_data():
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop(f"no public data at {folder}: set NCRT_TEST_DATA")
     return folder
+
+
+@pytest.fixture(scope="session")
+def demo_template(tmp_path_factory):
+    """A folder with the demo as flows.csv, and a workspace in which it has been scanned."""
+    folder = tmp_path_factory.mktemp("template")
+    demo_flows()[0].to_csv(folder / "flows.csv", index=False)
+    workspace = open_workspace(folder / "workspace")
+    scan_file(workspace, folder / "flows.csv")
+    return folder
+
+
+@pytest.fixture
+def desk(demo_template, tmp_path):
+    """The scanned demo, in a workspace of this test's own."""
+    shutil.copytree(demo_template, tmp_path, dirs_exist_ok=True)
+    workspace = open_workspace(tmp_path / "workspace")
+    return open_desk(workspace, open_file(workspace, tmp_path / "flows.csv"))
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return open_workspace(tmp_path / "workspace")

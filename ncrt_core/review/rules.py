@@ -47,7 +47,9 @@ def rules_text(rules: Sequence[Rule]) -> bytes:
 
 def parse_rules(content: bytes, name: str) -> tuple[Rule, ...]:
     try:
-        return msgspec.toml.decode(content.decode("utf-8-sig"), type=_RuleFile).rule
+        # Through plain types, so that a time typed without quotes is the text that it looks like.
+        plain = msgspec.to_builtins(msgspec.toml.decode(content.decode("utf-8-sig")))
+        return msgspec.convert(plain, _RuleFile).rule
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise InputError(f"{name} is not a rules file in UTF-8 TOML: {error}") from None
 

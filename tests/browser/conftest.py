@@ -1,0 +1,84 @@
+import os
+import shutil
+import socket
+import subprocess
+import sys
+from contextlib import suppress
+from urllib.request import urlopen
+
+import psutil
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from ncrt_core.workspace.desk import open_desk
+from ncrt_core.workspace.jobs import RUNNING, latest_job, start_job
+from ncrt_core.workspace.store import open_workspace
+from tests.browser.driving import PATIENCE, App
+from tests.helpers import open_file, wait_for
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = os.environ.get("NCRT_TEST_CHROMIUM") or shutil.which("chromium")
+    if not path:
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop("no chromium on PATH: install it, or set NCRT_TEST_CHROMIUM")
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=path, args=[*QUIET, "--enable-unsafe-swiftshader"]
+        )
+
+
+@pytest.fixture(scope="session")
+def mapped_template(browser, demo_template, tmp_path_factory):
+    """With UMAP drawn already, so that no map changes under a test's hands."""
+    folder = shutil.copytree(demo_template, tmp_path_factory.mktemp("mapped") / "demo")
+    workspace = open_workspace(folder / "workspace")
+    scan = open_desk(workspace, open_file(workspace, folder / "flows.csv")).scan
+    start_job(workspace, "map", scan.id)
+    wait_for(lambda: latest_job(workspace, "map", scan.id).state != RUNNING, seconds=600)
+    assert latest_job(workspace, "map", scan.id).error is None
+    return folder
+
+
+@pytest.fixture
+def serve(browser, tmp_path):
+    """Starts the real server. Afterwards no page may have failed or asked for anything outside."""
+    apps = []
+
+    def start(*words, cwd=tmp_path, command=None, env=None):
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        ours = ["ncrt_core", "app", "--no-browser", "--workspace", tmp_path / "workspace", "--port"]
+        process = psutil.Popen(
+            [sys.executable, "-m", *map(str, [*(command or ours), port, *words])],
+            cwd=cwd,
+            env={**os.environ, **(env or {})},
+            stdout=subprocess.DEVNULL,
+        )
+        apps.append(app := App(browser, f"http://127.0.0.1:{port}", process))
+
+        def answers():
+            assert process.poll() is None, "the server ended"
+            with suppress(OSError), urlopen(f"{app.address}/_stcore/health"):
+                return True
+
+        wait_for(answers)
+        return app
+
+    yield start
+    for app in apps:
+        app.close()
+    assert [fault for app in apps for fault in app.faults] == []
+
+
+@pytest.fixture
+def demo(serve, mapped_template, tmp_path):
+    """The server on the scanned demo, and a desk on the same workspace."""
+    shutil.copytree(mapped_template, tmp_path, dirs_exist_ok=True)
+    workspace = open_workspace(tmp_path / "workspace")
+    desk = open_desk(workspace, open_file(workspace, tmp_path / "flows.csv"))
+    return serve("flows.csv"), desk

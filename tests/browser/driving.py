@@ -1,0 +1,107 @@
+import re
+from contextlib import suppress
+
+import psutil
+from playwright.sync_api import expect
+
+PATIENCE = 25_000  # milliseconds
+
+
+class App:
+    def __init__(self, browser, address, process):
+        self.address, self.process, self.faults = address, process, []
+        # Without the page's own policy, so that an attempt to fetch something is seen.
+        self.context = browser.new_context(viewport={"width": 1366, "height": 768}, bypass_csp=True)
+        self.context.set_default_timeout(PATIENCE)
+        self.context.on("weberror", lambda failure: self.faults.append(failure.error.stack))
+        self.context.route(lambda url: not url.startswith(address), self._refuse)
+
+    def _refuse(self, route):
+        self.faults.append(f"asked for {route.request.url}")
+        route.abort()
+
+    def tab(self, path="/"):
+        page = self.context.new_page()
+        page.goto(self.address + path)
+        return page
+
+    def close(self):
+        for page in self.context.pages:
+            self.faults += page.get_by_test_id("stException").all_inner_texts()
+        self.context.close()
+        with suppress(psutil.NoSuchProcess):
+            for process in [*self.process.children(), self.process]:
+                process.kill()
+        self.process.wait()
+
+
+def settle(page):
+    """Wait until the page has stopped running for a moment."""
+    page.evaluate(
+        """() => new Promise((done) => {
+            let calm = 0;
+            const timer = setInterval(() => {
+                const app = document.querySelector("[data-testid=stApp]");
+                calm = app?.dataset.testScriptState === "notRunning" ? calm + 1 : 0;
+                if (calm > 5) done(clearInterval(timer));
+            }, 40);
+        })"""
+    )
+
+
+def click(page, name, role="button"):
+    settle(page)
+    page.get_by_role(role, name=re.compile(rf"^(\w+ )?{re.escape(name)}")).filter(
+        visible=True
+    ).last.click()
+
+
+def go(page, name):
+    page.locator("header").get_by_text(name, exact=True).click()
+
+
+def choose(page, label, option):
+    settle(page)
+    box = page.get_by_role("combobox", name=re.compile(rf"{re.escape(label)}$")).last
+    box.click()
+    box.fill(option)
+    page.get_by_role("option").filter(has_text=option).first.click()
+    if page.get_by_role("listbox").count():
+        box.blur()
+    settle(page)
+
+
+def download(page, name, folder):
+    with page.expect_download() as started:
+        click(page, name)
+    path = folder / started.value.suggested_filename
+    started.value.save_as(path)
+    return path
+
+
+def figure(page, name):
+    return page.locator(f".figure.{name} b")
+
+
+def on_screen(page):
+    """The row or group that the keys would act on."""
+    bench = page.locator(".workbench")
+    expect(bench).to_have_attribute("data-key", re.compile("."))
+    return bench.get_attribute("data-key")
+
+
+def saved(page):
+    page.wait_for_function("!Object.keys(localStorage).some((key) => key.startsWith('ncrt:'))")
+    settle(page)
+
+
+def drag(page, target, *points):
+    """Through points given as shares of the target's width and height."""
+    settle(page)
+    box = target.bounding_box()
+    first, *rest = [(box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in points]
+    page.mouse.move(*first)
+    page.mouse.down()
+    for place in rest:
+        page.mouse.move(*place, steps=4)
+    page.mouse.up()

@@ -1,0 +1,153 @@
+import re
+
+import numpy as np
+from playwright.sync_api import expect
+
+from ncrt_core.methods.triage import Status, Thresholds
+from ncrt_core.pipeline.metrics import measure_recovery
+from ncrt_core.pipeline.noise import Noise
+from ncrt_core.workspace.maps import load_map
+from tests.browser.driving import choose, click, drag, figure, go, on_screen, settle
+from tests.helpers import again, scan_file, wait_for
+
+SLIDERS = ("disagreement", "Support", "Confidence")
+DRAWN = """(plot) => Object.fromEntries(
+    plot.data.filter((t) => t.meta.chosen).map((t) => [t.meta.word, t.x.length]))"""
+RANGES = "(plot) => [plot.layout.xaxis.range, plot.layout.yaxis.range]"
+
+
+def selected_count(page):
+    bar = page.locator(".st-key-selection_bar strong")
+    expect(bar).to_be_visible()
+    settle(page)
+    return int(re.sub(r"\D", "", bar.inner_text()))
+
+
+def test_the_preview_while_dragging_equals_the_cores_triage(demo, tmp_path):
+    app, plain = demo
+    desk = scan_file(
+        plain.workspace, tmp_path / "flows.csv", method="ncrt", noise=Noise("swap", 35)
+    )
+    page = app.tab(f"/explore?dataset={desk.dataset.id}")
+    expect(figure(page, "noisy")).to_have_text(f"{(desk.status == Status.NOISY).sum():,}")
+    drawn = np.random.default_rng(0).integers(0, 101, (8, 3)).tolist()
+    for steps in [[100, 100, 0], [0, 0, 100], [100, 50, 100], [50, 20, 50], *drawn]:
+        for name, step in zip(SLIDERS, steps, strict=True):
+            page.get_by_role("slider", name=name).evaluate(
+                "(input, step) => { input.value = step; input.dispatchEvent(new Event('input')) }",
+                step,
+            )
+        status = desk.findings.status(Thresholds(*(step / 100 for step in steps)))
+        counts = dict(
+            zip(("clean", "noisy", "hard"), np.bincount(status, minlength=3).tolist(), strict=True)
+        )
+        for word, count in counts.items():
+            expect(figure(page, word)).to_have_text(f"{count:,}")
+        assert page.locator(".plot").evaluate(DRAWN) == {w: n for w, n in counts.items() if n}
+        found = measure_recovery(desk.errors, status)
+        expect(figure(page, "left")).to_have_text(f"{found.wrong_left:,}")
+        expect(figure(page, "recall")).to_have_text(f"{found.recall:.1%}")
+        expect(figure(page, "precision")).to_have_text(
+            "–" if found.precision is None else f"{found.precision:.1%}"
+        )
+    assert again(desk).scan.thresholds == desk.scan.thresholds  # nothing was released
+
+    page.get_by_role("slider", name="Support").fill("33")
+    wait_for(lambda: again(desk).scan.thresholds.min_support == 0.33)
+    click(page, "Rerun with these thresholds")
+    wait_for(lambda: again(desk).scan.id != desk.scan.id)
+    assert again(desk).scan.settings.recipe.thresholds.min_support == 0.33
+
+
+def test_a_slider_keeps_the_zoom_is_stored_and_has_a_way_back(demo):
+    app, desk = demo
+    page = app.tab("/explore")
+    plot = page.locator(".plot")
+    expect(figure(page, "noisy")).to_be_visible()
+    whole = plot.evaluate(RANGES)
+    plot.hover()
+    page.mouse.wheel(0, -300)
+    zoomed = wait_for(lambda: (now := plot.evaluate(RANGES)) != whole and now)
+    page.get_by_role("slider", name="Support").press("Home")
+    expect(figure(page, "noisy")).to_have_text("0")
+    wait_for(lambda: again(desk).scan.thresholds.min_support == 0)
+    settle(page)
+    assert plot.evaluate(RANGES) == zoomed
+    page.reload()
+    expect(figure(page, "noisy")).to_have_text("0")
+    click(page, "Back to suggested")
+    wait_for(lambda: again(desk).scan.thresholds == desk.findings.suggested)
+
+
+def test_hovering_shows_the_row_and_the_map_takes_five_colourings(demo):
+    app, desk = demo
+    page = app.tab("/explore")
+    expect(figure(page, "noisy")).to_be_visible()
+    settle(page)
+    x, y = (load_map(desk.workspace, desk.scan.id).places[0].astype(float) + 0.04) / 1.08
+    box = page.locator(".plot").bounding_box()
+    page.mouse.move(box["x"] + x * box["width"], box["y"] + (1 - y) * box["height"], steps=3)
+    expect(page.locator(".tip")).to_be_visible()
+    words = page.locator(".tip").inner_text()
+    cells = desk.data.table.frame.iloc[int(re.search(r"Row (\d+)", words)[1])]
+    assert cells["src_ip"] in words
+    assert cells["label"] in words
+    page.get_by_label("Colour by").select_option("given label")
+    assert (
+        page.locator(".plot").evaluate(DRAWN)
+        == desk.data.table.frame["label"].value_counts().to_dict()
+    )
+    for colouring, word in [
+        ("proposed label", "Botnet"),
+        ("suspicion", "90%–100%"),
+        ("decision", "undecided"),
+    ]:
+        page.get_by_label("Colour by").select_option(colouring)
+        expect(page.locator(".map .legend")).to_contain_text(word)
+
+
+def test_box_lasso_brush_matrix_and_filter_narrow_one_selection(demo):
+    app, desk = demo
+    x, y = ((load_map(desk.workspace, desk.scan.id).places + 0.04) / 1.08).T
+    page = app.tab("/explore")
+    plot = page.locator(".plot")
+    expect(figure(page, "noisy")).to_be_visible()
+
+    click(page, "Box")
+    drag(page, plot, (0.01, 0.01), (0.7, 0.99))
+    assert (x < 0.69).sum() <= selected_count(page) <= (x < 0.71).sum()
+    assert sum(plot.evaluate(DRAWN).values()) == selected_count(page)
+    assert plot.evaluate("(plot) => plot.data.reduce((sum, t) => sum + t.x.length, 0)") == len(x)
+    click(page, "Lasso")
+    drag(page, plot, (0.01, 0.01), (0.99, 0.01), (0.99, 0.6), (0.01, 0.6))
+    expect(page.locator(".st-key-selection_bar")).to_contain_text("2. a region")
+    assert (
+        ((x < 0.69) & (y > 0.41)).sum() <= selected_count(page) <= ((x < 0.71) & (y > 0.39)).sum()
+    )
+    click(page, "Clear selection")
+
+    expect(page.locator(".st-key-selection_bar")).to_have_count(0)
+    drag(page, page.locator(".histogram").nth(1), (0.5, 0.5), (0.01, 0.5))
+    brushed = selected_count(page)
+    high = re.search(
+        r"support from 0 to ([\d.]+)", page.locator(".st-key-selection_bar").inner_text()
+    )[1]
+    assert brushed == (desk.findings.evidence.support <= float(high)).sum() > 0
+    page.get_by_role("button", name="labelled DoS look like Benign").click()
+    expect(page.locator(".st-key-selection_bar")).to_contain_text("looks like Benign")
+    click(page, "Filter")
+    choose(page, "By", "src_ip")
+    choose(page, "Is one of", "192.168.10.0/28")
+    click(page, "Apply filter")
+    expect(page.locator(".st-key-selection_bar")).to_contain_text("src_ip in")
+    frame, findings = desk.data.table.frame, desk.findings
+    expected = (
+        (findings.evidence.support <= float(high))
+        & (frame["label"] == "DoS")
+        & (findings.evidence.proposal == findings.classes.index("Benign"))
+        & frame["src_ip"].isin([f"192.168.10.{n}" for n in range(16)])
+    )
+    assert selected_count(page) == expected.sum() > 0
+    go(page, "Review")
+    assert expected[int(on_screen(page))]
+    expect(page.locator(".progress b")).to_have_text(f"{expected.sum()} rows")

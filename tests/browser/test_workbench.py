@@ -1,0 +1,153 @@
+import re
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import expect
+
+from ncrt_core.review.decisions import Kind
+from ncrt_core.review.parts import part_rows
+from ncrt_core.review.rules import parse_rules
+from ncrt_core.tables import write_sheet
+from ncrt_core.tables.demo import demo_flows
+from ncrt_core.workspace.change_log import change_log
+from ncrt_core.workspace.desk import open_desk
+from ncrt_core.workspace.store import open_workspace
+from tests.browser.driving import choose, click, download, go, on_screen, saved
+from tests.helpers import again, decide, labels_now, open_file, wait_for
+
+
+def skip_to_the_inside_scan(page):
+    for _ in range(10):
+        key = on_screen(page)
+        if re.search(
+            "no payload.*all from 192.168.10.8", page.locator(".summary-line").inner_text()
+        ):
+            return key
+        page.keyboard.press("s")
+    raise AssertionError("the block is not among the first ten groups")
+
+
+def test_a_group_is_split_and_decided_less_a_row_left_out(demo):
+    app, desk = demo
+    page = app.tab("/review?view=Groups")
+    key = skip_to_the_inside_scan(page)
+    expect(page.locator(".verdict")).to_contain_text(re.compile("labelled Benign.*Port scan"))
+    expect(page.locator(".reason").first).to_be_visible()
+    page.keyboard.press("x")
+    expect(page.locator(".workbench")).to_have_attribute("data-key", f"{key}a")
+    box = page.get_by_role("checkbox", name="Include row").last
+    left_out = int(box.get_attribute("aria-label").split()[-1])
+    box.uncheck()
+    page.keyboard.press("a")
+    assert on_screen(page) == f"{key}b"
+    saved(page)
+    changed = np.flatnonzero(labels_now(again(desk)) != labels_now(desk))
+    assert set(changed) == set(part_rows(desk.findings, f"{key}a")) - {left_out}
+    assert set(demo_flows()[1][changed]) == {"Port scan"}
+
+    page.keyboard.type("bk")
+    saved(page)
+    assert (labels_now(again(desk)) == labels_now(desk)).all()
+    assert (again(desk).decided.kind[changed] == Kind.KEEP).all()
+
+
+def test_a_group_that_would_halve_its_class_asks_first(demo):
+    app, desk = demo
+    rare = np.flatnonzero(labels_now(desk) == "Exfiltration")
+    largest = pd.Series(desk.findings.group[rare]).mode()[0]
+    others = np.flatnonzero(desk.findings.group != largest)
+    decide(desk, others, Kind.DROP)
+    page = app.tab("/review?view=Groups")
+    on_screen(page)
+    page.keyboard.press("1")
+    expect(page.get_by_role("alert")).to_contain_text("half or more of the rows of Exfiltration")
+    assert page.locator(".outbox").inner_text() == ""
+    page.keyboard.press("1")
+    saved(page)
+    assert set(labels_now(again(desk))[desk.findings.group == largest]) == {"Benign"}
+
+
+def test_a_rule_is_suggested_from_a_group_previewed_applied_and_downloaded(demo, tmp_path):
+    app, desk = demo
+    page = app.tab("/review?view=Groups")
+    members = part_rows(desk.findings, skip_to_the_inside_scan(page))
+    page.keyboard.press("o")
+    click(page, "Make a rule")
+    expect(page.get_by_role("dialog")).to_contain_text("src_ip is 192.168.10.8")
+    click(page, "Save the rule")
+    click(page, "Apply")
+    page.get_by_role("textbox", name="Note").fill("seen in the capture")
+    click(page, "Decide ")
+    (action,) = wait_for(lambda: again(desk).history.actions)
+    assert (action.act.how, action.decisions[0].note) == ("rule", "seen in the capture")
+    assert (labels_now(again(desk))[members] == "Port scan").mean() > 0.95
+    (rule,) = parse_rules(download(page, "Download the rules", tmp_path).read_bytes(), "rules")
+    assert (rule.old, rule.new) == ("Benign", "Port scan")
+
+    click(page, "Rescan with my decisions")
+    wait_for(lambda: again(desk).scan.settings.with_decisions)
+    click(page, "History", "radio")
+    expect(page.locator(".history")).to_contain_text("seen in the capture")
+    click(page, "Undo")
+    expect(page.locator("tr.undone")).to_have_count(1)
+    assert again(desk).decided.undecided.all()
+
+
+def test_a_leads_exceptions_are_listed_downloaded_and_decided_at_once(demo, tmp_path):
+    app, desk = demo
+    frame = desk.data.table.frame
+    odd = np.flatnonzero((frame["dst_ip"] == "192.168.10.3") & (frame["label"] != "Benign"))
+    decide(desk, odd[:1], Kind.KEEP)
+    page = app.tab("/review?view=Leads")
+    choose(page, "Labels by", "dst_ip")
+    page.get_by_role("row").filter(has=page.get_by_text("192.168.10.3", exact=True)).get_by_role(
+        "button"
+    ).last.click()
+    listed = pd.read_csv(download(page, f"Download {len(odd)} rows", tmp_path))
+    assert sorted(listed["row"]) == odd.tolist()
+    assert listed["suspicion"].is_monotonic_decreasing
+    choose(page, "New label", "Benign")
+    click(page, "See the effect")
+    expect(page.get_by_role("dialog")).to_contain_text("1 decided row will stay as decided")
+    click(page, f"Decide {len(odd) - 1} rows")
+    wait_for(lambda: len(again(desk).history.actions) == 2)
+    assert (labels_now(again(desk))[odd] == "Benign").tolist() == [False] + [True] * (len(odd) - 1)
+
+
+def test_a_spot_check_hides_proposals_and_reports_its_interval(demo, tmp_path):
+    app, _ = demo
+    truth, digits = (
+        demo_flows()[1],
+        ["Benign", "DoS", "Port scan", "Brute force", "Botnet", "Exfiltration"],
+    )
+    page = app.tab("/review?view=Spot+check")
+    page.get_by_role("spinbutton", name="Rows to check").fill("40")
+    page.keyboard.press("Enter")
+    click(page, "Draw a sample")
+    on_screen(page)
+    assert not re.search(
+        "looks like|confidence|noisy|clean|Accept", page.locator(".workbench").inner_text()
+    )
+    for _ in range(40):
+        page.keyboard.press(str(1 + digits.index(truth[int(on_screen(page))])))
+    expect(page.get_by_text("going by 40 checked rows")).to_be_visible()
+    expect(page.get_by_text("It cannot vouch for")).to_contain_text("Exfiltration")
+    go(page, "Export")
+    assert "going by 40 checked rows" in download(page, "Report", tmp_path).read_text()
+
+
+def test_a_colleagues_log_is_imported_with_its_conflicts_shown(demo, tmp_path):
+    app, desk = demo
+    theirs = open_workspace(tmp_path / "theirs")
+    colleague = open_desk(theirs, open_file(theirs, tmp_path / "flows.csv"))
+    write_sheet(
+        change_log(decide(colleague, [1, 2, 3], Kind.RELABEL, "Worm")), tmp_path / "log.csv"
+    )
+    decide(desk, [2], Kind.KEEP)
+    page = app.tab("/review?view=History")
+    click(page, "Import a change log")
+    page.locator("input[type=file]").set_input_files(tmp_path / "log.csv")
+    expect(page.get_by_role("dialog")).to_contain_text("You decided 1 row differently")
+    click(page, "Import 2 decisions")
+    expect(page.locator(".history")).to_contain_text("log.csv")
+    assert np.flatnonzero(labels_now(again(desk)) == "Worm").tolist() == [1, 3]

@@ -1,0 +1,232 @@
+import gzip
+import json
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import ncrt_core
+from ncrt_core.cli import main
+from ncrt_core.review.decisions import Kind
+from ncrt_core.workspace.datasets import list_datasets
+from ncrt_core.workspace.history import UNDO, reverse
+from tests.helpers import again, decide
+
+RULES = """
+[[rule]]
+name = "inside scan"
+replace = "Benign"
+with = "Port scan"
+where = [
+  { column = "src_ip", networks = ["192.168.10.8/32"] },
+  { column = "ending", values = ["unanswered"] },
+]
+"""
+
+
+@pytest.fixture
+def ncrt(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words, fails=None):
+        try:
+            code = main([*map(str, words), "--workspace", "workspace"])
+        except SystemExit as stop:
+            code = stop.code
+        out, err = capsys.readouterr()
+        assert code == (2 if fails else 0), err
+        if fails:
+            assert fails in err
+            assert len(err.splitlines()) == 1
+        return out
+
+    return run
+
+
+def changed_lines(first, second):
+    pairs = zip(first.read_bytes().splitlines(), second.read_bytes().splitlines(), strict=True)
+    return [line - 1 for line, (old, new) in enumerate(pairs) if old != new]
+
+
+def test_help_loads_no_heavy_library():
+    script = "import sys, ncrt_core.cli as c; c.build_parser(); print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
+
+
+def test_inspect_reads_a_file_with_no_header(ncrt, public_data):
+    facts = json.loads(ncrt("inspect", public_data / "nsl-kdd/KDDTrain+_20Percent.txt", "--json"))
+    assert (facts["rows"], len(facts["classes"]), len(facts["features"])) == (25_192, 22, 41)
+    assert facts["classes"]["normal"] == 13_449
+
+
+def test_column_choices_are_remembered_until_changed(ncrt, desk):
+    def features(*options):
+        return json.loads(ncrt("inspect", "flows.csv", "--json", *options))["features"]
+
+    assert "duration" not in features("--ignore", "duration", "--use", "src_port")
+    assert features() == features("--ignore", "duration")
+    assert {"duration", "src_port"} <= set(features("--use", "duration"))
+
+
+@pytest.mark.parametrize(("name", "read"), [("r.csv", pd.read_csv), ("r.parquet", pd.read_parquet)])
+def test_the_report_is_the_one_that_python_gives(ncrt, desk, name, read):
+    ncrt("scan", "flows.csv", "--seed", 2, "--theta-p", 0.3, "--confidence", 99.5, "--out", name)
+    expected = ncrt_core.scan("flows.csv", seed=2, theta_p=0.3, confidence=99.5).to_frame()
+    pd.testing.assert_frame_equal(read(name), expected, check_dtype=False)
+
+
+def test_a_scan_alone_changes_no_byte_of_the_export(ncrt, desk, tmp_path):
+    ncrt("export", "flows.csv", "--out", "out.csv")
+    assert (tmp_path / "out.csv").read_bytes() == (tmp_path / "flows.csv").read_bytes()
+
+
+def test_accept_all_is_one_decision_that_spares_earlier_ones_and_can_be_undone(
+    ncrt, desk, tmp_path
+):
+    ncrt("scan", "flows.csv", "--confidence", 99, "--out", "report.csv")
+    noisy = pd.read_csv("report.csv").query("status == 'noisy'")
+    decide(desk, noisy["row"][:1], Kind.KEEP)
+    ncrt("export", "flows.csv", "--accept-all", "--out", "out.csv", "--log", "log.csv")
+    assert changed_lines(tmp_path / "flows.csv", tmp_path / "out.csv") == noisy["row"].tolist()[1:]
+    assert (
+        pd.read_csv("out.csv")["label"][noisy["row"][1:]].tolist() == noisy["proposed"].tolist()[1:]
+    )
+    assert len(pd.read_csv("log.csv")) == len(noisy)
+    _, accepted = again(desk).history.actions
+    reverse(desk.workspace, desk.act(UNDO), accepted.act.id)
+    ncrt("export", "flows.csv", "--out", "out.csv")
+    assert changed_lines(tmp_path / "flows.csv", tmp_path / "out.csv") == []
+
+
+def test_injected_noise_is_exported_and_accepting_mends_most_of_it(ncrt, desk, tmp_path):
+    noise = ["flows.csv", "--noise", "uniform-20", "--seed", 4]
+    assert "precision" in ncrt("scan", *noise)
+    ncrt("export", *noise, "--out", "spoiled.csv")
+    ncrt("export", *noise, "--out", "mended.csv", "--accept-all")
+    spoiled, mended = (
+        changed_lines(tmp_path / "flows.csv", tmp_path / n) for n in ("spoiled.csv", "mended.csv")
+    )
+    assert len(spoiled) == pytest.approx(0.2 * len(desk.status), rel=0.1)
+    assert len(mended) < len(spoiled) / 3
+
+
+def test_rules_apply_to_a_new_capture_and_a_dry_run_stores_nothing(ncrt, desk, tmp_path):
+    (tmp_path / "rules.toml").write_text(RULES)
+    week = pd.read_csv("flows.csv").iloc[::2]
+    week.to_csv("next.csv", index=False)
+    hits = (week["ending"] == "unanswered") & (week["label"] == "Benign")
+    assert f"relabels {hits.sum()} rows" in ncrt(
+        "export", "next.csv", "--rules", "rules.toml", "--dry-run"
+    )
+    assert not desk.workspace.query("SELECT * FROM actions")
+    for _ in range(2):
+        ncrt(
+            "export", "next.csv", "--rules", "rules.toml", "--out", "out.csv", "--report", "r.html"
+        )
+    assert (
+        changed_lines(tmp_path / "next.csv", tmp_path / "out.csv")
+        == hits.to_numpy().nonzero()[0].tolist()
+    )
+    assert len(desk.workspace.query("SELECT * FROM actions")) == 1
+    assert "inside scan" in (tmp_path / "r.html").read_text()
+
+
+def test_a_rule_about_a_missing_column_is_an_error_and_applies_nothing(ncrt, desk, tmp_path):
+    (tmp_path / "rules.toml").write_text(RULES + RULES.replace("ending", "state"))
+    ncrt(
+        "export",
+        "flows.csv",
+        "--rules",
+        "rules.toml",
+        "--out",
+        "out.csv",
+        fails='no column "state"',
+    )
+    assert not again(desk).history.actions
+    assert not (tmp_path / "out.csv").exists()
+
+
+def test_held_out_rows_are_not_accepted_in_bulk(ncrt, desk, tmp_path):
+    flows = pd.read_csv("flows.csv")
+    flows[::2].to_csv("train.csv", index=False)
+    flows[1::2].to_csv("test.csv", index=False)
+    assert "test split" in ncrt("inspect", "train.csv", "test.csv")
+    ncrt("scan", "train.csv", "test.csv", "--holdout", "test.csv")
+    ncrt("export", "train.csv", "test.csv", "--accept-all", "--out", "out")
+    assert changed_lines(tmp_path / "train.csv", tmp_path / "out/train.csv")
+    assert not changed_lines(tmp_path / "test.csv", tmp_path / "out/test.csv")
+
+
+def test_rows_can_be_left_out_and_columns_added(ncrt, desk):
+    decide(decide(desk, [0], Kind.DROP), [1], Kind.UNSURE)
+
+    def exported(*options):
+        ncrt("export", "flows.csv", "--out", "out.csv", "--annotate", *options)
+        return pd.read_csv("out.csv")
+
+    assert exported("--leave-out", "none")["ncrt_decision"][:3].tolist() == [
+        "drop",
+        "unsure",
+        "undecided",
+    ]
+    assert exported()["ncrt_decision"][0] == "unsure"
+    tidy = exported("--leave-out", "dropped", "--leave-out", "unsure", "--leave-out", "suspect")
+    assert set(tidy["ncrt_status"]) == {"clean"}
+    assert len(tidy) == (desk.status[2:] == 0).sum()
+
+
+def test_decisions_are_not_applied_to_a_file_that_has_changed(ncrt, desk):
+    decide(desk, [0], Kind.RELABEL, "Worm")
+    pd.read_csv("flows.csv")[1:].to_csv("flows.csv", index=False)
+    ncrt("export", "flows.csv", "--out", "out.csv", fails="has changed since it was reviewed")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["scan", "flows.csv", "--out", "flows.csv"],
+        ["export", "flows.csv", "--accept-all", "--out", "./flows.csv"],
+        ["export", "flows.csv", "--accept-all", "--out", "."],
+        ["export", "flows.csv", "--out", "o.csv", "--log", "flows.csv"],
+    ],
+)
+def test_the_source_is_never_overwritten(ncrt, desk, tmp_path, words):
+    before = (tmp_path / "flows.csv").read_bytes()
+    ncrt(*words, fails="never overwritten")
+    assert (tmp_path / "flows.csv").read_bytes() == before
+    assert not again(desk).history.actions
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        (b"", [], "is empty"),
+        (b"a,b,label\n", [], "bad.csv"),
+        (b"a,b,label\n1,2,x\n3,4,x\n", [], "one class"),
+        (b"a,b,label\n1,2,x\n3,4,y\n5,6,7,8,x\n", [], "line 4"),
+        (gzip.compress(b"a,b,label\n" + b"1,2,x\n3,4,y\n" * 500)[:-20], [], "bad.csv"),
+        (b"\xd4\xc3\xb2\xa1" + bytes(40), [], "CICFlowMeter"),
+        (b"a,b,label\n1,2,x\n3,4,y\n", ["--label", "lable"], 'Did you mean "label"?'),
+        (b"a,b,label\n1,2,x\n3,4,y\n", ["--noise", "missed-20"], "--benign"),
+        (b"a,b,label\n1,2,x\n3,4,y\n", ["--theta-h", "7"], "from 0 to 1"),
+        (b"a,b,label\n1,2,x\n3,4,y\n", ["--method", "magic"], "invalid choice"),
+    ],
+)
+def test_bad_input_gets_one_line_and_stores_nothing(
+    ncrt, workspace, tmp_path, content, options, cause
+):
+    (tmp_path / "bad.csv").write_bytes(content)
+    ncrt("scan", "bad.csv", *options, fails=cause)
+    assert not list_datasets(workspace)
+    assert not list((workspace.folder / "sources").iterdir())
+
+
+def test_accept_all_needs_a_scan(ncrt, tmp_path):
+    (tmp_path / "t.csv").write_text("a,b,label\n1,2,x\n3,4,y\n")
+    ncrt("export", "t.csv", "--accept-all", "--out", "o.csv", fails="has not been scanned")
+
+
+def test_a_label_cannot_drive_the_terminal(ncrt, tmp_path):
+    (tmp_path / "t.csv").write_text("a,b,label\n1,2,\x1b[2Jx\n3,4,y\n5,6,y\n")
+    assert "\\x1b[2Jx" in ncrt("inspect", "t.csv")

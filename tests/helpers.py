@@ -1,0 +1,50 @@
+import time
+
+import numpy as np
+
+from ncrt_core.pipeline.scanning import Recipe
+from ncrt_core.review.decisions import Decision, apply_decisions, spell
+from ncrt_core.tables import Choices, find_sources, label_table, table_from_frame
+from ncrt_core.workspace.desk import open_desk
+from ncrt_core.workspace.opening import current_choices, open_dataset
+from ncrt_core.workspace.scans import ScanSettings, scan_dataset
+
+
+def labelled(frame, **choices):
+    return label_table(table_from_frame(frame), Choices(**choices))
+
+
+def undecided(data):
+    return apply_decisions(data.labels, [])
+
+
+def open_file(workspace, *paths, noise=None, **choices):
+    return open_dataset(workspace, find_sources(paths), Choices(**choices), noise)
+
+
+def scan_file(workspace, *paths, method="combined", **options):
+    dataset = open_file(workspace, *paths, **options)
+    settings = ScanSettings(Recipe(method), current_choices(workspace, dataset))
+    scan_dataset(workspace, dataset, settings)
+    return open_desk(workspace, dataset)
+
+
+def again(desk):
+    return open_desk(desk.workspace, desk.dataset)
+
+
+def decide(desk, rows, kind, label=None, note="", how="row"):
+    desk.record(desk.act(how), (Decision(np.array(rows), kind, label, note),))
+    return again(desk)
+
+
+def labels_now(desk):
+    return spell(desk.decided.names, desk.decided.label)
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return found

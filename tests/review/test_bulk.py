@@ -1,0 +1,31 @@
+import numpy as np
+
+from ncrt_core.review.bulk import plan_bulk
+from ncrt_core.review.decisions import Decided, Decision, Kind
+
+CODES = np.array([0, 0, 0, 0, 0, 0, 1, 1, 1, 1])
+FRESH = Decided(("benign", "dos"), CODES, CODES, np.zeros(10, dtype=np.int8))
+NONE_HELD = np.zeros(10, dtype=bool)
+
+
+def test_an_earlier_row_decision_is_overridden_only_on_request():
+    decided = FRESH.after([Decision(np.array([0]), Kind.KEEP)])
+    wanted = [Decision(np.array([0, 1]), Kind.RELABEL, "dos")]
+    plan = plan_bulk(wanted, decided, NONE_HELD)
+    assert plan.decisions[0].rows.tolist() == [1]
+    assert plan.cautions == ["1 decided row will stay as decided."]
+    assert plan_bulk(wanted, decided, NONE_HELD, override=True).rows == 2
+
+
+def test_held_out_rows_never_change_in_bulk():
+    wanted = [Decision(np.array([0, 1]), Kind.DROP)]
+    plan = plan_bulk(wanted, FRESH, np.arange(10) == 1, override=True)
+    assert (plan.decisions[0].rows.tolist(), plan.held_out) == ([0], 1)
+
+
+def test_a_class_that_would_be_halved_is_named():
+    def halved(rows, kind, label=None):
+        return plan_bulk([Decision(np.array(rows), kind, label)], FRESH, NONE_HELD).halved
+
+    assert halved([0, 6, 7], Kind.RELABEL, "new") == halved([6, 7], Kind.DROP) == ("dos",)
+    assert halved([6], Kind.RELABEL, "benign") == halved([6, 7, 8], Kind.KEEP) == ()

@@ -1,0 +1,83 @@
+import numpy as np
+import pytest
+
+from ncrt_core import InputError
+from ncrt_core.review.filters import Filter
+from ncrt_core.review.rules import (
+    Rule,
+    matches_by_class,
+    parse_rules,
+    rule_decision,
+    rules_text,
+    suggest_filters,
+)
+from ncrt_core.tables import Choices, find_sources, label_table, read_table
+from ncrt_core.tables.demo import demo_flows
+from tests.helpers import labelled, undecided
+
+HOST = Filter("src_ip", networks=("192.168.10.8",))
+
+
+def test_a_rule_survives_its_file():
+    rules = (
+        Rule('a "name"\n[x]', "Benign", "__import__('os')", (HOST, Filter("x", (1, "b"), 0.5))),
+    )
+    assert parse_rules(rules_text(rules), "rules.toml") == rules
+
+
+def test_a_rule_file_as_typed_on_windows_is_read():
+    text = (
+        '[[rule]]\nname = "scan"\nreplace = "Benign"\nwith = "Port scan"\n[[rule.where]]\n'
+        'column = "timestamp"\nstart = 2026-03-10 14:00:00\nend = "2026-03-10 14:45"\n'
+        '[[rule.where]]\ncolumn = "dst_port"\nmin = 1\n'
+    )
+    (rule,) = parse_rules(text.replace("\n", "\r\n").encode("utf-8-sig"), "rules.toml")
+    data = labelled(demo_flows()[0])
+    assert len(rule_decision(data, undecided(data), rule).rows) > 300
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("rule = [", "rules.toml"),
+        ('[[rule]]\nname="a"\nreplace="b"\nwith="c"\nwhere=[]', "has no filter"),
+        ('[[rule]]\nname="a"\nreplace="b"\nwith="c"\nwhere=[{column="x", mni=1}]', "mni"),
+    ],
+)
+def test_a_mistyped_rule_is_refused_rather_than_widened(text, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_rules(text.encode(), "rules.toml")
+
+
+def test_a_rule_changes_only_the_label_that_it_replaces():
+    flows, _ = demo_flows()
+    data = labelled(flows)
+    decision = rule_decision(data, undecided(data), Rule("r", "benign", "port scan", (HOST,)))
+    expected = (flows["src_ip"] == "192.168.10.8") & (flows["label"] == "Benign")
+    assert decision.rows.tolist() == np.flatnonzero(expected).tolist()
+    assert decision.label == "Port scan"
+
+
+def test_a_suggested_rule_fits_the_block_and_little_else():
+    flows, truth = demo_flows()
+    data, benign = labelled(flows), (flows["label"] == "Benign").to_numpy()
+    block = benign & (truth == "Port scan") & (flows["src_ip"] == "192.168.10.8")
+    where = suggest_filters(data, np.flatnonzero(block), benign)
+    rows = rule_decision(data, undecided(data), Rule("r", "Benign", "Port scan", where)).rows
+    assert "src_ip" in [condition.column for condition in where]
+    assert block[rows].sum() >= 0.95 * block.sum()
+    assert (truth[rows] == "Port scan").all()
+
+
+def test_the_preview_shows_that_the_port_scan_rule_also_hits_infiltration(public_data):
+    data = label_table(read_table(find_sources([public_data / "cic-ids2017-corrected"])), Choices())
+    frame = data.table.frame
+    times = frame["Timestamp"][frame["Label"] == "Infiltration - Portscan"].astype(str)
+    window = Filter("Timestamp", start=times.min()[:16], end=times.max()[:16])
+    rule = Rule(
+        "r", "Infiltration - Portscan", "Portscan", (Filter("Src IP", ("192.168.10.8",)), window)
+    )
+    preview = matches_by_class(data, undecided(data), rule).set_index("label")
+    assert preview.loc["Infiltration", "of"] == 36
+    assert preview.loc["Infiltration", "matches"] >= 30
+    assert preview.index[preview["replaced"]].tolist() == ["Infiltration - Portscan"]
