@@ -1,6 +1,7 @@
 """Any number of points as a few small cells, finest where the points matter and lie far apart."""
 
 import numpy as np
+from scipy.sparse import csr_array
 from sklearn.utils import gen_batches
 
 from ncrt_core.arrays import FloatMatrix, FloatVector, IntVector
@@ -30,3 +31,9 @@ def find_cells(
             gap[batch] = np.minimum(least, gap[batch])
         chances = weights * np.sqrt(gap)
     return np.unique(cell, return_inverse=True)[1]
+
+
+def membership(cluster: IntVector, weights: FloatVector | None = None) -> csr_array:
+    """Clusters × members; multiplying by it sums over each cluster."""
+    weights = np.ones(len(cluster)) if weights is None else weights
+    return csr_array((weights.astype(np.float32), (cluster, np.arange(len(cluster)))))
