@@ -1,6 +1,32 @@
 // The evidence about one row or group: why, its neighbours or members, its values, its place.
 
-import { el, percent, table } from "./dom.js";
+import { counted, el, percent, table } from "./dom.js";
+
+export function headline(card, noun, leftOut) {
+  const isGroup = noun === "group";
+  const subject = isGroup ? `${counted(card.size - leftOut.size, "row")} labelled ` : "Labelled ";
+  const proposes = card.proposal && card.proposal !== card.label;
+  const rival = proposes ? card.proposal : card.proposal && card.compared[1];
+  const looks = isGroup ? " look like " : ", looks like ";
+  const verb = proposes && card.status !== "clean" ? looks : "; the nearest other class is ";
+  return [
+    el(
+      ".quiet",
+      {},
+      `${isGroup ? "Group" : "Row"} ${card.key} `,
+      card.status && el(`span.status.${card.status}`, {}, card.status),
+      ` ${card.verdict}`,
+    ),
+    el(
+      ".verdict",
+      {},
+      subject,
+      el("span.label.given", {}, card.label ?? "(no label)"),
+      rival && [verb, el("span.label.rival", {}, rival)],
+    ),
+    el(".summary-line", {}, [card.summary, ...card.remarks].filter(Boolean).join(" · ")),
+  ];
+}
 
 function reason({ feature, value, bins, own, given, rival }, [givenName, rivalName]) {
   const top = Math.max(...given, ...rival);
@@ -53,35 +79,44 @@ function why(card, noun) {
 }
 
 function examples(card, leftOut, onToggle) {
+  const boxes = new Map();
+  const isIn = (rows) => rows.some((row) => !leftOut.has(row));
+
+  function include(rows, name) {
+    const onchange = () => {
+      onToggle(rows, box.checked);
+      boxes.forEach((its, other) => (other.checked = isIn(its)));
+    };
+    const box = el("input", {
+      type: "checkbox",
+      checked: isIn(rows),
+      "aria-label": name,
+      onchange,
+    });
+    boxes.set(box, rows);
+    return box;
+  }
+
   const line = ({ row, tag, label, cells }) =>
     el(
       tag === "this row" ? "tr.own" : "tr",
       {},
-      leftOut &&
-        el(
-          "td",
-          {},
-          el("input", {
-            type: "checkbox",
-            checked: !leftOut.has(row),
-            "aria-label": `Include row ${row}`,
-            onchange: () => onToggle(row),
-          }),
-        ),
+      leftOut && el("td", {}, include([row], `Include row ${row}`)),
       el("td.quiet", {}, String(row), tag && el("span.tag", {}, tag)),
       el("td", {}, el(label === card.label ? "span" : "b", {}, label)),
       cells.map((cell) => el("td", {}, cell)),
     );
   const heads = [...(leftOut ? [""] : []), "Row", "Label", ...card.example_columns];
+  const strays = Object.entries(card.strays).map(([words, rows]) =>
+    el("label", {}, include(rows), ` ${counted(rows.length, "row")} ${words}`),
+  );
+  const title = leftOut
+    ? ["Typical and odd members", el("span.quiet", {}, "Untick to leave out"), strays]
+    : "Nearest neighbours";
   return el(
     "section",
     {},
-    el(
-      "h4",
-      {},
-      leftOut ? "Typical and odd members" : "Nearest neighbours",
-      leftOut && el("span.quiet", {}, "Untick a row to leave it out"),
-    ),
+    el("h4", {}, title),
     el(".examples.scrolls", {}, table(heads, card.examples.map(line))),
   );
 }

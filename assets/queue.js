@@ -29,7 +29,9 @@ export class Queue {
       this.awaited = null;
     }
     // The same card, with whatever the server now knows of its neighbours.
-    this.current = data.cards.find(({ key }) => key === this.current?.key) ?? this.current;
+    if (this.current && !this.unseen.length && !this.decisionOn(this.current)) {
+      this.current = data.cards.find(({ key }) => key === this.current.key) ?? this.current;
+    }
     if (!this.current) this.#next();
   }
 
@@ -129,6 +131,9 @@ export class Queue {
   }
 
   startOver() {
+    // What is left of a group is a new question, whose answer must not replace the first.
+    this.made.clear();
+    this.trail = [];
     this.passed.clear();
     this.#await(({ passed }) => passed === 0);
     this.#tell();

@@ -1,10 +1,10 @@
 // The review screen. Every key acts on the card that is on screen, and shows the next at once.
 
-import { evidence } from "./card.js";
-import { component, count, counted, el, fill } from "./dom.js";
+import { evidence, headline } from "./card.js";
+import { component, counted, el, fill } from "./dom.js";
+import { openPrompt } from "./prompt.js";
 import { Queue } from "./queue.js";
 
-const NO_LABEL = "(no label)";
 const DIGITS = 9;
 const ALIASES = { arrowright: "s", arrowleft: "b" };
 
@@ -41,7 +41,7 @@ export default component((root, send) => {
     // An answer in a spot check must not take back an earlier correction.
     if (queue.data.how === "spot check" && label === null && kind !== "note") label = card.label;
     const words = `${kind}${label && kind !== "keep" ? ` as ${label}` : ""}, ${nameOf(card)}`;
-    const about = card.size > 1 || noun() === "group" ? `${nameOf(card)}: ${card.summary}` : "";
+    const about = noun() === "group" ? `${nameOf(card)}: ${card.summary}` : "";
     queue.decide({ kind, label, note, about, words, without: [...leftOut] });
     fill(said, `Last: ${words}`);
   }
@@ -51,48 +51,8 @@ export default component((root, send) => {
     render();
   }
 
-  // While a prompt is open the card stays, and the keys are the prompt's.
-  function ask(words, offer, finish) {
-    let [options, chosen] = [[], 0];
-    const list = el(".options");
-    const choose = (text) => {
-      if (!text) return;
-      finish(text);
-      closePrompt();
-    };
-    const show = () => {
-      options = offer(input.value.trim());
-      fill(
-        list,
-        options.map(({ text, words: shown = text }, place) =>
-          el(
-            "button",
-            { "aria-pressed": String(place === chosen), onclick: () => choose(text) },
-            shown,
-          ),
-        ),
-      );
-    };
-    const onkeydown = (event) => {
-      const step = { ArrowDown: 1, ArrowUp: options.length - 1 }[event.key];
-      if (event.key === "Enter" && !event.isComposing) choose(options[chosen]?.text);
-      else if (step && options.length) ((chosen = (chosen + step) % options.length), show());
-    };
-    const input = el("input", {
-      "aria-label": words,
-      placeholder: words,
-      onkeydown,
-      oninput: () => ((chosen = 0), show()),
-    });
-    fill(
-      prompt,
-      input,
-      list,
-      el("button", { onclick: closePrompt }, "Cancel ", el("kbd", {}, "Esc")),
-    );
-    show();
-    input.focus();
-  }
+  const ask = (words, offer, finish) =>
+    openPrompt(prompt, { words, offer, finish, close: closePrompt });
 
   function searchLabels(typed) {
     const folded = typed.toLowerCase();
@@ -132,14 +92,16 @@ export default component((root, send) => {
     const { how } = queue.data;
     const { undo, redo } = queue.stacks;
     const blind = how === "spot check";
+    const doubted = !blind && card?.status !== "clean" && card?.proposal !== card?.label;
     const tell = (verb, entry) => fill(said, `${verb}: ${entry.words}`);
     return [
       !blind && {
         key: "a",
-        words: "Accept",
-        help: "Accept the proposal",
+        // It names the label, or "Accept" could be taken for accepting the present one.
+        words: card?.proposal ? `${doubted ? "Accept" : "Change to"} ${card.proposal}` : "Accept",
+        help: "Accept the proposed label",
         when: card?.proposal,
-        primary: true,
+        primary: doubted,
         run: () => decide("accept", card.proposal),
       },
       {
@@ -147,7 +109,7 @@ export default component((root, send) => {
         words: blind ? "Label is right" : "Keep",
         help: "Keep the label",
         when: card,
-        primary: blind,
+        primary: !doubted,
         run: () => decide("keep"),
       },
       {
@@ -206,7 +168,6 @@ export default component((root, send) => {
         words: "Back",
         help: "Back to the one before (also ←)",
         when: queue.trail.length,
-        apart: true,
         run: () => queue.back(),
       },
       {
@@ -257,64 +218,35 @@ export default component((root, send) => {
 
   // Buttons are kept rather than rebuilt, so that a click or the focus survives new data.
   function showButtons(row, entries) {
-    const shape = JSON.stringify(entries.map(({ key, words }) => [key, words]));
-    if (row.dataset.shape !== shape) {
-      row.dataset.shape = shape;
+    if (row.children.length !== entries.length) {
       fill(
         row,
-        entries.map(({ key, words, help, primary, apart }) =>
+        entries.map(({ key }) =>
           el(
-            `button.${primary ? "primary" : ""}.${apart ? "apart" : ""}`,
-            { title: help ?? `Relabel as ${words}`, onclick: () => perform(key) },
-            el("span", {}, words),
+            "button",
+            { "data-key": key, onclick: () => perform(key) },
+            el("span"),
             " ",
             el("kbd", {}, key.toUpperCase()),
           ),
         ),
       );
     }
-    entries.forEach(({ when }, place) => (row.children[place].disabled = !when));
+    entries.forEach(({ words, help, when, primary }, place) => {
+      const button = row.children[place];
+      Object.assign(button, { disabled: !when, title: help ?? `Relabel as ${words}` });
+      button.classList.toggle("primary", Boolean(primary));
+      button.firstChild.textContent = words;
+    });
   }
 
-  function headline(card) {
-    const label = el("span.label.given", {}, card.label ?? NO_LABEL);
-    const subject =
-      noun() === "group" ? `${counted(card.size - leftOut.size, "row")} labelled ` : "Labelled ";
-    const verb =
-      card.proposal === card.label
-        ? null
-        : card.status === "clean"
-          ? "; the nearest other class is "
-          : noun() === "group"
-            ? " look like "
-            : ", looks like ";
+  function cautions(card) {
     const earlier = queue.decisionOn(card);
-    return el(
-      "div",
-      {},
-      el(
-        ".quiet",
-        {},
-        `${noun() === "group" ? "Group" : "Row"} ${card.key} `,
-        card.status && el(`span.status.${card.status}`, {}, card.status),
-        card.verdict && ` ${card.verdict}`,
-      ),
-      el(
-        ".verdict",
-        {},
-        subject,
-        label,
-        card.proposal && verb && [verb, el("span.label.rival", {}, card.proposal)],
-      ),
-      el(".summary-line", {}, [card.summary, ...card.remarks].filter(Boolean).join(" · ")),
+    const halving = `This takes half or more of the rows of ${card.halves}. Do it again to confirm.`;
+    return [
       earlier && el(".ncrt-text.info", {}, `Decided: ${earlier.words}. Decide again to change it.`),
-      confirming &&
-        el(
-          ".ncrt-text.warning",
-          { role: "alert" },
-          `This takes half or more of the rows of ${card.halves}. Do it again to confirm.`,
-        ),
-    );
+      confirming && el(".ncrt-text.warning", { role: "alert" }, halving),
+    ];
   }
 
   function nothing() {
@@ -327,6 +259,8 @@ export default component((root, send) => {
       queue.data.how === "spot check"
         ? "The sample is checked. "
         : `No more ${noun()}s to review here. `,
+      queue.data.how === "row" &&
+        el("span.quiet", {}, "Errors that come in blocks show under Groups. "),
       queue.passed.size > 0 && el("button", { onclick: again }, "Go through the skipped ones"),
     );
   }
@@ -341,13 +275,20 @@ export default component((root, send) => {
       el("div", {}, el("b", {}, counted(queue.remaining, noun())), " to go"),
       said,
     );
-    fill(head, card ? headline(card) : nothing(), progress);
+    fill(
+      head,
+      card ? el("div", {}, headline(card, noun(), leftOut), cautions(card)) : nothing(),
+      progress,
+    );
     showButtons(actions, commands());
     showButtons(digits, relabellings());
     const content = JSON.stringify(card);
     if (content === drawn) return;
     drawn = content;
-    const onToggle = (row) => (leftOut.delete(row) || leftOut.add(row), render());
+    const onToggle = (rows, included) => {
+      rows.forEach((row) => (included ? leftOut.delete(row) : leftOut.add(row)));
+      render();
+    };
     fill(body, card && evidence(card, queue.data, { leftOut, onToggle, style }));
   }
 
@@ -375,7 +316,7 @@ export default component((root, send) => {
         queue?.stop();
         queue = new Queue(data, (position) => send("position", position));
         queue.resetServer();
-        fill(prompt);
+        [prompt, actions, digits].forEach((part) => fill(part));
       }
       render();
     },

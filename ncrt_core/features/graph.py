@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from ncrt_core.arrays import FloatMatrix, FloatVector, IntMatrix, IntVector
 from ncrt_core.features.neighbours import NeighbourIndex
-from ncrt_core.features.twins import find_twins
+from ncrt_core.tables import find_twins
 
 
 @dataclass(frozen=True, eq=False)

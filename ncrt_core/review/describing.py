@@ -12,6 +12,7 @@ from ncrt_core.review.times import Times
 from ncrt_core.tables import LabelledTable
 
 MOST = 0.8
+MAX_STRAYS = 5_000  # they travel to the browser and back
 
 
 def describe(data: LabelledTable, rows: IntVector) -> list[str]:
@@ -31,6 +32,18 @@ def describe(data: LabelledTable, rows: IntVector) -> list[str]:
     if marks.times:
         phrases.append(_period(marks.times, rows))
     return [phrase for phrase in phrases if phrase]
+
+
+def find_strays(data: LabelledTable, rows: IntVector) -> dict[str, list[int]]:
+    """Where most rows share a host or a port, the few that do not: "not from 192.168.10.8"."""
+    marks, strays = find_landmarks(data), {}
+    for name, words in ((marks.source, "from"), (marks.target, "to"), (marks.port, "to port")):
+        if name and (column := data.table.frame[name].iloc[rows]).notna().any():
+            usual = column.mode()[0]
+            others = rows[~column.isin([usual]).to_numpy()]
+            if 0 < len(others) <= min((1 - MOST) * len(rows), MAX_STRAYS):
+                strays[f"not {words} {cell_text(usual)}"] = others.tolist()
+    return strays
 
 
 def _amount(column: pd.Series, noun: str, nothing: str) -> str:
@@ -72,12 +85,13 @@ def common_block(values: pd.Index) -> str | None:
 
 
 def _period(times: Times, rows: IntVector) -> str:
-    values = times.values.iloc[rows].dropna()
-    if values.empty:
+    busiest = times.on_busiest_day(rows)
+    if busiest.empty:
         return ""
-    first, last = values.min(), values.max()
-    if first.date() != last.date():
-        days = counted(values.dt.normalize().nunique(), "day")
-        return f"on {days}" + (f" from {first:%Y-%m-%d} to {last:%Y-%m-%d}" if times.dated else "")
+    if len(busiest) < MOST * len(rows):
+        days = times.values.iloc[rows].dt.normalize()
+        span = f" from {days.min():%Y-%m-%d} to {days.max():%Y-%m-%d}"
+        return f"on {counted(days.nunique(), 'day')}" + span * times.dated
+    first, last = busiest.min(), busiest.max()
     clock = "–".join(dict.fromkeys((f"{first:%H:%M}", f"{last:%H:%M}")))
-    return clock + (f" on {first:%Y-%m-%d}" if times.dated else "")
+    return "mostly " * (len(busiest) < len(rows)) + clock + f" on {first:%Y-%m-%d}" * times.dated

@@ -89,7 +89,7 @@ def suggest_filters(data: LabelledTable, rows: IntVector, peers: BoolVector) -> 
     """A few conditions that keep `rows` and shut out the rest of `peers`, their class."""
     strangers = peers.copy()
     strangers[rows] = False
-    offers = {condition: passing(data, condition) for condition in _conditions(data, rows)}
+    offers = {condition: passing(data, condition) for condition in fitting_filters(data, rows)}
     context = {column.name for column in data.columns if column.role == "context"}
     chosen: list[Filter] = []
     while offers and len(chosen) < MAX_CONDITIONS and (strangers.any() or not chosen):
@@ -104,7 +104,8 @@ def suggest_filters(data: LabelledTable, rows: IntVector, peers: BoolVector) -> 
     return tuple(chosen)
 
 
-def _conditions(data: LabelledTable, rows: IntVector) -> Iterator[Filter]:
+def fitting_filters(data: LabelledTable, rows: IntVector) -> Iterator[Filter]:
+    """For each column that has one, a condition that nearly all of the rows meet."""
     marks = find_landmarks(data)
     for name in dict.fromkeys(filter(None, [marks.source, marks.target, *data.feature_names])):
         column = data.table.frame[name].iloc[rows]
@@ -115,8 +116,8 @@ def _conditions(data: LabelledTable, rows: IntVector) -> Iterator[Filter]:
             yield Filter(name, tuple(cell_text(value) for value in counts.index[:needed]))
         elif is_numeric(column) and np.isfinite(numbers := as_numbers(column)).all():
             yield Filter(name, min=float(numbers.min()), max=float(numbers.max()))
-    if marks.time and marks.times and marks.times.values.iloc[rows].notna().all():
-        times = marks.times.values.iloc[rows]
-        style = "%Y-%m-%d %H:%M" if marks.times.dated else "%H:%M"
-        ends = times.dt.floor("min").drop_duplicates().dt.strftime(style)
-        yield Filter(marks.time, start=ends.min(), end=ends.max())
+    if marks.time and marks.times:
+        times = marks.times.on_busiest_day(rows)
+        if len(times) >= COVERAGE * len(rows):
+            style = "%Y-%m-%d %H:%M" if marks.times.dated else "%H:%M"
+            yield Filter(marks.time, start=f"{times.min():{style}}", end=f"{times.max():{style}}")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from ncrt_core.arrays import IntVector
 from ncrt_core.review.cells import is_numeric
 
 EPOCH_SECONDS = 6e8, 4.2e9  # 1989 to 2103; a number outside it at every scale is no time
@@ -15,6 +16,12 @@ EPOCH_UNITS = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 class Times:
     values: pd.Series  # without a zone: as written, or UTC for epochs and offsets
     dated: bool = True  # False where day and month cannot be told apart, as in 4/7/2017
+
+    def on_busiest_day(self, rows: IntVector) -> pd.Series:
+        """The times of those of the rows that fall on the day that has most of them."""
+        values = self.values.iloc[rows].dropna()
+        days = values.dt.normalize()
+        return values[days.isin(days.mode()[:1])]
 
 
 def read_times(column: pd.Series) -> Times | None:

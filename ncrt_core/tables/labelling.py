@@ -1,5 +1,6 @@
 """A table and the analyst's choices, settled into a label, roles and classes."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -65,6 +66,9 @@ def _label_column(candidates: LabelColumns, choices: Choices) -> tuple[str, str]
         label, reason = candidates.choose()
     else:
         label, reason = find_name(choices.label, candidates.names, where=table.name), _CHOSEN
+        with suppress(UnclearLabel):  # a remembered label keeps the reason it was found by
+            found, why = candidates.choose()
+            reason = why if found == label else reason
     if candidates.classes(label) is None:
         raise UnclearLabel(
             f'{table.name}: "{label}" has {table.frame[label].nunique():,} different values in '

@@ -11,7 +11,7 @@ from ncrt_core.pipeline.report import STATUS_WORDS
 from ncrt_core.review.bulk import NO_LABEL
 from ncrt_core.review.cells import cell_text, counted, listed
 from ncrt_core.review.decisions import Kind, spell
-from ncrt_core.review.describing import describe
+from ncrt_core.review.describing import describe, find_strays
 from ncrt_core.review.landmarks import context_columns, find_landmarks, readable
 from ncrt_core.review.lens import Look, commonest, lens_for
 from ncrt_core.review.parts import can_split
@@ -49,6 +49,7 @@ class Card:
     places: list[list[float]] = field(default_factory=list)
     halves: str | None = None  # a class that would lose half its rows if these left it
     splittable: bool = False
+    strays: dict[str, list[int]] = field(default_factory=dict)
 
 
 def _texts(desk: Desk, rows: IntVector) -> pd.DataFrame:
@@ -85,10 +86,10 @@ def _shared(desk: Desk, rows: IntVector, look: Look, texts: pd.DataFrame, tags: 
         np.ix_(texts.index.get_indexer(shown), [texts.columns.get_loc(name) for name in columns])
     ]
     labels = spell(decided.names, decided.label[shown], NO_LABEL)
-    classes = np.array([findings.given[rows[0]], UNLABELLED if look.rival is None else look.rival])
+    given = spell(findings.classes, findings.given[rows[:1]], NO_LABEL)[0]
     return {
         "label": _label(desk, commonest(decided.label[rows])),
-        "compared": tuple(spell(findings.classes, classes, NO_LABEL)),
+        "compared": (given, "" if look.rival is None else findings.classes[look.rival]),
         "reasons": look.reasons,
         "example_columns": columns,
         "examples": [
@@ -117,13 +118,21 @@ def row_cards(desk: Desk, rows: IntVector) -> list[Card]:
                 values=texts.to_numpy()[texts.index.get_loc(row)].tolist(),
                 proposal=findings.labels[findings.offered[row]],
                 status=STATUS_WORDS[status[row]],
-                verdict=f"{min(findings.evidence.confidence[row], 0.999):.1%} confidence",
+                verdict=_row_verdict(desk, row),
                 remarks=remarks + ["This row is held out."] * bool(desk.data.held_out[row]),
                 places=places[[row]].astype(float).round(4).tolist(),
                 **_shared(desk, np.array([row]), shown, texts, tags),
             )
         )
     return cards
+
+
+def _row_verdict(desk: Desk, row: int) -> str:
+    evidence = desk.findings.evidence
+    return (
+        f"confidence in the proposal {min(evidence.confidence[row], 0.999):.1%} · support for the "
+        f"label {evidence.support[row]:.2f} · neighbour disagreement {evidence.entropy[row]:.2f}"
+    )
 
 
 def _twin_remark(desk: Desk, row: int, twins: IntVector) -> list[str]:
@@ -166,6 +175,7 @@ def group_cards(desk: Desk, parts: list[tuple[str, IntVector]]) -> list[Card]:
                 .round(4)
                 .tolist(),
                 halves=listed(list(spell(decided.names, halved))) or None,
+                strays=find_strays(desk.data, rows),
                 splittable=can_split(findings, rows),
                 **_shared(desk, rows, look, texts, tags),
             )

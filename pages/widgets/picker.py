@@ -74,7 +74,7 @@ def _pick_from_folders() -> None:
             select_all=False,
             key=f"files{st.session_state.get('openings', 0)}",
         )
-        if st.button("Open", disabled=not names):
+        if st.button("Open table", disabled=not names):
             st.session_state["picked"] = Picked([path for name in names for path in offers[name]])
     show_text(f"Under {Path.cwd()}. For another place, start with: ncrt app PATH", "quiet")
 

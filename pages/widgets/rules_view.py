@@ -10,6 +10,7 @@ from ncrt_core.review.decisions import spell
 from ncrt_core.review.lens import commonest, lens_for
 from ncrt_core.review.rules import (
     Rule,
+    fitting_filters,
     matches_by_class,
     parse_rules,
     rule_decision,
@@ -51,10 +52,11 @@ def new_rule(desk: Desk, mask: BoolVector, label: str | None) -> None:
     rows = np.flatnonzero(mask & (decided.original == code))
     conditions = tuple(step.condition for step in steps if isinstance(step, ByColumn))
     if not conditions or not all(isinstance(step, ByColumn | ByLabel) for step in steps):
-        st.caption("A rule can only test columns, so these are suggested to fit the selected rows.")
+        st.caption("A rule can only test columns, so these are suggested. Remove some to widen it.")
         suggested = suggest_filters(desk.data, rows, decided.original == code)
         conditions = tuple(dict.fromkeys(conditions + suggested))
-    where = st.multiselect("Where", conditions, conditions, lambda c: c.words, select_all=False)
+    fitting = dict.fromkeys([*conditions, *fitting_filters(desk.data, rows)])
+    where = st.multiselect("Where", fitting, conditions, lambda c: c.words, select_all=False)
     names = list(spell(decided.names, np.arange(len(decided.names) + 1), NO_LABEL))
     label = label or lens_for(desk.data, desk.findings).at_group(rows).rival_label
     offers = list(dict.fromkeys(filter(None, [label, *decided.names])))

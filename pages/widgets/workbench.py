@@ -67,6 +67,8 @@ def review_groups(desk: Desk) -> None:
     cards = group_cards(desk, list(islice(parts, GROUPS_AHEAD)))
     total = len(np.unique(group[waiting])) + len(split) - len(passed)
     _show(desk, "group", queue, cards, max(total, len(cards)) if cards else 0)
+    if steps:
+        st.caption("These are whole groups: each has a selected row, and may have others.")
 
 
 def review_sample(desk: Desk, check: SpotCheck) -> None:

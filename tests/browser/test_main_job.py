@@ -32,7 +32,7 @@ def test_open_scan_decide_export(serve, public_data, tmp_path, name, method, col
     labels = [cells[column] for cells in csv.reader(line.decode() for line in source[header:])]
     page = serve(cwd=public_data).tab()
     choose(page, "Files or a folder", name)
-    page.get_by_role("button", name="Open", exact=True).click()
+    click(page, "Open table")
     expect(page.locator(".ncrt-title")).to_contain_text(f"{len(labels):,} rows")
     choose(page, "Method", method)
     click(page, "Run")

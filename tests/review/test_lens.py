@@ -3,7 +3,7 @@ import pandas as pd
 from scipy.spatial.distance import cdist
 
 import ncrt_core
-from ncrt_core.review.describing import describe
+from ncrt_core.review.describing import describe, find_strays
 from ncrt_core.review.lens import Lens
 from ncrt_core.review.parts import open_parts, part_rows
 from ncrt_core.tables.demo import demo_flows
@@ -54,6 +54,12 @@ def test_a_block_is_described_and_resembles_its_true_class(desk):
     ports = desk.data.table.frame["dst_port"][rows].nunique()
     assert {"no payload", f"{ports} ports", "all from 192.168.10.8"} <= set(phrases)
     assert phrases[-1].startswith("14:00–14:4")
+
+
+def test_rows_from_another_host_are_offered_for_leaving_out(desk):
+    stray = int(np.argmax(desk.data.table.frame["src_ip"] == "203.0.113.66"))
+    strays = find_strays(desk.data, np.append(scan_block(), stray))
+    assert strays == {"not from 192.168.10.8": [stray]}
 
 
 def test_splitting_a_group_loses_no_row(desk):
