@@ -14,6 +14,7 @@ from ncrt_core.methods.triage import Evidence, Thresholds
 from ncrt_core.review.decisions import Decided, apply_decisions
 from ncrt_core.review.findings import Findings
 from ncrt_core.review.groups import Standing, ValueVotes, find_groups, take_stock
+from ncrt_core.review.learning import heed_decisions
 from ncrt_core.tables import Families, LabelledTable, find_twins
 
 MAX_SEED = 2**32 - 1
@@ -62,6 +63,7 @@ def run_scan(
 
     progress("Scoring every row", 0.85)
     scores = method.score(rows, given, np.where(training, np.cumsum(training) - 1, NEW_ROW))
+    scores = heed_decisions(scores, rows, given, taught, decided.certain, training, recipe.seed)
     evidence = _evidence(scores, given)
     points = method.embed(rows)
 

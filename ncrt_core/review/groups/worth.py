@@ -7,10 +7,11 @@ from ncrt_core.review.groups.cells import membership
 
 # Variances are of places, in which the whole table's is about 1.
 MIXING = 0.5  # how fast a cluster's purity falls with its variance
-USUAL_VARIANCE = 0.11  # a cluster this tight is neither more nor less likely to be a block
+USUAL_VARIANCE = 0.23  # a group this tight is neither more nor less likely to be a block
 LEAST_VARIANCE = 0.02
 UNSEEN_VARIANCE = 0.5  # shared among its rows, as a few rows are tight by chance
 TIGHTNESS_POWER = 1.5
+DOUBT_POWER = 1.4  # faint doubts, summed over a large group, would promise too much
 
 
 def moments(places: FloatMatrix, doubt: FloatVector, cell: IntVector) -> FloatMatrix:
@@ -37,5 +38,5 @@ def expected_fixes(sums: FloatMatrix) -> FloatVector:
 def block_chance(doubt: FloatVector, variances: FloatVector, sizes: IntVector) -> FloatVector:
     """`doubt`, given the variance and size of the row's group: one tool's flows lie tight."""
     tightness = USUAL_VARIANCE / (variances + LEAST_VARIANCE + UNSEEN_VARIANCE / sizes)
-    raised = doubt * tightness**TIGHTNESS_POWER
-    return raised / (raised + 1 - doubt)
+    raised = doubt**DOUBT_POWER * tightness**TIGHTNESS_POWER
+    return raised / (raised + (1 - doubt) ** DOUBT_POWER)
