@@ -1,29 +1,53 @@
-"""One opinion from many: a log-linear blend, fitted by the likelihood of the given labels."""
+"""One opinion from several: a weighted product, fitted by the likelihood of the given labels."""
+
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import softmax
 
 from ncrt_core.arrays import FloatMatrix, FloatVector
+from ncrt_core.features.propagation import as_shares
+from ncrt_core.methods.combined.sightings import Sightings
+
+# For the regions' class, then the shares at each reach.
+FAINT = np.array([0.001, 0.03, 0.03, 0.03])  # a share this small is barely told from none
+USUAL_WEIGHTS = np.array([0.7, 0.6, 0.3, 0.1])
+STIFFNESS = 2.0  # holds the weights near the usual ones where labels say little
+MAX_WEIGHT = 3.0
+ENOUGH = 10_000  # labels: more do not move four weights
 
 
-def undo_noise(votes: FloatMatrix, noise: FloatMatrix) -> FloatMatrix:
-    shares = (votes @ np.linalg.pinv(noise).astype(np.float32)).clip(1e-9)
-    return np.log(shares / shares.sum(axis=-1, keepdims=True) + 0.003)
+@dataclass(frozen=True, eq=False)
+class Blend:
+    weights: FloatVector
+    doubt: float  # the share that a class keeps where no evidence speaks for it
+
+    def apply(self, evidence: FloatMatrix) -> FloatMatrix:
+        """`evidence` is kinds × points × classes."""
+        odds = np.expm1(np.tensordot(self.weights, strengths(evidence), 1))
+        return as_shares(as_shares(odds) + self.doubt)
 
 
-def blend(clues: FloatMatrix, weights: FloatVector) -> FloatMatrix:
-    return softmax(np.tensordot(weights, clues, 1), axis=1)
+def strengths(evidence: FloatMatrix) -> FloatMatrix:
+    return np.log1p(evidence / FAINT[:, None, None])
 
 
-def fit_weights(clues: FloatMatrix, shares: FloatMatrix, noise: FloatMatrix) -> FloatVector:
-    start = np.full(len(clues), 1.5 / len(clues))
+def fit_blend(evidence: FloatMatrix, sightings: Sightings, rng: np.random.Generator) -> Blend:
+    sample = rng.permutation(len(sightings.bundle))[:ENOUGH]
+    doubt = 0.1 / len(sample)
+    # Classes run down from here on: numpy sums that way many times faster.
+    clues = strengths(evidence[:, sightings.bundle[sample]]).transpose(0, 2, 1).copy()
+    likelihood, weight = sightings.likelihood[sample].T.copy(), sightings.weight[sample]
 
     def loss(weights: FloatVector) -> tuple[float, FloatVector]:
-        truth = blend(clues, weights)
-        given = truth @ noise
-        slope = truth * ((shares / given) @ noise.T - 1)
-        cost = -(shares * np.log(given)).sum() + 2 * ((weights - start) ** 2).sum()
-        return cost, 4 * (weights - start) - np.tensordot(clues, slope, 2)
+        odds = np.expm1(np.tensordot(weights, clues, 1)) + 1e-9
+        total = odds.sum(axis=0)
+        foreseen = (odds * likelihood).sum(axis=0) / total
+        chance = foreseen + doubt * likelihood.sum(axis=0)
+        slope = (likelihood - foreseen) * (odds + 1) * (weight / chance / total)
+        strain = weights - USUAL_WEIGHTS
+        cost = STIFFNESS * strain @ strain - weight @ np.log(chance)
+        return cost, 2 * STIFFNESS * strain - np.tensordot(clues, slope, 2)
 
-    return minimize(loss, start, jac=True, method="L-BFGS-B", bounds=[(0, None)] * len(start)).x
+    bounds = [(0, MAX_WEIGHT)] * len(USUAL_WEIGHTS)
+    return Blend(minimize(loss, USUAL_WEIGHTS, jac=True, bounds=bounds, tol=1e-6).x, doubt)

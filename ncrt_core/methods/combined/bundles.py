@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ncrt_core.arrays import FloatMatrix, IntVector
+from ncrt_core.arrays import BoolVector, FloatMatrix, IntVector
 from ncrt_core.features.twins import find_twins
 
 # More than one, so that a bundle can be left out and still hear from its twins.
@@ -15,22 +15,32 @@ BUNDLES_A_SET = 8
 @dataclass(frozen=True, eq=False)
 class Bundles:
     points: FloatMatrix
-    counts: FloatMatrix  # bundles × classes: how many of its rows carry each label
+    votes: FloatMatrix  # bundles × classes; n rows cast √n votes, so no flood drowns the rest
+    certain: BoolVector  # its rows were decided by an analyst
     of_row: IntVector
+    kind_of_row: IntVector  # the same for rows that are alike in features and label
 
-    @property
-    def shares(self) -> FloatMatrix:
-        return self.counts / self.counts.sum(axis=1, keepdims=True)
+    def spread(self, values: FloatMatrix) -> FloatMatrix:
+        """A line for each row from a line for each bundle, the same for rows of one kind."""
+        by_kind = pd.DataFrame(values[self.of_row]).groupby(self.kind_of_row)
+        return by_kind.transform("mean").to_numpy()
 
 
-def bundle(rows: FloatMatrix, labels: IntVector, classes: int, rng: np.random.Generator) -> Bundles:
-    """Dealt in random order, since files are often sorted by label."""
-    twin_set = find_twins(rows).of_row
+def bundle(
+    rows: FloatMatrix,
+    labels: IntVector,
+    certain: BoolVector,
+    classes: int,
+    rng: np.random.Generator,
+) -> Bundles:
+    """Rows are dealt in random order, since files are often sorted by label."""
+    twin_set = 2 * find_twins(rows).of_row + certain
     shuffled = pd.Series(twin_set).sample(frac=1, random_state=rng)
     turn = shuffled.groupby(shuffled).cumcount().sort_index().to_numpy() % BUNDLES_A_SET
     _, first, of_row = np.unique(
         twin_set * BUNDLES_A_SET + turn, return_index=True, return_inverse=True
     )
-    counts = np.zeros((len(first), classes), dtype=np.float32)
+    counts = np.zeros((len(first), classes))
     np.add.at(counts, (of_row, labels), 1)
-    return Bundles(rows[first], counts, of_row)
+    votes = counts / np.sqrt(counts.sum(axis=1, keepdims=True))
+    return Bundles(rows[first], votes, certain[first], of_row, twin_set * classes + labels)

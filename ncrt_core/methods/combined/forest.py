@@ -1,83 +1,72 @@
-"""Votes of extra trees that never saw the row they judge, read at several depths."""
+"""Evidence about each row from trees that never saw it.
+
+Each question is asked about new `points`, or with None about the fitted ones, whose own labels
+are then taken out of the answer.
+"""
+
+from collections.abc import Callable
 
 import numpy as np
-from scipy.sparse import csr_array
-from sklearn.tree import ExtraTreeClassifier
+from joblib import Parallel, delayed
+from scipy.special import softmax
 
 from ncrt_core.arrays import FloatMatrix, IntVector
+from ncrt_core.features.propagation import as_shares
+from ncrt_core.methods.combined.regions import region_evidence
+from ncrt_core.methods.combined.tree import Tree
 
-MAX_BAG = 20_000
+MAX_BAG = 30_000  # points that shape one tree; all of them still vote in it
+REACHES = (1, 6, 30)  # a row's surroundings: the smallest node grown from this many votes
+
+Reading = Callable[[Tree, IntVector, FloatMatrix], FloatMatrix]
 
 
 class Forest:
-    """`held_out` is scales × points × classes: the label shares around each fitted point."""
-
     def __init__(
         self,
         points: FloatMatrix,
-        shares: FloatMatrix,
+        votes: FloatMatrix,
+        trees: int,
+        features: int,
         rng: np.random.Generator,
-        trees: int = 80,
-        scales: tuple[int, ...] = (1, 6, 30),
-        features: float | str = "sqrt",
     ) -> None:
-        self._trees = []
-        count = len(points)
-        total = np.zeros((len(scales), *shares.shape), dtype=np.float32)
-        voters = np.zeros(count, dtype=np.float32)
-        labels = shares.argmax(axis=1)
-        order = np.arange(count)
-        for turn in range(trees):
-            order = rng.permutation(count) if turn % 2 == 0 else order[::-1]
-            bag, out = np.split(order, [min(max(count // 2, 1), MAX_BAG)])
-            tree = ExtraTreeClassifier(max_features=features, random_state=rng.integers(2**31))
-            tree.fit(points[bag], labels[bag], check_input=False)
-            leaves = tree.apply(points, check_input=False)
-            votes, sums = [], node_sums(tree, leaves, shares)
-            for scale, size in enumerate(scales):
-                home = ancestors_holding(tree, size)
-                nodes = home[leaves]
-                others = sums[nodes[out]] - shares[out]
-                total[scale, out] += others / others.sum(axis=1, keepdims=True)
-                votes.append(home)
-            voters[out] += 1
-            self._trees.append((tree, votes, sums))
-        self.held_out = (total / np.maximum(voters, 1)[:, None]).clip(0, 1)
+        size = min(len(points) // 2, MAX_BAG)
+        # Bags come in disjoint pairs, so that half of the trees or more can judge every point.
+        orders = [rng.permutation(len(points))[: 2 * size] for _ in range(trees // 2)]
+        bags = [np.sort(bag) for order in orders for bag in np.split(order, 2)]
+        self._trees: list[Tree] = Parallel(n_jobs=-1, prefer="threads")(
+            delayed(Tree)(points, votes, bag, features, seed)
+            for bag, seed in zip(bags, rng.integers(2**31, size=len(bags)), strict=True)
+        )
 
-    def vote(self, points: FloatMatrix) -> FloatMatrix:
-        total = 0
-        for tree, homes, sums in self._trees:
-            leaves = tree.apply(points)
-            found = np.stack([sums[home[leaves]] for home in homes])
-            total = total + found / found.sum(axis=2, keepdims=True)
-        return np.asarray(total) / len(self._trees)
+    def label_shares(self, votes: FloatMatrix, points: FloatMatrix | None) -> FloatMatrix:
+        """Reaches × points × classes: how the labels around each point are split."""
 
+        def read(tree: Tree, leaves: IntVector, own: FloatMatrix) -> FloatMatrix:
+            sums = tree.node_sums(votes)
+            around = [sums[tree.ancestors_holding(reach)[leaves]] - own for reach in REACHES]
+            return np.hstack([as_shares(part) for part in around])
 
-def node_sums(tree: ExtraTreeClassifier, leaves: IntVector, shares: FloatMatrix) -> FloatMatrix:
-    """Nodes are numbered depth first, so a node's descendants are one run of numbers."""
-    nodes = np.arange(tree.tree_.node_count)
-    last = np.where(tree.tree_.children_right < 0, nodes, tree.tree_.children_right)
-    member = csr_array(
-        (np.ones(len(leaves)), leaves + 1, np.arange(len(leaves) + 1)),
-        shape=(len(leaves), len(nodes) + 1),
-    )
-    running = (member.T @ shares).cumsum(axis=0)
-    return (running[follow(last) + 1] - running[nodes]).astype(np.float32)
+        return np.stack(np.hsplit(self._average(read, votes, points).clip(0), len(REACHES)))
 
+    def region_classes(self, fit: FloatMatrix, points: FloatMatrix | None) -> FloatMatrix:
+        """Points × classes: how likely each class is to be that of the point's region."""
 
-def ancestors_holding(tree: ExtraTreeClassifier, size: int) -> IntVector:
-    """For each node, the nearest at or above it that was grown from `size` points."""
-    nodes = np.arange(tree.tree_.node_count)
-    parent = np.zeros_like(nodes)
-    inner = tree.tree_.children_left >= 0
-    parent[tree.tree_.children_left[inner]] = parent[tree.tree_.children_right[inner]] = nodes[
-        inner
-    ]
-    return follow(np.where(tree.tree_.n_node_samples >= size, nodes, parent))
+        def read(tree: Tree, leaves: IntVector, own: FloatMatrix) -> FloatMatrix:
+            return softmax(region_evidence(tree, fit)[leaves] - own, axis=1)
 
+        return self._average(read, fit, points)
 
-def follow(links: IntVector) -> IntVector:
-    """Where each chain of links ends."""
-    while not np.array_equal(further := links[links], links):
-        links = further
-    return links
+    def _average(self, read: Reading, own: FloatMatrix, points: FloatMatrix | None) -> FloatMatrix:
+        if points is not None:
+            nothing = np.zeros((1, own.shape[1]))
+            readings = (read(tree, tree.leaves_of(points), nothing) for tree in self._trees)
+            return np.asarray(sum(readings)) / len(self._trees)
+        total, judges = None, np.zeros((len(own), 1))
+        for tree in self._trees:
+            asked = np.flatnonzero(tree.unseen)
+            reading = read(tree, tree.leaves[asked], own[asked])
+            total = np.zeros((len(own), reading.shape[1])) if total is None else total
+            total[asked] += reading
+            judges[asked] += 1
+        return np.asarray(total) / judges

@@ -1,49 +1,124 @@
 """The steps of `combined`, in order."""
 
+from math import ceil, isqrt
+from typing import NamedTuple
+
 import numpy as np
 
-from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector
+from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, FloatVector, IntVector
+from ncrt_core.features.neighbours import NeighbourIndex, Neighbours
+from ncrt_core.features.propagation import as_shares
 from ncrt_core.methods.base import NEW_ROW, Scores, Setup, normalised_entropy
-from ncrt_core.methods.combined.blend import blend, fit_weights, undo_noise
 from ncrt_core.methods.combined.bundles import bundle
+from ncrt_core.methods.combined.estimation import estimate_noise
 from ncrt_core.methods.combined.forest import Forest
-from ncrt_core.methods.combined.noise import estimate_noise
+from ncrt_core.methods.combined.islands import Islands
+from ncrt_core.methods.combined.opinion import Opinion
+from ncrt_core.methods.combined.precedents import Precedents, heed
+from ncrt_core.methods.combined.sightings import Sightings
+from ncrt_core.methods.shares import support
 from ncrt_core.methods.triage import Thresholds
+
+FIRST_TREES, SECOND_TREES = 40, 80
+SECOND_FEATURES = 0.3  # of the columns, tried at each split: cleaned labels reward a wider search
+NEIGHBOURS = 40
+RARE = 0.02  # of the table
+MAX_BENEFIT = 3.0
+
+
+class Surroundings(NamedTuple):
+    """What is known of each row before its own label is looked at."""
+
+    shares: FloatMatrix  # P(true class | features)
+    labels: FloatMatrix  # the shares of the given labels around it
+    strangeness: FloatMatrix  # one column
+    precedents: FloatMatrix
 
 
 class Combined:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
-        self.suggested = Thresholds(max_entropy=0.9, min_support=0.7, min_confidence=0.6)
+        # The figures are probabilities, so the same thresholds suit every table.
+        self.suggested = Thresholds(max_entropy=0.95, min_support=0.7, min_confidence=0.5)
 
     def fit(self, rows: FloatMatrix, labels: IntVector, certain: BoolVector) -> None:
-        rng = np.random.default_rng(self._setup.seed)
-        labelled = labels != UNLABELLED
-        self._setup.progress("Comparing each label with similar rows", 0.0)
-        bundles = bundle(rows[labelled], labels[labelled], self._setup.classes, rng)
-        self._bundle_of = np.full(len(rows), NEW_ROW)
-        self._bundle_of[labelled] = bundles.of_row
-        self._forest = Forest(bundles.points, bundles.shares, rng)
-        self._setup.progress("Estimating how labels go wrong", 0.8)
-        votes = self._forest.held_out
-        usual = bundles.shares.mean(axis=0)
-        lead = (votes[1:].mean(axis=0) - usual) / np.sqrt(usual + 0.01)
-        self._noise = estimate_noise(lead, bundles.counts)
-        clues = undo_noise(votes, self._noise)
-        self._weights = fit_weights(clues, bundles.shares, self._noise)
-        self._shares = blend(clues, self._weights)
+        rng, progress = np.random.default_rng(self._setup.seed), self._setup.progress
+        known = labels != UNLABELLED
+        self._place = np.where(known, known.cumsum() - 1, NEW_ROW)
+
+        progress("Gathering identical rows", 0.0)
+        bundles = bundle(
+            as_points(rows[known]), labels[known], certain[known], self._setup.classes, rng
+        )
+        points, votes, columns = bundles.points, bundles.votes, rows.shape[1]
+
+        progress("Comparing each label with those of similar rows", 0.05)
+        self._first, self._votes = Forest(points, votes, FIRST_TREES, isqrt(columns), rng), votes
+        label_shares = self._first.label_shares(votes, None)
+
+        progress("Estimating how labels go wrong", 0.25)
+        self._noise = estimate_noise(widely(label_shares), votes)
+        sightings = Sightings(bundles, self._noise, widely(label_shares))
+        cleaned = sightings.cleaned(Opinion(self._first, label_shares, sightings, rng).fitted)
+        self._benefit = benefit_of_the_doubt(cleaned.sum(axis=0))
+
+        progress("Taking a second look, with the plain errors set right", 0.4)
+        second = Forest(points, cleaned, SECOND_TREES, ceil(SECOND_FEATURES * columns), rng)
+        self._opinion = Opinion(second, second.label_shares(votes, None), sightings, rng)
+
+        progress("Looking for small groups that stand apart", 0.75)
+        self._index = NeighbourIndex(points, NEIGHBOURS, self._setup.seed)
+        shares, near = self._opinion.fitted, self._index.among_themselves()
+        self._islands = Islands(points, near, shares, sightings)
+        self._precedents = Precedents(bundles, near, shares)
+        found = self._surroundings(shares, label_shares, near)
+        self._fitted = Surroundings(*map(bundles.spread, found))
 
     def score(self, rows: FloatMatrix, labels: IntVector, reference: IntVector) -> Scores:
-        place = np.where(reference == NEW_ROW, NEW_ROW, self._bundle_of[reference])
-        shares, new = self._shares[place], place == NEW_ROW
-        if new.any():
-            clues = undo_noise(self._forest.vote(rows[new]), self._noise)
-            shares[new] = blend(clues, self._weights)
-        labelled = labels != UNLABELLED
-        beliefs = shares * np.where(labelled[:, None], self._noise.T[labels], 1)
-        support = shares[np.arange(len(rows)), labels] * labelled
-        beliefs /= beliefs.sum(axis=1, keepdims=True)
-        return Scores(normalised_entropy(shares), support, beliefs)
+        place = np.where(reference == NEW_ROW, NEW_ROW, self._place[reference])
+        around = Surroundings(*(part[place] for part in self._fitted))
+        if (new := place == NEW_ROW).any():
+            for part, found in zip(around, self._around_new(as_points(rows[new])), strict=True):
+                part[new] = found
+
+        likelihood = self._noise.likelihood(labels, around.labels)
+        likelihood[np.arange(len(labels)), labels] *= self._benefit[labels]
+        likelihood[labels == UNLABELLED] = 1
+        beliefs = heed(as_shares(around.shares * likelihood), around.precedents)
+        # Strangers that only vouch for each other may be a new attack, so they are not clean.
+        shares = around.shares + around.strangeness * (1 / self._setup.classes - around.shares)
+        shares = heed(shares, around.precedents)
+        return Scores(normalised_entropy(shares), support(shares, labels), beliefs)
 
     def embed(self, rows: FloatMatrix) -> FloatMatrix:
         return rows
+
+    def _around_new(self, points: FloatMatrix) -> Surroundings:
+        label_shares = self._first.label_shares(self._votes, points)
+        near = self._index.nearest_to(points)
+        return self._surroundings(self._opinion.about(points), label_shares, near)
+
+    def _surroundings(
+        self, shares: FloatMatrix, label_shares: FloatMatrix, near: Neighbours
+    ) -> Surroundings:
+        return Surroundings(
+            self._islands.revise(shares, near),
+            widely(label_shares),
+            self._islands.strangeness(near)[:, None],
+            self._precedents.heard(near),
+        )
+
+
+def as_points(rows: FloatMatrix) -> FloatMatrix:
+    """The one layout that scikit-learn's trees read without a check."""
+    return np.ascontiguousarray(rows, dtype=np.float32)
+
+
+def widely(label_shares: FloatMatrix) -> FloatMatrix:
+    """The nearest reach is too jumpy to show a rate."""
+    return label_shares[1:].mean(axis=0)
+
+
+def benefit_of_the_doubt(class_sizes: FloatVector) -> FloatVector:
+    """A rare class has few rows to speak for it, so its label counts for more."""
+    return (RARE * class_sizes.sum() / class_sizes.clip(1)).clip(1, MAX_BENEFIT)

@@ -1,0 +1,72 @@
+"""Where each class lives, and how its labels change from the heart of that place outward."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.stats import binom
+
+from ncrt_core.arrays import BoolVector, FloatMatrix, FloatVector, IntVector
+
+CHANCE = 1e-3  # a count less likely than this is taken to have a cause
+LEAD = 1.15  # in its own territory a label is at least this much commoner than in another's
+SEED_VOTES = 10
+ROUNDS = 3
+LAYERS = np.array([0.3, 0.75])  # where the core and the ring end, in shares of a territory
+
+
+@dataclass(frozen=True, eq=False)
+class Territory:
+    """The labels that its rows carry. Rows are ranked without their own, so these are unbiased."""
+
+    owner: int
+    core: FloatVector  # votes for each label among the anchors: its most typical rows
+    ring: FloatVector  # and among the rows around those, short of the border
+
+    @property
+    def fading(self) -> tuple[float, float]:
+        """How much rarer its own label is in the ring than in the core, and the standard error."""
+        votes = np.array([self.core.sum(), self.ring.sum()]) + 1
+        kept = (np.array([self.core[self.owner], self.ring[self.owner]]) + 0.5) / votes
+        # Doubled, since each label also helps to rank the rows around it.
+        return kept[0] - kept[1], np.sqrt(2 * (kept * (1 - kept) / votes).sum())
+
+
+def find_homes(around: FloatMatrix, votes: FloatMatrix) -> IntVector:
+    """Whose territory each bundle lies in. That needs no majority: most labels may be lost."""
+    tallies: dict[int, FloatVector] = {}
+    for label in np.flatnonzero(votes.any(axis=0)).tolist():
+        ranked = votes[np.argsort(-around[:, label], kind="stable")]
+        wanted = max(SEED_VOTES, votes[:, label].sum() / 5)
+        tallies[label] = ranked[: ranked.sum(axis=1).cumsum().searchsorted(wanted) + 1].sum(axis=0)
+    for _ in range(ROUNDS):
+        owners = distinct_owners(tallies)
+        profiles = np.stack([tallies[owner] / tallies[owner].sum() for owner in owners])
+        home = owners[(around @ np.log(profiles + 0.01).T).argmax(axis=1)]
+        tallies = {owner: votes[home == owner].sum(axis=0) for owner in np.unique(home)}
+    return home
+
+
+def distinct_owners(tallies: dict[int, FloatVector]) -> IntVector:
+    """A class with no place of its own gets none, or it would claim part of another's as noise."""
+    owners: list[int] = []
+    for label in sorted(
+        tallies, key=lambda c: -tallies[c][c] / (tallies[c].sum() + SEED_VOTES / 2)
+    ):
+        rival = max(((tallies[o][label] + 0.5) / tallies[o].sum() for o in owners), default=0)
+        expected = min(LEAD * rival, 1)
+        if not owners or too_many(tallies[label][label], tallies[label].sum(), expected):
+            owners.append(label)
+    return np.array(owners)
+
+
+def survey(home: IntVector, around: FloatMatrix, votes: FloatMatrix) -> list[Territory]:
+    territories = []
+    for owner in np.unique(home):
+        ranked = votes[home == owner][np.argsort(-around[home == owner, owner], kind="stable")]
+        core, ring, _ = np.split(ranked, np.ceil(LAYERS * len(ranked)).astype(int))
+        territories.append(Territory(owner, core.sum(axis=0), ring.sum(axis=0)))
+    return territories
+
+
+def too_many(hits: FloatVector, trials: FloatVector, rate: FloatVector | float) -> BoolVector:
+    return binom.sf(np.round(hits) - 1, np.round(trials), rate) < CHANCE
