@@ -17,6 +17,7 @@ from ncrt_core.workspace.scans import set_thresholds
 from ncrt_core.workspace.selection import ByMeasure, ByRegion, selected
 from ncrt_core.workspace.store import to_json
 from pages.widgets.component import mount
+from pages.widgets.polling import keep_checking
 from pages.widgets.selecting import narrow, selection
 from pages.widgets.text import show_text
 
@@ -58,8 +59,7 @@ def show_explorer(desk: Desk) -> None:
     }
     mount("explorer", state, thresholds=move_sliders, select=select)
     if state["waiting"]:
-        with st.container(key="umap_slot"):
-            _await_umap(desk)
+        keep_checking(lambda: _await_umap(desk))
 
 
 def _umap_is_coming(desk: Desk) -> bool:
@@ -72,7 +72,6 @@ def _umap_is_coming(desk: Desk) -> bool:
     return True
 
 
-@st.fragment(run_every=1)
 def _await_umap(desk: Desk) -> None:
     job = latest_job(desk.workspace, "map", desk.scan.id)
     if has_umap(desk.workspace, desk.scan.id) or not job or job.state != RUNNING:

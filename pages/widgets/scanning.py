@@ -19,10 +19,9 @@ from ncrt_core.workspace.jobs import (
 )
 from ncrt_core.workspace.opening import current_choices
 from ncrt_core.workspace.scans import ScanSettings
+from pages.widgets.polling import keep_checking
 from pages.widgets.session import NothingToShow, show_heading, workspace
 from pages.widgets.text import flash, show_text
-
-POLL_SECONDS = 0.4
 
 
 def start_scan(dataset: Dataset, recipe: Recipe, *, with_decisions: bool = False) -> None:
@@ -34,13 +33,12 @@ def show_scan_progress(dataset: Dataset, then: str | None = None) -> bool:
     """Whether a scan is under way. When it ends, the tab goes to the page `then`."""
     job = latest_job(workspace(), "scan", dataset.id)
     if job and job.state == RUNNING:
-        _watch(dataset, then)
+        keep_checking(lambda: _watch(dataset, then))
     elif job and job.state == FAILED:
         show_text(f"The last scan failed. {job.error}", "error")
     return bool(job and job.state == RUNNING)
 
 
-@st.fragment(run_every=POLL_SECONDS)
 def _watch(dataset: Dataset, then: str | None) -> None:
     job = latest_job(workspace(), "scan", dataset.id)
     assert job is not None
@@ -50,11 +48,10 @@ def _watch(dataset: Dataset, then: str | None) -> None:
         st.switch_page(then)
     if job.state != RUNNING:
         st.rerun()
-    with st.container(border=True):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.progress(min(job.share, 1.0), f"{job.stage}…")
-            st.button("Cancel", on_click=cancel_job, args=(workspace(), job))
-        st.caption("The scan runs in the background: you can reload or close this tab.")
+    with st.container(horizontal=True, vertical_alignment="center", border=True, gap="medium"):
+        st.progress(min(job.share, 1.0), f"Scanning: {job.stage}…")
+        st.caption("You can reload or close this tab.", width="content")
+        st.button("Cancel", on_click=cancel_job, args=(workspace(), job))
 
 
 def require_scan(desk: Desk) -> None:
@@ -63,6 +60,7 @@ def require_scan(desk: Desk) -> None:
     if job and job.state == RUNNING:
         show_heading(desk)
         show_scan_progress(desk.dataset)
+        st.caption("The result will show here when the scan ends.")
         raise NothingToShow
     if desk.latest_scan is None:
         if job and job.state == DONE:

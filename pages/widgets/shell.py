@@ -8,6 +8,7 @@ from streamlit.navigation.page import StreamlitPage
 from ncrt_core.errors import EXPECTED_ERRORS, explain
 from ncrt_core.workspace.operations import Receipt, apply_operations
 from pages.widgets.component import mount
+from pages.widgets.polling import forget_checks, start_checks
 from pages.widgets.session import NothingToShow, workspace
 from pages.widgets.text import flash, show_flashes, show_text
 
@@ -29,6 +30,8 @@ def _receive(batch: list[dict[str, Any]]) -> None:
 
 def run_page(page: StreamlitPage) -> None:
     outbox = st.container(key="outbox_slot")
+    checks = st.container(key="checks_slot")
+    forget_checks()
     with st.container(key="flashes_slot"):
         show_flashes()
     identity = None
@@ -39,6 +42,8 @@ def run_page(page: StreamlitPage) -> None:
         pass
     except EXPECTED_ERRORS as error:
         show_text(explain(error), "error")
+    with checks:
+        start_checks()
     # Last, because a receipt sets off the next batch, which would cut this run short.
     with outbox:
         mount("outbox", {"workspace": identity, "receipt": receipt()}, batch=_receive)

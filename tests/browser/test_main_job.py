@@ -94,7 +94,7 @@ def test_an_upload_is_asked_about_its_label_and_scans_as_in_python(serve, tmp_pa
     upload = page.locator("input[type=file]")
     upload.set_input_files({"name": "a.pcap", "mimeType": "", "buffer": b"\xd4\xc3\xb2\xa1" * 9})
     expect(page.get_by_role("alert")).to_contain_text("a.pcap is a packet capture")
-    upload = page.locator("input[type=file]")
+    page.get_by_role("button", name="Remove a.pcap").click()
     upload.set_input_files({"name": "day.csv.gz", "mimeType": "", "buffer": content})
     choose(page, "Which column is the label?", "kind")
     choose(page, "never evidence", "duration")
