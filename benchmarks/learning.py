@@ -19,7 +19,7 @@ from ncrt_core.arrays import IntVector
 from ncrt_core.methods.catalogue import DEFAULT_METHOD, METHODS
 from ncrt_core.methods.triage import Status
 from ncrt_core.pipeline.scanning import Recipe, run_scan
-from ncrt_core.review.decisions import Decision, Kind, apply_decisions
+from ncrt_core.review.decisions import Decision, Kind, apply_decisions, spell
 from ncrt_core.tables import Choices, LabelledTable, label_table, table_from_frame
 
 SCOREBOARD = Path(__file__).resolve().parents[2] / "shared" / "scoreboard"
@@ -28,7 +28,7 @@ MIXED = ["nsl:block-20+uniform-5", "cic:block-20+missed-10", "doh:block-20+unifo
 SHARES = (0.5, 0.8, 0.9)
 
 
-def load_case(name: str, seed: int) -> tuple[LabelledTable, IntVector]:
+def load_case(name: str, seed: int) -> tuple[LabelledTable, np.ndarray]:
     """The spoiled table and its true labels. A name is `portscan` or DATASET:NOISE[+NOISE]."""
     cases = import_module("cases")
     if name == "portscan":
@@ -42,15 +42,13 @@ def load_case(name: str, seed: int) -> tuple[LabelledTable, IntVector]:
         for other in others:  # one seed draws the same rows for every kind of noise
             given = np.where(given == case.truth, other.given, given)
     data = label_table(table_from_frame(case.features.assign(label=given)), Choices("label"))
-    return data, pd.Index(data.labels.names).get_indexer(case.truth)
+    return data, case.truth
 
 
-def queue(data: LabelledTable, recipe: Recipe, truth: IntVector, seen: IntVector) -> IntVector:
+def queue(data: LabelledTable, recipe: Recipe, truth: np.ndarray, seen: IntVector) -> IntVector:
     """The undecided rows, in the order of review after a scan that knows the `seen` ones."""
-    decisions = [
-        Decision(seen[truth[seen] == code], Kind.RELABEL, name)
-        for code, name in enumerate(data.labels.names)
-    ]
+    answers = truth[seen]
+    decisions = [Decision(seen[answers == name], Kind.RELABEL, name) for name in np.unique(answers)]
     findings = run_scan(data, recipe, apply_decisions(data.labels, decisions))
     status = findings.status(findings.suggested)
     order = np.lexsort(
@@ -59,8 +57,8 @@ def queue(data: LabelledTable, recipe: Recipe, truth: IntVector, seen: IntVector
     return order[~np.isin(order, seen)]
 
 
-def compare(data: LabelledTable, truth: IntVector, recipe: Recipe, every: int) -> Iterator[dict]:
-    wrong = data.labels.codes != truth
+def compare(data: LabelledTable, truth: np.ndarray, recipe: Recipe, every: int) -> Iterator[dict]:
+    wrong = spell(data.labels.names, data.labels.codes) != truth
     fixed_order = queue(data, recipe, truth, np.arange(0))
     rescanned = fixed_order[:every]
     while wrong[rescanned].sum() < max(SHARES) * wrong.sum():

@@ -8,7 +8,7 @@ from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector
 from ncrt_core.errors import InputError
 from ncrt_core.features.encoding import fit_encoding
 from ncrt_core.features.neighbours import NeighbourIndex
-from ncrt_core.methods.base import NEW_ROW, Progress, Scores, Setup, no_progress
+from ncrt_core.methods.base import NEW_ROW, Method, Progress, Scores, Setup, no_progress
 from ncrt_core.methods.catalogue import DEFAULT_METHOD, build_method
 from ncrt_core.methods.triage import Evidence, Thresholds
 from ncrt_core.review.decisions import Decided, apply_decisions
@@ -62,7 +62,7 @@ def run_scan(
     method.fit(rows[training], taught[training], decided.certain[training])
 
     progress("Scoring every row", 0.85)
-    scores = method.score(rows, given, np.where(training, np.cumsum(training) - 1, NEW_ROW))
+    scores = _score(method, rows, given, taught, training)
     scores = heed_decisions(scores, rows, given, taught, decided.certain, training, recipe.seed)
     evidence = _evidence(scores, given)
     points = method.embed(rows)
@@ -71,7 +71,6 @@ def run_scan(
     twin = find_twins(data.features).of_row
     thresholds = recipe.thresholds or method.suggested
     standing = take_stock(given, evidence, thresholds, taught, decided.certain)
-    votes = ValueVotes(rows[training], standing.outcome[training], setup.classes, recipe.seed)
     voters = np.where(training, decided.label, UNLABELLED)
     offered = _offer_labels(evidence.proposal, families, voters, points, evidence.proposal != given)
     return Findings(
@@ -84,7 +83,7 @@ def run_scan(
         joint=np.stack([scores.beliefs[given == c].sum(axis=0) for c in range(setup.classes)], 1),
         points=points,
         twin=twin,
-        group=_groups(rows, twin, standing, votes, training, recipe.seed),
+        group=_groups(rows, twin, standing, setup.classes, training, recipe.seed),
     )
 
 
@@ -108,6 +107,19 @@ def _check_scannable(data: LabelledTable, training_classes: IntVector) -> None:
             f'Column "{data.label}" has fewer than two classes in the rows to learn from, so '
             "there is nothing to compare a label with. Add a file with other classes."
         )
+
+
+def _score(
+    method: Method, rows: FloatMatrix, given: IntVector, taught: IntVector, training: BoolVector
+) -> Scores:
+    """Every row, against the table's own label."""
+    reference = np.where(training, np.cumsum(training) - 1, NEW_ROW)
+    scores = method.score(rows, given, reference)
+    # Fitted on corrected labels, a method would trust the old ones as much: leave them out.
+    if (changed := training & (taught != given)).any():
+        blank = np.full(changed.sum(), UNLABELLED)
+        scores.beliefs[changed] = method.score(rows[changed], blank, reference[changed]).beliefs
+    return scores
 
 
 def _evidence(scores: Scores, given: IntVector) -> Evidence:
@@ -151,11 +163,13 @@ def _groups(
     rows: FloatMatrix,
     twin: IntVector,
     standing: Standing,
-    votes: ValueVotes,
+    classes: int,
     training: BoolVector,
     seed: int,
 ) -> IntVector:
     """Held-out rows are grouped apart and last, so that their labels move no other row."""
+    learnt = standing.of(training)
+    votes = ValueVotes(rows[training], learnt.outcome, learnt.trust, classes, seed)
     group = np.zeros(len(rows), dtype=np.int32)
     first = 0
     for part in (training, ~training):

@@ -16,12 +16,12 @@ from ncrt_core.review.groups import ValueVotes
 
 MOST_DECISIONS = 2_000  # of a larger number, those that the rows' values foretold least
 SURROUNDINGS = 25  # the rows around a decided one
-MOST_DISSENT = 0.4  # with this share of other labels among them, it was not in a block
+MOST_DISSENT = 0.4  # with this share of them far off or otherwise labelled, it was in no block
 REACH = 1.2  # of a decision, in radii of its surroundings
 LEAST_REACH, MOST_REACH = 0.28, 0.7  # the table's own spread is about 1
 HEARD = 10  # the nearest decisions, for each row
 STEADINESS = 0.5  # in decisions: the weight of the scan's view, at even odds from the row's values
-DOUBT_RANGE = 0.002, 0.9
+DOUBT_RANGE = 0.01, 0.5  # values alone neither shield a row nor condemn it
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,9 @@ def heed_decisions(
     if not (decided & (taught != given)).any():
         return scores
     known = training & (taught != UNLABELLED)
-    votes = ValueVotes(rows[known], taught[known], scores.beliefs.shape[1], seed)
+    votes = ValueVotes(
+        rows[known], taught[known], np.ones(known.sum()), scores.beliefs.shape[1], seed
+    )
     places, doubt = votes.read(rows, taught.clip(0))
     chosen = np.flatnonzero(decided)[np.argsort(-doubt[decided], kind="stable")[:MOST_DECISIONS]]
     precedents = _weigh(chosen, places, given, taught, training & (given != UNLABELLED))
@@ -65,7 +67,7 @@ def _weigh(
     chosen: IntVector, places: FloatMatrix, given: IntVector, taught: IntVector, among: BoolVector
 ) -> Precedents:
     distance, index = _nearest(places[chosen], places[among], SURROUNDINGS)
-    dissent = (given[among][index] != given[chosen, None]).mean(axis=1)
+    dissent = ((given[among][index] != given[chosen, None]) | (distance > MOST_REACH)).mean(axis=1)
     force = (1 - dissent / MOST_DISSENT).clip(0) * (taught[chosen] != given[chosen])
     return Precedents(chosen, (REACH * distance[:, -1]).clip(LEAST_REACH, MOST_REACH), force)
 

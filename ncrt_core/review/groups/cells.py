@@ -15,7 +15,7 @@ def find_cells(
 ) -> IntVector:
     """Each point's cell, of about `count`: k-means++ seeding, many centres a round."""
     if len(points) <= count:
-        return np.arange(len(points))
+        return np.unique(points, axis=0, return_inverse=True)[1]
     cell = np.zeros(len(points), dtype=int)
     gap = np.full(len(points), np.inf)
     lengths = np.einsum("ij,ij->i", points, points)

@@ -31,8 +31,8 @@ def find_groups(
 
     doubt = np.where(waiting, np.maximum(standing.doubt, value_doubt) + LEAST_DOUBT, NO_DOUBT)
     # With the doubt itself as a weight, trusted rows would be free to pollute any cluster.
-    cell, merges = _grow_trees(places, lot[first], np.bincount(point, np.sqrt(doubt)), seed)
-    of_cells = moments(places, np.bincount(point, doubt), cell)
+    cell, merges = _grow_trees(places, lot[first], _sums(point, np.sqrt(doubt)), seed)
+    of_cells = moments(places, _sums(point, doubt), cell)
     gains = expected_fixes(of_cells), expected_fixes(merged_sums(merges, of_cells))
     group_of_cell = best_cut(merges, *gains, LOOKS, LEAST_GAIN)
     group = group_of_cell[cell][point]
@@ -41,13 +41,17 @@ def find_groups(
     in_block = block_chance(value_doubt, variances[group], np.bincount(group)[group])
     found = np.maximum(standing.doubt, in_block) * purity(variances)[group]
     proposed = (1 - standing.doubt) * ~staying
-    worth = np.bincount(group, (found + proposed + NO_DOUBT) * waiting)
+    worth = _sums(group, (found + proposed + NO_DOUBT) * waiting)
     return np.argsort(np.argsort(-worth, kind="stable"))[group]
 
 
 def _numbered(major: IntVector, minor: IntVector) -> IntVector:
     """A number for each pair of values, in order of first appearance."""
     return pd.factorize(major.astype(np.int64) * (int(minor.max()) + 1) + minor)[0]
+
+
+def _sums(cluster: IntVector, values: FloatVector) -> FloatVector:
+    return np.bincount(cluster, values).astype(float)
 
 
 def _grow_trees(
@@ -60,7 +64,7 @@ def _grow_trees(
     for part in pd.Series(lot).groupby(lot).indices.values():
         points, weight = places[part], weights[part]
         own = find_cells(points, need[part], int(np.ceil(CELLS * need[part].sum())), rng)
-        masses = np.bincount(own, weight)
+        masses = _sums(own, weight)
         merges.append(
             made + ward_merges(membership(own, weight) @ points / masses[:, None], masses)
         )

@@ -13,10 +13,11 @@ class Standing:
     given: IntVector  # the file's class, or UNLABELLED
     outcome: IntVector  # the decided class; else the proposal for a noisy or unlabelled row
     doubt: FloatVector  # how likely the method holds `outcome` to be wrong
+    trust: FloatVector  # 1, but less for a hard row, as its support falls short
     certain: BoolVector
 
-    def of(self, rows: BoolVector | IntVector) -> "Standing":
-        return Standing(self.given[rows], self.outcome[rows], self.doubt[rows], self.certain[rows])
+    def of(self, rows: BoolVector) -> "Standing":
+        return Standing(**{name: values[rows] for name, values in vars(self).items()})
 
 
 def take_stock(
@@ -27,7 +28,11 @@ def take_stock(
     certain: BoolVector,
 ) -> Standing:
     """`taught` holds the analyst's class for each row that is `certain`."""
-    moved = np.isin(triage(evidence, given, thresholds), (Status.NOISY, Status.UNLABELLED))
+    status = triage(evidence, given, thresholds)
+    moved = np.isin(status, (Status.NOISY, Status.UNLABELLED))
     outcome = np.select([certain, moved], [taught, evidence.proposal], given)
     doubt = np.select([certain, moved], [0, 1 - evidence.confidence], evidence.suspicion)
-    return Standing(given, outcome, doubt, certain)
+    trust = np.ones(len(given))
+    hard = (status == Status.HARD) & ~certain
+    trust[hard] = evidence.support[hard] / thresholds.min_support
+    return Standing(given, outcome, doubt, trust, certain)

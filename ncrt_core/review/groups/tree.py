@@ -29,7 +29,8 @@ def ward_merges(centres: FloatMatrix, weights: FloatVector) -> IntMatrix:
         weights[kept] += weights[absorbed]
         pull = (weights[absorbed] / weights[kept])[:, None]
         centres[kept] += pull * (centres[absorbed] - centres[kept])
-        centres, weights, names = (np.delete(x, absorbed, 0) for x in (centres, weights, names))
+        left = np.delete(place, absorbed)
+        centres, weights, names = centres[left], weights[left], names[left]
     return np.vstack(merges)
 
 

@@ -28,12 +28,14 @@ SKETCH, DIMENSIONS = 256, 64
 
 
 class ValueVotes:
-    """Learns which classes use each value. `labels` has a class for every row."""
+    """Learns which classes use each value. Each row counts for its `trust`, from 0 to 1."""
 
-    def __init__(self, rows: FloatMatrix, labels: IntVector, classes: int, seed: int) -> None:
+    def __init__(
+        self, rows: FloatMatrix, labels: IntVector, trust: FloatVector, classes: int, seed: int
+    ) -> None:
         rng = np.random.default_rng(seed)
         sample = rng.permutation(len(rows))[:COUNTED]
-        rows, members = rows[sample], one_hot(labels[sample], classes)
+        rows, members = rows[sample], one_hot(labels[sample], classes) * trust[sample, None]
         self._edges = [bin_edges(column) for column in rows.T]
         self._starts = np.cumsum([0] + [len(edges) + 1 for edges in self._edges])
         counts, sizes = self._bins(rows).T @ members, members.sum(axis=0) + CLASS_PRIOR
