@@ -1,6 +1,7 @@
 // The evidence about one row or group: why, its neighbours or members, its values, its place.
 
 import { counted, el, percent, table } from "./dom.js";
+import { minimap } from "./minimap.js";
 
 export function headline(card, noun, leftOut) {
   const isGroup = noun === "group";
@@ -136,33 +137,6 @@ function values(card, { columns, context, label_column }) {
   return el("dl.values", { tabindex: 0, "aria-label": "The row's values" }, order.map(pair));
 }
 
-function minimap(card, backdrop, style) {
-  const [width, height] = [560, 300];
-  const canvas = el("canvas.minimap", {
-    width,
-    height,
-    role: "img",
-    "aria-label": "Its place on the map",
-  });
-  const pen = canvas.getContext("2d", { willReadFrequently: true }); // stays off the GPU
-  const dots = (places, colour, size) => {
-    pen.fillStyle = style.getPropertyValue(colour);
-    for (const [x, y] of places) {
-      pen.fillRect(
-        14 + x * (width - 28) - size / 2,
-        14 + (1 - y) * (height - 28) - size / 2,
-        size,
-        size,
-      );
-    }
-  };
-  pen.globalAlpha = 0.45;
-  dots(backdrop, "--clean", 3);
-  pen.globalAlpha = 1;
-  dots(card.places, "--accent", card.places.length > 1 ? 7 : 16);
-  return canvas;
-}
-
 export function evidence(card, data, { leftOut, onToggle, style }) {
   if (data.how === "spot check") return el(".evidence.blind", {}, values(card, data));
   const isGroup = data.how === "group";
@@ -179,7 +153,7 @@ export function evidence(card, data, { leftOut, onToggle, style }) {
       "aside",
       {},
       el("h4", {}, "On the map"),
-      minimap(card, data.backdrop, style),
+      minimap(card.places, data.backdrop, style),
       !isGroup && [el("h4", {}, "Values"), values(card, data)],
     ),
   );

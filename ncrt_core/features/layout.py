@@ -70,6 +70,7 @@ def _umap(landmarks: FloatMatrix, index: NeighbourIndex, seed: int) -> FloatMatr
         init=pca_map(landmarks, seed),  # a spectral start is slow on a graph of many islands
         precomputed_knn=graph,
         force_approximation_algorithm=True,
+        compatibility_layout=True,
         random_state=seed,
         n_jobs=1,
     )

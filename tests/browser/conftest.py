@@ -1,22 +1,14 @@
 import os
 import shutil
-import socket
-import subprocess
-import sys
-from contextlib import suppress
-from urllib.request import urlopen
 
-import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from ncrt_core.workspace.desk import open_desk
 from ncrt_core.workspace.jobs import RUNNING, latest_job, start_job
 from ncrt_core.workspace.store import open_workspace
-from tests.browser.driving import PATIENCE, App
+from tests.browser.driving import FLAGS, PATIENCE, start_app
 from tests.helpers import open_file, wait_for
-
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
 @pytest.fixture(scope="session")
@@ -27,9 +19,7 @@ def browser():
         stop("no chromium on PATH: install it, or set NCRT_TEST_CHROMIUM")
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=path, args=[*QUIET, "--enable-unsafe-swiftshader"]
-        )
+        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
 
 
 @pytest.fixture(scope="session")
@@ -49,25 +39,9 @@ def serve(browser, tmp_path):
     """Starts the real server. Afterwards no page may have failed or asked for anything outside."""
     apps = []
 
-    def start(*words, cwd=tmp_path, command=None, env=None):
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
-        ours = ["ncrt_core", "app", "--no-browser", "--workspace", tmp_path / "workspace", "--port"]
-        process = psutil.Popen(
-            [sys.executable, "-m", *map(str, [*(command or ours), port, *words])],
-            cwd=cwd,
-            env={**os.environ, **(env or {})},
-            stdout=subprocess.DEVNULL,
-        )
-        apps.append(app := App(browser, f"http://127.0.0.1:{port}", process))
-
-        def answers():
-            assert process.poll() is None, "the server ended"
-            with suppress(OSError), urlopen(f"{app.address}/_stcore/health"):
-                return True
-
-        wait_for(answers)
-        return app
+    def start(*words, **options):
+        apps.append(start_app(browser, tmp_path, words, **options))
+        return apps[-1]
 
     yield start
     for app in apps:

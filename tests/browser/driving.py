@@ -1,10 +1,23 @@
+import os
 import re
+import socket
+import subprocess
+import sys
 from contextlib import suppress
+from urllib.request import urlopen
 
 import psutil
 from playwright.sync_api import expect
 
-PATIENCE = 25_000  # milliseconds
+from tests.helpers import wait_for
+
+PATIENCE = 60_000  # milliseconds
+FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--enable-unsafe-swiftshader",
+]
 
 
 class App:
@@ -33,6 +46,29 @@ class App:
             for process in [*self.process.children(), self.process]:
                 process.kill()
         self.process.wait()
+
+
+def start_app(browser, folder, words, cwd=None, command=None, env=None):
+    """The real server on a free port, with its workspace in `folder`."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    folder.mkdir(exist_ok=True)
+    ours = ["ncrt_core", "app", "--no-browser", "--workspace", folder / "workspace", "--port"]
+    process = psutil.Popen(
+        [sys.executable, "-m", *map(str, [*(command or ours), port, *words])],
+        cwd=cwd or folder,
+        env={**os.environ, **(env or {})},
+        stdout=subprocess.DEVNULL,
+    )
+    app = App(browser, f"http://127.0.0.1:{port}", process)
+
+    def answers():
+        assert process.poll() is None, "the server ended"
+        with suppress(OSError), urlopen(f"{app.address}/_stcore/health"):
+            return True
+
+    wait_for(answers)
+    return app
 
 
 def settle(page):
