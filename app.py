@@ -20,6 +20,7 @@ def main() -> None:
         st.Page("pages/explore.py", title="Explore", icon=":material/scatter_plot:"),
         st.Page("pages/review.py", title="Review", icon=":material/checklist:"),
         st.Page("pages/export.py", title="Export", icon=":material/download:"),
+        st.Page("pages/experiments.py", title="Experiments", icon=":material/science:"),
     ]
     run_page(st.navigation(pages, position="top"))
 

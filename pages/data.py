@@ -1,21 +1,22 @@
 """Choose a table, check how it is read, and scan it."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from ncrt_core.errors import InputError
 from ncrt_core.methods.catalogue import METHODS
-from ncrt_core.pipeline.noise import NOISE_KINDS, Noise
+from ncrt_core.pipeline.noise import MAX_RATE, NOISE_KINDS, Noise, mixture, transition_matrix
 from ncrt_core.pipeline.scanning import MAX_SEED, Recipe
 from ncrt_core.workspace.datasets import Dataset
 from ncrt_core.workspace.desk import Desk
-from ncrt_core.workspace.opening import open_dataset
+from ncrt_core.workspace.opening import open_dataset, read_dataset
 from pages.widgets.picker import demo_button, show_picker
 from pages.widgets.reading import choose_benign, choose_holdout, show_classes, show_columns
 from pages.widgets.scanning import show_scan_progress, start_scan
 from pages.widgets.session import current_dataset, open_current_desk, show_heading, switch_to
 from pages.widgets.text import show_text
-
-AS_THEY_ARE = "My labels as they are"
+from pages.widgets.transitions import show_injected
 
 
 def welcome() -> None:
@@ -36,32 +37,45 @@ def welcome() -> None:
             show_picker(None)
 
 
-def choose_noise(desk: Desk) -> tuple[str | None, float]:
+def choose_noise(desk: Desk, seed: int) -> Noise | None:
     now, key = desk.dataset.noise, desk.dataset.id
-    kinds = [AS_THEY_ARE, *NOISE_KINDS]
-    kind = st.selectbox(
-        "Noise",
-        kinds,
-        kinds.index(now.kind) if now else 0,
-        format_func=lambda kind: kind if kind == AS_THEY_ARE else f"Inject {kind} noise",
-        help="Spoil a copy of the labels on purpose, to measure a method against known errors.",
+    kinds = st.multiselect(
+        "Noise to inject",
+        NOISE_KINDS,
+        now.kinds if now else [],
+        placeholder="None: my labels as they are",
+        help="Spoil a copy of the labels on purpose, to measure a method against known errors. "
+        "Several kinds share the rate evenly.",
+        select_all=False,
         key=f"noise {key}",
     )
-    if kind == AS_THEY_ARE:
+    if not kinds:
         if desk.choices.grouping == "binary" or desk.data.benign is None:
             choose_benign(desk)
-        return None, 0
-    st.caption(NOISE_KINDS[kind])
-    rate, benign = st.columns(2)
+        return None
+    summary, (rate, benign), start = st.empty(), st.columns(2), now.percent if now else 20.0
     percent = rate.number_input(
-        "Rate (%)", 0.0, 100.0, now.percent if now else 20.0, 5.0, "%g", key=f"rate {key}"
+        "Rate (%)", 0.0, max(MAX_RATE, start), start, 5.0, "%g", key=f"rate {key}"
     )
     with benign:
         choose_benign(desk)
-    return kind, percent
+    noise = Noise(mixture(kinds), percent, seed)
+    summary.caption(noise.summary)
+    return noise
 
 
-def scan_settings(desk: Desk) -> None:
+def preview_noise(desk: Desk, noise: Noise) -> None:
+    st.subheader("What this noise does", anchor=False)
+    truth = desk.unspoiled.labels
+    try:
+        spoiled = read_dataset(desk.workspace, replace(desk.dataset, noise=noise), desk.choices)
+    except InputError as error:
+        show_text(str(error), "error")
+        return
+    show_injected(noise, transition_matrix(truth.codes, spoiled.labels.codes, truth.names))
+
+
+def choose_scan(desk: Desk) -> tuple[Recipe, Noise | None]:
     last = desk.latest_scan.settings.recipe if desk.latest_scan else Recipe()
     key, names = desk.dataset.id, list(METHODS)
     st.subheader("Scan", anchor=False)
@@ -76,19 +90,22 @@ def scan_settings(desk: Desk) -> None:
     first_seed = desk.dataset.noise.seed if desk.dataset.noise else last.seed
     seed = right.number_input("Seed", 0, MAX_SEED, first_seed, key=f"seed {key}")
     st.caption(METHODS[method].summary)
-    kind, percent = choose_noise(desk)
+    noise = choose_noise(desk, seed)
     choose_holdout(desk)
+    return Recipe(method, seed), noise
+
+
+def offer_scan(desk: Desk, recipe: Recipe, noise: Noise | None) -> None:
     if show_scan_progress(desk.dataset, then="pages/explore.py"):
         return
     if st.button("Run", type="primary", width="stretch"):
-        noise = Noise(kind, percent, seed) if kind else None
         sources = desk.dataset.sources(desk.workspace)
         try:
             dataset = switch_to(open_dataset(desk.workspace, sources, desk.choices, noise))
         except InputError as error:
             show_text(str(error), "error")
             return
-        start_scan(dataset, Recipe(method, seed))
+        start_scan(dataset, recipe)
         st.rerun()
     if desk.latest_scan:
         st.page_link("pages/explore.py", label="See the last scan", icon=":material/arrow_forward:")
@@ -108,9 +125,14 @@ def prepare(dataset: Dataset) -> None:
     with columns:
         show_columns(desk)
     with scan:
-        scan_settings(desk)
-    st.subheader("First rows", anchor=False)
-    st.dataframe(desk.data.table.frame.head(50), height=250, row_height=30)
+        recipe, noise = choose_scan(desk)
+        offer_scan(desk, recipe, noise)
+    rows, *beside = st.columns([1, 1] if noise else 1, gap="medium")
+    rows.subheader("First rows", anchor=False)
+    rows.dataframe(desk.data.table.frame.head(50), height=250, row_height=30)
+    if noise:
+        with beside[0]:
+            preview_noise(desk, noise)
 
 
 if dataset := current_dataset():

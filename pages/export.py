@@ -23,7 +23,9 @@ from ncrt_core.workspace.exporting import (
     stranded_files,
 )
 from ncrt_core.workspace.html_report import class_balance, html_report
+from pages.widgets.benefit_view import show_benefit
 from pages.widgets.bulk import show_changes
+from pages.widgets.polling import keep_checking
 from pages.widgets.session import open_current_desk, show_heading
 from pages.widgets.text import flash, show_text
 
@@ -119,7 +121,6 @@ def ask_second_labels(desk: Desk, edits: Edits, options: ExportOptions) -> Expor
     return replace(options, second_labels=answers) if len(answers) == len(questions) else None
 
 
-@st.fragment(run_every=1)
 def show_failures(failures: list[str]) -> None:
     """A download is built outside the page's run, and Streamlit would not say why it failed."""
     if failures:
@@ -153,7 +154,7 @@ def offer_downloads(desk: Desk) -> None:
             on_click="ignore",
             width="stretch",
         )
-        show_failures(failures)
+        keep_checking(lambda: show_failures(failures))
         st.caption("Only your decisions are applied. The source is never overwritten.")
         log, report = st.columns(2)
         log.download_button(
@@ -179,5 +180,8 @@ show_heading(desk)
 effect, downloads = st.columns([3, 2], gap="medium")
 with effect:
     show_effect(desk)
-with downloads, st.container(border=True):
-    offer_downloads(desk)
+with downloads:
+    with st.container(border=True):
+        offer_downloads(desk)
+    with st.container(border=True):
+        show_benefit(desk)

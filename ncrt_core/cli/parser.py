@@ -5,6 +5,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
+from ncrt_core.experiments.catalogue import CONTENDERS
+from ncrt_core.experiments.presets import DEFAULT_PRESET, PRESETS
 from ncrt_core.methods.catalogue import DEFAULT_METHOD, METHODS
 
 
@@ -13,8 +15,13 @@ class _Parser(ArgumentParser):
         self.exit(2, f"{self.prog}: {message}. See {self.prog} --help.\n")
 
 
-def _reading(command: ArgumentParser, *, paths: str = "+") -> None:
-    add = command.add_argument_group("reading the files (remembered for next time)").add_argument
+def _reading(
+    command: ArgumentParser,
+    *,
+    paths: str = "+",
+    title: str = "reading the files (remembered for next time)",
+) -> None:
+    add = command.add_argument_group(title).add_argument
     command.add_argument("paths", nargs=paths, type=Path, metavar="PATH", help="file or folder")
     command.add_argument(
         "--workspace", type=Path, metavar="DIR", help="default: your own data folder"
@@ -39,7 +46,9 @@ def _reading(command: ArgumentParser, *, paths: str = "+") -> None:
 
 def _spoiling(command: ArgumentParser) -> None:
     command.add_argument(
-        "--noise", metavar="KIND-PERCENT", help="spoil the labels first, as in uniform-20"
+        "--noise",
+        metavar="KIND-PERCENT",
+        help="spoil the labels first, as in uniform-20 or missed+block-30",
     )
     command.add_argument("--seed", type=int, default=0, metavar="N", help="default: 0")
 
@@ -98,6 +107,26 @@ def _export(command: ArgumentParser) -> None:
     )
 
 
+def _experiment(command: ArgumentParser) -> None:
+    _reading(command, paths="*", title="reading the files")
+    add = command.add_argument
+    add("--demo", action="store_true", help="use the demo table")
+    start = command.add_mutually_exclusive_group().add_argument
+    start("--preset", choices=PRESETS, help=f"the grid to start from; default: {DEFAULT_PRESET}")
+    start("--settings", type=Path, metavar="FILE", help="rerun an experiment's settings.toml")
+    end = command.add_mutually_exclusive_group().add_argument
+    end("--out", type=Path, metavar="DIR", help="write the tables, curves and settings here")
+    end("--background", action="store_true", help="return at once; the Experiments page shows it")
+    add("--fresh", action="store_true", help="run stored cells again, instead of resuming")
+    add = command.add_argument_group("changing the grid").add_argument
+    kinds = "uniform, missed, swap, boundary, block, or a mixture such as uniform+block"
+    add("--noises", nargs="+", metavar="KIND", help=kinds)
+    add("--rates", nargs="+", type=float, metavar="PERCENT", help="from 0 to 90")
+    add("--methods", nargs="+", metavar="M", help=", ".join(CONTENDERS))
+    add("--seeds", type=int, metavar="N", help="how many runs of each cell")
+    add("--train-rows", type=int, metavar="N", help="default: 10,000, or half of a smaller table")
+
+
 def build_parser() -> ArgumentParser:
     parser = _Parser(prog="ncrt", description="Find and correct wrong labels in traffic tables.")
     parser.add_argument("--version", action="version", version=f"ncrt {version('ncrt')}")
@@ -107,6 +136,7 @@ def build_parser() -> ArgumentParser:
         ("inspect", "show how the files will be read", _inspect),
         ("scan", "judge every label", _scan),
         ("export", "write the table with your decisions applied", _export),
+        ("experiment", "spoil labels on purpose, and compare methods", _experiment),
     ):
         add_options(commands.add_parser(name, help=summary, description=summary))
     return parser

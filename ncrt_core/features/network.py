@@ -18,6 +18,10 @@ BatchLoss = Callable[[Tensor, float], Tensor]  # given a batch's row numbers and
 Report = Callable[[float], None]  # the share trained
 
 
+def no_report(trained: float) -> None:
+    """For callers who are not watching."""
+
+
 @dataclass(frozen=True)
 class Schedule:
     epochs: int
@@ -53,7 +57,7 @@ def train(
     rows: int,
     schedule: Schedule,
     rng: np.random.Generator,
-    report: Report,
+    report: Report = no_report,
     odds: FloatVector | None = None,
 ) -> None:
     """Adam over batches of the row numbers below `rows`: shuffled, or drawn by `odds`."""

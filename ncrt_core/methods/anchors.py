@@ -9,11 +9,13 @@ ANCHOR_SHARE = 0.2
 NETWORK_SAY = 0.3  # more, and a class too rare for five epochs to learn has no anchor
 
 
-def class_anchors(predicted: FloatMatrix, labels: IntVector) -> BoolVector:
+def class_anchors(
+    predicted: FloatMatrix, labels: IntVector, share: float = ANCHOR_SHARE
+) -> BoolVector:
     """The paper's choice: the lowest-loss 20% of each class. Rows that tie stand together."""
     by_class = pd.Series(support(predicted, labels)).groupby(labels)
     easier = by_class.rank(method="min", ascending=False) - 1
-    return (easier < ANCHOR_SHARE * by_class.transform("size")).to_numpy() & (labels != UNLABELLED)
+    return (easier < share * by_class.transform("size")).to_numpy() & (labels != UNLABELLED)
 
 
 def local_anchors(

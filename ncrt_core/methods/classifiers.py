@@ -8,25 +8,30 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from ncrt_core.arrays import BoolVector, FloatMatrix, IntVector
-from ncrt_core.features.network import Report, Schedule, perceptron, tensor, train
+from ncrt_core.features.network import Report, Schedule, no_report, perceptron, tensor, train
 
 HIDDEN = (100, 100, 32)
+# Stops early, when the network has learnt the classes but not yet the wrong labels.
 WARM_UP = Schedule(epochs=5, min_steps=200, max_steps=2000)
 CO_TEACHING = Schedule(epochs=100, min_steps=200, max_steps=1000)
 RAMP = 0.1  # R(t) falls over the first 10 of 100 epochs
 
 
-def warm_up(
-    rows: FloatMatrix, labels: IntVector, classes: int, rng: np.random.Generator, report: Report
-) -> nn.Module:
-    """Stopped early, when it has learnt the classes but not yet the wrong labels."""
+def train_classifier(
+    rows: FloatMatrix,
+    labels: IntVector,
+    classes: int,
+    schedule: Schedule,
+    rng: np.random.Generator,
+    report: Report = no_report,
+) -> nn.Sequential:
     network = perceptron([rows.shape[1], *HIDDEN, classes], rng)
     inputs, targets = tensor(rows), tensor(labels)
 
     def loss(batch: Tensor, _: float) -> Tensor:
         return cross_entropy(network(inputs[batch]), targets[batch])
 
-    train([network], loss, len(rows), WARM_UP, rng, report)
+    train([network], loss, len(rows), schedule, rng, report)
     return network
 
 

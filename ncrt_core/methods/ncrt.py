@@ -28,6 +28,7 @@ def looks_noisy(neighbours: Opinion, labels: IntVector, thresholds: Thresholds) 
 
 class Ncrt:
     suggested: Thresholds
+    final_labels: IntVector  # of the fitted rows, as in the paper: only unclamped ones change
 
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
@@ -59,6 +60,7 @@ class Ncrt:
         start = np.where(clamped[:, None], votes, 1 / classes)
         soft = propagate(lambda f: as_shares(sites.gather(edges, f)), start, clamped, ROUNDS)
         self._fitted = Opinion(shares, as_shares(sites.gather(edges, soft) * self._worth))
+        self.final_labels = np.where(clamped, labels, self._fitted.beliefs.argmax(axis=1))
         self._votes, self._soft = sites.totals(votes), sites.totals(soft)
         progress("Propagating corrections", 1.0)
 

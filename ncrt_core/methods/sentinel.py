@@ -1,5 +1,7 @@
 """SilentSentinel: anchors' labels spread over a graph (NSD); two networks settle the rest (MSS)."""
 
+from typing import Literal
+
 import numpy as np
 from scipy.sparse import csr_array
 from sklearn.decomposition import PCA
@@ -9,9 +11,9 @@ from ncrt_core.features.density import local_radius
 from ncrt_core.features.graph import Sites, Surroundings, undirected
 from ncrt_core.features.network import class_shares
 from ncrt_core.features.propagation import as_shares, one_hot, propagate
-from ncrt_core.methods.anchors import class_anchors, local_anchors
+from ncrt_core.methods.anchors import ANCHOR_SHARE, class_anchors, local_anchors
 from ncrt_core.methods.base import Scores, Setup, normalised_entropy
-from ncrt_core.methods.classifiers import co_teach, warm_up
+from ncrt_core.methods.classifiers import WARM_UP, co_teach, train_classifier
 from ncrt_core.methods.shares import Opinion, score_rows, vote_weights
 from ncrt_core.methods.suggestions import suggest_entropy
 from ncrt_core.methods.triage import Thresholds
@@ -23,6 +25,8 @@ KERNEL = 0.5  # σ, in local radii: narrow enough for a class of a few rows to h
 ROUNDS = 10
 MIN_SUPPORT = 0.6  # above the even share of a row that no anchor reached
 MIN_CONFIDENCE = 0.8  # d
+
+Step = Literal["selection", "propagation", "screening"]
 
 
 def weighted_links(near: Surroundings, count: int) -> csr_array:
@@ -47,22 +51,36 @@ def settled(heard: FloatMatrix, min_confidence: float) -> BoolVector:
 
 
 class Sentinel:
-    """With `paper_anchors`, anchors are the lowest-loss rows of each class, as published."""
+    """With `paper_anchors`, anchors are the lowest-loss `anchor_share` of each class, as published.
+
+    `without` leaves a step out, as the paper's ablations do; with no selection, anchors are drawn
+    by lot.
+    """
 
     suggested: Thresholds
     noise_rate: float  # ε: the share of the labels that NSD settled which it overturned
+    final_labels: IntVector  # of the fitted rows, in the paper's order: anchors, NSD, then MSS
 
-    def __init__(self, setup: Setup, *, paper_anchors: bool = False) -> None:
+    def __init__(
+        self,
+        setup: Setup,
+        *,
+        paper_anchors: bool = False,
+        anchor_share: float = ANCHOR_SHARE,
+        without: Step | None = None,
+    ) -> None:
         self._setup, self._paper_anchors = setup, paper_anchors
+        self._anchor_share, self._without = anchor_share, without
         self._gate = setup.thresholds.min_confidence if setup.thresholds else MIN_CONFIDENCE
 
     def fit(self, rows: FloatMatrix, labels: IntVector, certain: BoolVector) -> None:
         classes, progress = self._setup.classes, self._setup.progress
         rng, labelled = np.random.default_rng(self._setup.seed), labels != UNLABELLED
-        network = warm_up(
+        network = train_classifier(
             rows[labelled],
             labels[labelled],
             classes,
+            WARM_UP,
             rng,
             lambda done: progress("Learning the classes", 0.2 * done),
         )
@@ -78,23 +96,28 @@ class Sentinel:
         wide = as_shares(sites.gather(sites.surroundings.links(REGION), votes))
         self.suggested = Thresholds(suggest_entropy(wide), MIN_SUPPORT, MIN_CONFIDENCE)
         anchors = labelled & (certain | self._anchors(class_shares(network, rows), wide, labels))
-        sent, heard = spread_anchors(sites, votes * anchors[:, None])
+        spreading = anchors & (self._without != "propagation")
+        sent, heard = spread_anchors(sites, votes * spreading[:, None])
         self._sent = sites.totals(sent)
 
         found = np.where(anchors, labels, heard.argmax(axis=1))
         taught = anchors | settled(heard, self._gate)
         overturned = (found != labels)[taught & labelled]
         self.noise_rate = float(overturned.mean()) if len(overturned) else 0.0
-        self._pair = co_teach(
-            rows[taught],
-            found[taught],
-            certain[taught],
-            classes,
-            self.noise_rate,
-            rng,
-            lambda done: progress("Settling doubtful rows", 0.4 + 0.6 * done),
-        )
+        self._pair = []
+        if self._without != "screening":
+            self._pair = co_teach(
+                rows[taught],
+                found[taught],
+                certain[taught],
+                classes,
+                self.noise_rate,
+                rng,
+                lambda done: progress("Settling doubtful rows", 0.4 + 0.6 * done),
+            )
         self._fitted = self._opinion(rows, heard)
+        screened = self._fitted.beliefs.argmax(axis=1) if self._pair else UNLABELLED
+        self.final_labels = np.where(taught, found, screened)
         progress("Settling doubtful rows", 1.0)
 
     def score(self, rows: FloatMatrix, labels: IntVector, reference: IntVector) -> Scores:
@@ -104,8 +127,11 @@ class Sentinel:
         return self._pca.transform(rows).astype(np.float32)
 
     def _anchors(self, predicted: FloatMatrix, wide: FloatMatrix, labels: IntVector) -> BoolVector:
+        if self._without == "selection":
+            lots = np.random.default_rng([self._setup.seed, 1])  # not the networks' stream
+            return lots.random(len(labels)) < self._anchor_share
         if self._paper_anchors:
-            return class_anchors(predicted, labels)
+            return class_anchors(predicted, labels, self._anchor_share)
         links = weighted_links(self._sites.surroundings, REGION)
         around = as_shares(self._sites.gather(links, one_hot(labels, self._setup.classes)))
         # Where classes truly overlap, spreading only the winners would erase the others.
@@ -116,7 +142,8 @@ class Sentinel:
         """NSD's where it reaches d; elsewhere the two networks' mean."""
         shares, left = as_shares(heard), ~settled(heard, self._gate)
         beliefs = shares.copy()
-        beliefs[left] = np.mean([class_shares(net, rows[left]) for net in self._pair], axis=0)
+        if self._pair:
+            beliefs[left] = np.mean([class_shares(net, rows[left]) for net in self._pair], axis=0)
         return Opinion(shares, beliefs)
 
     def _judge(self, rows: FloatMatrix) -> Opinion:

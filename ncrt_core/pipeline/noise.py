@@ -1,46 +1,77 @@
 """Spoiling labels on purpose, to measure a method against known errors."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
-from ncrt_core.arrays import UNLABELLED, IntVector
+from ncrt_core.arrays import UNLABELLED, FloatMatrix, IntVector
 from ncrt_core.errors import InputError
+from ncrt_core.features.encoding import fit_encoding
 from ncrt_core.review.decisions import spell
-from ncrt_core.tables import LabelledTable
+from ncrt_core.tables import Choices, LabelledTable, label_table
 
 NOISE_KINDS = {
     "uniform": "A row takes any other class, all equally likely.",
     "missed": "An attack row becomes benign.",
     "swap": "An attack row becomes benign, and a benign row takes a random attack class.",
+    "boundary": "The rows nearest another class take that class.",
+    "block": "Whole clusters of an attack become benign.",
 }
+BY_CHANCE = {"uniform", "missed", "swap"}  # the others depend on where a row lies
+NEED_BENIGN = {"missed", "swap", "block"}
+MAX_RATE = 90.0  # percent: the most that the pages and the experiments offer
+
+
+def mixture(kinds: Iterable[str]) -> str:
+    """As in "uniform+block": in one order, so that equal mixtures have equal names."""
+    wanted = list(kinds)
+    if unknown := [kind for kind in wanted if kind not in NOISE_KINDS]:
+        names = ", ".join(NOISE_KINDS)
+        raise InputError(f'There is no noise kind "{unknown[0]}". Choose from {names}.')
+    return "+".join(kind for kind in NOISE_KINDS if kind in wanted)
 
 
 @dataclass(frozen=True)
 class Noise:
-    kind: str
+    kind: str  # or several joined by "+", which share the rate evenly
     percent: float
     seed: int = 0
     benign: str | None = None  # left out: the table's own
 
     def __post_init__(self) -> None:
-        if self.kind not in NOISE_KINDS:
-            kinds = ", ".join(NOISE_KINDS)
-            raise InputError(f'There is no noise kind "{self.kind}". Choose from {kinds}.')
+        mixture(self.kinds)
         if not 0 <= self.percent <= 100:
             raise InputError(f"A noise rate runs from 0 to 100, not {self.percent:g}.")
 
     def __str__(self) -> str:
         return f"{self.kind}-{self.percent:g}, seed {self.seed}"
 
+    @property
+    def kinds(self) -> list[str]:
+        return self.kind.split("+")
+
+    @property
+    def summary(self) -> str:
+        if len(self.kinds) == 1:
+            return NOISE_KINDS[self.kind]
+        return f"A mixture: each kind acts at {self.percent / len(self.kinds):.3g}%."
+
+    def hides_the_truth(self, classes: int) -> bool:
+        """Some wrong label is as common as the right one, so the table cannot say which is."""
+        limits = {"uniform": 100 * (classes - 1) / classes, "swap": 50}
+        return self.percent >= limits.get(self.kind, np.inf)
+
     def settled_for(self, data: LabelledTable) -> "Noise":
         """With the benign class named where it matters, so that equal noise compares equal."""
-        benign = None if self.kind == "uniform" else self.benign or data.benign
-        if self.kind != "uniform" and benign is None:
+        benign = None
+        if NEED_BENIGN & set(self.kinds) and (benign := self.benign or data.benign) is None:
             raise InputError(
                 f'"{self.kind}" noise needs to know which class is benign. Name it with --benign.'
             )
-        return replace(self, percent=float(self.percent), benign=benign)
+        return Noise(mixture(self.kinds), float(self.percent), self.seed, benign)
 
 
 def parse_noise(text: str, seed: int) -> Noise:
@@ -48,25 +79,62 @@ def parse_noise(text: str, seed: int) -> Noise:
     try:
         rate = float(percent)
     except ValueError:
-        raise InputError(f'Noise is written like "uniform-20", not "{text}".') from None
+        raise InputError(
+            f'Noise is written like "uniform-20" or "uniform+block-20", not "{text}".'
+        ) from None
     return Noise(kind, rate, seed)
 
 
-def spoil_codes(truth: IntVector, names: tuple[str, ...], noise: Noise) -> IntVector:
-    rng = np.random.default_rng(noise.seed)
-    hit = (rng.random(len(truth)) < noise.percent / 100) & (truth != UNLABELLED)
+def spoil_codes(
+    truth: IntVector, names: tuple[str, ...], noise: Noise, rows: FloatMatrix | None = None
+) -> IntVector:
+    """`noise` is settled. Only `boundary` and `block` need the encoded `rows`."""
+    rng, share = np.random.default_rng(noise.seed), noise.percent / 100 / len(noise.kinds)
+    draw = np.where(truth == UNLABELLED, np.inf, rng.random(len(truth)))
     other = (truth + rng.integers(1, len(names), len(truth))) % len(names)
-    if noise.benign is not None:
-        benign = names.index(noise.benign)
-        other = np.where((truth == benign) & (noise.kind == "swap"), other, benign)
-    return np.where(hit, other, truth)
+    benign = UNLABELLED if noise.benign is None else names.index(noise.benign)
+    missed = np.full_like(other, benign)
+    becomes = {"uniform": other, "missed": missed, "swap": np.where(truth == benign, other, missed)}
+    given = truth
+    for place, kind in enumerate(noise.kinds):
+        if kind in BY_CHANCE:
+            hit = (place * share <= draw) & (draw < (place + 1) * share)
+            given = np.where(hit, becomes[kind], given)
+            continue
+        # Imported late, since every command reads this module and scikit-learn is slow to load.
+        from ncrt_core.pipeline.placed_noise import cross_boundaries, miss_blocks
+
+        assert rows is not None
+        if kind == "boundary":
+            given = cross_boundaries(rows, truth, given, share, rng)
+        else:
+            given = miss_blocks(rows, truth, given, share, benign, rng)
+    return given
+
+
+def _places(data: LabelledTable) -> FloatMatrix:
+    """By the columns' default roles, so that changing a role moves no injected error."""
+    with suppress(InputError):  # unless the analyst's are the only features there are
+        data = label_table(data.table, Choices(data.label))
+    everything = np.ones(len(data.held_out), dtype=bool)
+    return fit_encoding(data.features, everything).apply(data.features).astype(np.float64)
 
 
 def spoil(data: LabelledTable, noise: Noise) -> LabelledTable:
     """The same table with its label column spoiled; nothing in it recalls the true labels."""
     labels, frame = data.labels, data.table.frame
-    codes = spoil_codes(labels.codes, labels.names, noise.settled_for(data))
+    rows = None if BY_CHANCE.issuperset(noise.kinds) else _places(data)
+    codes = spoil_codes(labels.codes, labels.names, noise.settled_for(data), rows)
     cells = frame[data.label].astype(object)
     cells = cells.where(codes == labels.codes, spell(labels.values, codes))
     table = replace(data.table, frame=frame.assign(**{data.label: cells.infer_objects()}))
     return replace(data, table=table, labels=replace(labels, codes=codes))
+
+
+def transition_matrix(truth: IntVector, given: IntVector, names: tuple[str, ...]) -> pd.DataFrame:
+    """The share of each true class (a line) that has each label (a column); largest class first."""
+    known = truth != UNLABELLED
+    order = pd.Series(truth[known]).value_counts().index
+    shares = pd.crosstab(truth[known], given[known], normalize="index")
+    spelt = spell(names, order.to_numpy())
+    return pd.DataFrame(shares.reindex(order, columns=order, fill_value=0).to_numpy(), spelt, spelt)

@@ -27,7 +27,7 @@ CREATE TABLE scans (
 CREATE TABLE jobs (
     id TEXT PRIMARY KEY,
     kind TEXT NOT NULL,
-    subject TEXT NOT NULL,  -- the dataset or scan worked on
+    subject TEXT NOT NULL,  -- the dataset, scan or experiment worked on
     settings TEXT NOT NULL,
     pid INTEGER NOT NULL,
     born REAL NOT NULL,  -- tells the process from a later one with its pid
@@ -69,4 +69,18 @@ CREATE TABLE spot_checks (
     sample TEXT NOT NULL,
     after_action INTEGER NOT NULL,
     drawn TEXT NOT NULL
+);
+
+CREATE TABLE experiments (
+    id TEXT PRIMARY KEY,
+    definition TEXT NOT NULL,  -- JSON: files, how they are read, and the grid
+    started TEXT NOT NULL
+);
+
+-- Filed under the table and not the experiment, so that grids share the cells they have in common.
+CREATE TABLE outcomes (
+    subject TEXT NOT NULL,  -- the files, how they are read, and the size of the training set
+    cell TEXT NOT NULL,  -- JSON: noise, rate, seed and method
+    outcome TEXT NOT NULL,
+    PRIMARY KEY (subject, cell)
 );

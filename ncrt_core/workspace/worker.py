@@ -3,6 +3,7 @@
 import sys
 import time
 from pathlib import Path
+from pkgutil import resolve_name
 
 import msgspec
 
@@ -27,6 +28,11 @@ def _map(workspace: Workspace, job: Job, progress: Progress) -> None:
     draw_umap(workspace, job.subject)
 
 
+def _experiment(workspace: Workspace, job: Job, progress: Progress) -> None:
+    # By name, since experiments are built on the workspace and not the other way round.
+    resolve_name("ncrt_core.experiments.runner:run_stored")(workspace, job.subject, progress)
+
+
 def run_job(workspace: Workspace, job_id: str) -> None:
     # The write lock is held by whoever started this process until the job's row is in.
     with workspace.writing() as database:
@@ -41,7 +47,7 @@ def run_job(workspace: Workspace, job_id: str) -> None:
             workspace.execute(sql, stage, float(share), job_id)
 
     try:
-        {"scan": _scan, "map": _map}[job.kind](workspace, job, progress)
+        {"scan": _scan, "map": _map, "experiment": _experiment}[job.kind](workspace, job, progress)
     except EXPECTED_ERRORS as error:
         end_job(workspace, job_id, FAILED, explain(error))
     except Exception as error:

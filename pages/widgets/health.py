@@ -1,9 +1,7 @@
 """The table's health: how many labels are wrong, where, and how they went wrong."""
 
-from html import escape
-
 import numpy as np
-import plotly.graph_objects as go
+import pandas as pd
 import streamlit as st
 
 from ncrt_core.review.cells import counted, listed
@@ -13,9 +11,7 @@ from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.selection import ByTangle
 from pages.widgets.selecting import select_only
 from pages.widgets.text import show_text
-
-HEAT = [[0, "rgba(20,137,125,0.04)"], [1, "rgba(20,137,125,0.75)"]]
-FIGURES_UP_TO = 16  # classes; beyond that a cell has no room for its figure
+from pages.widgets.transitions import show_transitions
 
 
 def show_health(desk: Desk) -> None:
@@ -33,7 +29,8 @@ def show_health(desk: Desk) -> None:
     table, matrix = st.columns(2)
     with table:
         _class_table(health)
-    matrix.plotly_chart(_transition_chart(desk.findings, health), config={"displayModeBar": False})
+    with matrix:
+        show_transitions(_in_table_order(desk.findings, health), "Estimated true class")
     _show_tangles(desk)
 
 
@@ -57,39 +54,9 @@ def _class_table(health: Health) -> None:
     )
 
 
-def _transition_chart(findings: Findings, health: Health) -> go.Figure:
+def _in_table_order(findings: Findings, health: Health) -> pd.DataFrame:
     order = [findings.classes.index(name) for name in health.classes["class"]]
-    names = [escape(findings.classes[code], quote=False) for code in order]
-    shares = health.transition[np.ix_(order, order)]
-    figure = go.Figure(
-        go.Heatmap(
-            z=np.sqrt(shares),  # so that a few percent can be seen beside the diagonal
-            x=names,
-            y=names,
-            customdata=shares,
-            text=[
-                [f"{100 * share:.0f}" * (share >= 0.005) for share in line]
-                for line in shares.tolist()
-            ],
-            texttemplate="%{text}" if len(names) <= FIGURES_UP_TO else None,
-            hovertemplate="%{customdata:.1%} of true %{y}<br>is labelled %{x}<extra></extra>",
-            textfont={"color": "#e4e9ee" if st.context.theme.type == "dark" else "#1c2530"},
-            colorscale=HEAT,
-            zmin=0,
-            zmax=1,
-            showscale=False,
-            xgap=2,
-            ygap=2,
-        )
-    )
-    axis = {"type": "category", "automargin": True, "showgrid": False, "dtick": 1}
-    return figure.update_layout(
-        title={"text": "True class → given label, % of each true class", "font_size": 14},
-        xaxis={"title": "Given label", **axis},
-        yaxis={"title": "Estimated true class", "autorange": "reversed", **axis},
-        height=min(900, 220 + 20 * len(names)),
-        margin={"t": 30, "r": 0, "b": 0, "l": 0},
-    )
+    return pd.DataFrame(health.transition[np.ix_(order, order)], health.classes["class"])
 
 
 def _show_tangles(desk: Desk) -> None:

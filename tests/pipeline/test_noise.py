@@ -4,7 +4,7 @@ import pytest
 
 from ncrt_core import InputError
 from ncrt_core.pipeline.metrics import Errors, measure_recovery
-from ncrt_core.pipeline.noise import Noise, parse_noise, spoil
+from ncrt_core.pipeline.noise import Noise, parse_noise, spoil, spoil_codes, transition_matrix
 from tests.helpers import labelled
 
 
@@ -18,6 +18,7 @@ def table(*names):
         ("uniform", [[0.6, 0.2, 0.2], [0.2, 0.6, 0.2], [0.2, 0.2, 0.6]]),
         ("missed", [[1, 0, 0], [0.4, 0.6, 0], [0.4, 0, 0.6]]),
         ("swap", [[0.6, 0.2, 0.2], [0.4, 0.6, 0], [0.4, 0, 0.6]]),
+        ("missed+uniform", [[0.8, 0.1, 0.1], [0.3, 0.6, 0.1], [0.3, 0.1, 0.6]]),
     ],
 )
 def test_each_kind_has_its_transition_matrix(kind, expected):
@@ -27,6 +28,59 @@ def test_each_kind_has_its_transition_matrix(kind, expected):
     found = pd.crosstab(data.table.frame["label"], cells, normalize="index")
     np.testing.assert_allclose(found, expected, atol=0.02)
     assert (np.array(spoiled.labels.names)[spoiled.labels.codes] == cells).all()
+
+
+def test_a_seed_spoils_the_rows_that_stored_decisions_were_made_on():
+    found = spoil_codes(np.arange(20) % 4, tuple("abcd"), Noise("uniform", 20, 3))
+    assert found.tolist() == [3, 1, 2, 3, 3, 1, 2, 0, 0, 0, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3]
+
+
+def test_boundary_noise_gives_the_rows_nearest_another_class_that_class():
+    truth, rows = np.repeat([0, 1], 10), np.arange(20.0)[:, None]
+    found = spoil_codes(truth, ("a", "b"), Noise("boundary", 20), rows)
+    assert found.tolist() == [0] * 8 + [1, 1, 0, 0] + [1] * 8
+
+
+def clustered():
+    """Benign rows, and an attack in ten tight clusters of 50."""
+    rng, cluster = np.random.default_rng(0), np.arange(1000) // 50
+    frame = pd.DataFrame({"x": 2.0**cluster * rng.normal(1, 0.001, 1000), "y": cluster % 2})
+    return frame.assign(label=np.where(cluster < 10, "benign", "dos")), cluster
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_block_noise_makes_whole_clusters_of_an_attack_benign(seed):
+    frame, cluster = clustered()
+    cells = spoil(labelled(frame), Noise("block", 30, seed)).table.frame["label"]
+    benign = (cells == "benign").groupby(cluster).mean()
+    assert (benign[:10] == 1).all()
+    assert sorted(benign[10:]) == [0] * 7 + [1] * 3
+
+
+def test_a_mixture_shares_its_rate_among_its_kinds():
+    frame, _ = clustered()
+    cells = spoil(labelled(frame), Noise("boundary+uniform", 40)).table.frame["label"]
+    assert (cells != frame["label"]).mean() == pytest.approx(0.4, abs=0.03)
+
+
+def test_changing_a_columns_role_moves_no_injected_error():
+    frame, noise = clustered()[0], Noise("boundary+block", 40)
+    plain, changed = (spoil(labelled(frame, ignore=names), noise) for names in ((), ("x",)))
+    assert (plain.labels.codes == changed.labels.codes).all()
+
+
+def test_the_drawn_matrix_has_true_classes_down_the_side_and_the_largest_first():
+    truth, given = np.array([0, 1, 1, 1, 1, -1]), np.array([1, 1, 1, 1, 0, -1])
+    found = transition_matrix(truth, given, ("rare", "common"))
+    assert found.to_dict("index") == {
+        "common": {"common": 0.75, "rare": 0.25},
+        "rare": {"common": 1, "rare": 0},
+    }
+
+
+def test_noise_that_no_method_could_undo_is_known():
+    cases = ("uniform", 70), ("uniform", 80), ("swap", 45), ("swap", 55), ("missed", 90)
+    assert [Noise(*case).hides_the_truth(4) for case in cases] == [False, True, False, True, False]
 
 
 def test_the_seed_decides_which_rows_are_spoiled():
@@ -46,7 +100,9 @@ def test_missed_noise_asks_which_class_is_benign():
         spoil(table("red", "blue"), Noise("missed", 10))
 
 
-@pytest.mark.parametrize("text", ["uniform", "uniform-x", "wild-20", "uniform-101", "swap-nan"])
+@pytest.mark.parametrize(
+    "text", ["uniform", "uniform-x", "wild-20", "uniform-101", "swap-nan", "swap+-9", "swap+wild-9"]
+)
 def test_badly_written_noise_is_refused(text):
     with pytest.raises(InputError):
         parse_noise(text, 0)

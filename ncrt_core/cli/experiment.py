@@ -1,0 +1,96 @@
+"""`ncrt experiment`: spoil a table's labels, and compare methods at mending them."""
+
+from argparse import Namespace
+from dataclasses import fields, replace
+from pathlib import Path
+
+from ncrt_core.cli.reading import choices_from
+from ncrt_core.cli.terminal import say, say_table, tell
+from ncrt_core.errors import InputError
+from ncrt_core.experiments.grid import Grid
+from ncrt_core.experiments.outputs import heading, outputs_of
+from ncrt_core.experiments.presets import DEFAULT_PRESET, PRESETS
+from ncrt_core.experiments.results import Results
+from ncrt_core.experiments.settings_file import Settings, find_named, read_settings
+from ncrt_core.experiments.store import (
+    Experiment,
+    load_results,
+    plan_experiment,
+    save_experiment,
+    start_experiment,
+)
+from ncrt_core.experiments.tables import TESTED, all_sheets
+from ncrt_core.tables import atomic_write, find_sources
+from ncrt_core.workspace.choices import with_roles
+from ncrt_core.workspace.datasets import Dataset, keep_bytes
+from ncrt_core.workspace.exporting import refuse_overwriting
+from ncrt_core.workspace.opening import open_demo, read_sources
+from ncrt_core.workspace.store import Workspace, open_workspace
+
+
+def run(options: Namespace) -> None:
+    if options.settings:
+        settings = read_settings(options.settings)
+    else:
+        settings = Settings(PRESETS[options.preset or DEFAULT_PRESET].grid)
+    given = {f.name: value for f in fields(Grid) if (value := getattr(options, f.name)) is not None}
+    settings = replace(settings, grid=replace(settings.grid, **given).checked())
+    workspace = open_workspace(options.workspace)
+    experiment = _plan(options, workspace, settings)
+    if options.background:
+        start_experiment(workspace, experiment, fresh=options.fresh)
+        say("It is running. Watch it on the Experiments page, or repeat without --background.")
+        return
+    if options.out:
+        _check_folder(options.out, workspace, experiment)
+    save_experiment(workspace, experiment, fresh=options.fresh)
+
+    from ncrt_core.experiments.runner import run_stored  # torch loads once the input is known good
+
+    run_stored(workspace, experiment.id, lambda standing, _: tell(standing))
+    _report(experiment, load_results(workspace, experiment), options.out)
+
+
+def _plan(options: Namespace, workspace: Workspace, settings: Settings) -> Experiment:
+    if options.paths and options.demo:
+        raise InputError("Name a table or give --demo, but not both.")
+    demo = options.demo or (settings.demo and not options.paths)
+    if demo:
+        sources = open_demo(workspace).sources(workspace)
+    elif options.paths or not settings.files:
+        sources = find_sources(options.paths)
+    else:
+        sources = find_named(workspace, settings, options.settings)
+    choices = choices_from(options, workspace, sources)
+    if options.settings:  # the file, not what this workspace remembers, lies under the options
+        choices = with_roles(settings.reading, options.ignore, options.use)
+        said = {name: getattr(options, name) for name in ("label", "grouping", "benign")}
+        choices = replace(choices, **{name: value for name, value in said.items() if value})
+        if options.holdout is not None:
+            choices = replace(choices, holdout=tuple(options.holdout))
+    label = read_sources(sources, choices).label
+    files = tuple(keep_bytes(workspace, source) for source in sources)
+    return plan_experiment(workspace, Dataset(files, label, synthetic=demo), choices, settings.grid)
+
+
+def _check_folder(folder: Path, workspace: Workspace, experiment: Experiment) -> None:
+    names = [output.name for output in outputs_of(experiment, Results(experiment.grid, {}))]
+    refuse_overwriting(workspace, [folder / name for name in names], experiment.dataset.origins)
+    folder.mkdir(parents=True, exist_ok=True)
+
+
+def _report(experiment: Experiment, results: Results, folder: Path | None) -> None:
+    say(heading(experiment))
+    for sheet in all_sheets(results, TESTED):
+        say()
+        say(sheet.title)
+        say_table(sheet.lines)
+    if folder:
+        for output in outputs_of(experiment, results):
+            with atomic_write(folder / output.name) as draft:
+                draft.write_bytes(output.build())
+        tell(f"Wrote the tables, curves and settings to {folder}.")
+    for cell, error in results.failures.items():
+        tell(f"Failed: {cell}. {error}")
+    if results.failures:
+        raise SystemExit(1)

@@ -1,0 +1,1 @@
+"""Comparing methods on a table that is spoiled on purpose, by the two papers' protocols."""

@@ -1,0 +1,20 @@
+"""The plain MLP, and the short training from which other baselines start."""
+
+import numpy as np
+from torch import nn
+
+from ncrt_core.arrays import IntVector
+from ncrt_core.experiments.classifier import predict
+from ncrt_core.experiments.task import Task
+from ncrt_core.methods.classifiers import WARM_UP, train_classifier
+
+
+def plain_mlp(task: Task) -> IntVector:
+    """Every row takes the class that a network trained on the noisy labels gives it."""
+    return predict(task, task.rows)
+
+
+def warm_up(
+    task: Task, rng: np.random.Generator, among: np.ndarray | slice = slice(None)
+) -> nn.Sequential:
+    return train_classifier(task.rows[among], task.labels[among], task.classes, WARM_UP, rng)

@@ -1,0 +1,64 @@
+"""What an experiment can compare, by name. Each is imported only when it runs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
+
+from ncrt_core.methods.catalogue import METHODS
+
+if TYPE_CHECKING:
+    from ncrt_core.experiments.task import Cleaner
+
+
+@dataclass(frozen=True)
+class Contender:
+    title: str
+    implementation: str  # within this package
+    options: Mapping[str, object] = field(default_factory=dict)
+
+    def load(self) -> "Cleaner":
+        return partial(resolve_name(f"{__package__}.{self.implementation}"), **self.options)
+
+
+def _published(title: str, **options: object) -> Contender:
+    return Contender(title, "cleaners:sentinel", {"paper_anchors": True, **options})
+
+
+PRODUCT = {name: Contender(entry.title, f"cleaners:{name}") for name, entry in METHODS.items()}
+BASELINES = {
+    "mlp": Contender("Plain MLP", "baselines.plain:plain_mlp"),
+    "cl": Contender("Confident Learning", "baselines.confident:confident_learning"),
+    "co-teaching": Contender("Co-teaching", "baselines.co_teaching:co_teaching"),
+    "co-teaching+": Contender("Co-teaching+", "baselines.co_teaching:co_teaching", {"plus": True}),
+    "incv": Contender("INCV", "baselines.incv:incv"),
+    "fine": Contender("FINE", "baselines.fine:fine"),
+    "mcre": Contender("MCRe", "baselines.mcre:mcre"),
+    "uldc": Contender("ULDC-style", "baselines.uldc:uldc"),
+}
+# The variants all start from SilentSentinel as published: anchors 20% of a class, d = 80%.
+PUBLISHED = {"sentinel-paper": _published("SilentSentinel as published")}
+ABLATIONS = {
+    "no-selection": _published("Without anchor selection", without="selection"),
+    "no-propagation": _published("Without propagation", without="propagation"),
+    "no-mss": _published("Without MSS", without="screening"),
+}
+ANCHOR_SWEEP = {
+    f"anchors-{percent}": _published(f"Anchors {percent}%", anchor_share=percent / 100)
+    for percent in (10, 15, 20, 25, 30)
+}
+CONFIDENCE_SWEEP = {
+    f"d-{percent}": _published(f"d = {percent}%", min_confidence=percent / 100)
+    for percent in (70, 75, 80, 85, 90)
+}
+CONTENDERS = PRODUCT | BASELINES | PUBLISHED | ABLATIONS | ANCHOR_SWEEP | CONFIDENCE_SWEEP
+
+# In every experiment, beside the methods.
+NOISY, TRUTH, ALL_BENIGN = "noisy-labels", "true-labels", "all-benign"
+REFERENCES = {NOISY: "Noisy labels", TRUTH: "True labels", ALL_BENIGN: "Call everything benign"}
+
+
+def title_of(method: str) -> str:
+    """A researcher's own method goes by the name that they gave it."""
+    return CONTENDERS[method].title if method in CONTENDERS else REFERENCES.get(method, method)

@@ -1,0 +1,38 @@
+"""The dashboard's three methods, each left to correct the labels with nobody reviewing."""
+
+from typing import Any
+
+import numpy as np
+
+from ncrt_core.arrays import IntVector
+from ncrt_core.experiments.task import Task
+from ncrt_core.methods.base import Method, Setup
+from ncrt_core.methods.combined import Combined
+from ncrt_core.methods.ncrt import Ncrt
+from ncrt_core.methods.sentinel import MIN_CONFIDENCE, MIN_SUPPORT, Sentinel
+from ncrt_core.methods.triage import Status, Thresholds, triage
+from ncrt_core.pipeline.scanning import _evidence
+
+
+def _fit(method: Method, task: Task) -> None:
+    method.fit(task.rows, task.labels, np.zeros(len(task.labels), dtype=bool))
+
+
+def combined(task: Task) -> IntVector:
+    """Every noisy row's proposal is accepted, at the suggested thresholds."""
+    _fit(method := Combined(Setup(task.classes, task.seed)), task)
+    scores = method.score(task.rows, task.labels, np.arange(len(task.labels)))
+    evidence = _evidence(scores, task.labels)
+    noisy = triage(evidence, task.labels, method.suggested) == Status.NOISY
+    return np.where(noisy, evidence.proposal, task.labels)
+
+
+def ncrt(task: Task) -> IntVector:
+    _fit(method := Ncrt(Setup(task.classes, task.seed)), task)
+    return method.final_labels
+
+
+def sentinel(task: Task, min_confidence: float = MIN_CONFIDENCE, **options: Any) -> IntVector:
+    setup = Setup(task.classes, task.seed, Thresholds(1, MIN_SUPPORT, min_confidence))
+    _fit(method := Sentinel(setup, **options), task)
+    return method.final_labels

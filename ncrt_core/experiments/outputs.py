@@ -1,0 +1,60 @@
+"""The files that an experiment gives, the same from the page and from the command."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from html import escape
+
+import pandas as pd
+
+from ncrt_core.experiments.curves import draw_curves
+from ncrt_core.experiments.measures import MEASURES
+from ncrt_core.experiments.results import Results
+from ncrt_core.experiments.settings_file import settings_text
+from ncrt_core.experiments.store import Experiment
+from ncrt_core.experiments.tables import TESTED, all_sheets, latex, markdown
+from ncrt_core.review.cells import counted
+from ncrt_core.tables import sheet_bytes
+
+
+@dataclass(frozen=True)
+class Output:
+    title: str
+    name: str
+    build: Callable[[], bytes]
+
+
+def heading(experiment: Experiment) -> str:
+    grid, synthetic = experiment.grid, " (synthetic)" * experiment.dataset.synthetic
+    seeds = f"mean ± deviation over {grid.seeds} seeds" if grid.seeds > 1 else "one seed"
+    rows = counted(grid.train_rows or 0, "training row")
+    return f"{experiment.dataset.title}{synthetic}, {rows}, {seeds}"
+
+
+def _curves_page(title: str, results: Results) -> str:
+    figures = [
+        draw_curves(results, measure)
+        .update_layout(template="plotly_white")
+        .to_html(full_html=False, include_plotlyjs=place == 0)
+        for place, measure in enumerate((*TESTED, "macro_f1"))
+    ]
+    return (
+        f'<!doctype html><meta charset="utf-8"><title>{escape(title)}</title>'
+        f'<body style="font-family:sans-serif;max-width:70rem;margin:auto"><h2>{escape(title)}</h2>'
+    ) + "<br>".join(figures)
+
+
+def outputs_of(experiment: Experiment, results: Results) -> list[Output]:
+    title = heading(experiment)
+
+    def tests() -> bytes:
+        return sheet_bytes(pd.concat(map(results.wilcoxon, MEASURES)).infer_objects())
+
+    return [
+        Output("Summary (CSV)", "summary.csv", lambda: sheet_bytes(results.summary)),
+        Output("Every cell (CSV)", "cells.csv", lambda: sheet_bytes(results.cells)),
+        Output("Wilcoxon tests (CSV)", "wilcoxon.csv", tests),
+        Output("Markdown", "tables.md", lambda: markdown(title, all_sheets(results)).encode()),
+        Output("LaTeX", "tables.tex", lambda: latex(title, all_sheets(results)).encode()),
+        Output("Curves (HTML)", "curves.html", lambda: _curves_page(title, results).encode()),
+        Output("Settings, to rerun", "settings.toml", lambda: settings_text(experiment).encode()),
+    ]

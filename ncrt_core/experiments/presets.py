@@ -1,0 +1,58 @@
+"""The papers' experiments as grids. They call `uniform` symmetric, and `missed` asymmetric."""
+
+from dataclasses import dataclass
+
+from ncrt_core.experiments.catalogue import ABLATIONS, ANCHOR_SWEEP, CONFIDENCE_SWEEP
+from ncrt_core.experiments.grid import Grid
+
+BOTH = ("uniform", "missed")
+
+
+@dataclass(frozen=True)
+class Preset:
+    title: str
+    summary: str
+    grid: Grid
+
+
+PRESETS = {
+    "quick": Preset(
+        "Quick look",
+        "The dashboard's three methods at two rates. On the demo it takes about a minute.",
+        Grid(("uniform",), (20, 40), ("combined", "ncrt", "sentinel"), seeds=2),
+    ),
+    "ncrt": Preset(
+        "NCRT: curves, 10–90%",
+        "Labels left wrong and test accuracy as noise rises, against that paper's baselines.",
+        Grid(
+            BOTH,
+            tuple(range(10, 100, 10)),
+            ("ncrt", "combined", "incv", "cl", "fine", "co-teaching", "uldc"),
+        ),
+    ),
+    "sentinel": Preset(
+        "SilentSentinel: tables, 20–40%",
+        "Attack-against-benign F1 and signed-rank tests, against that paper's baselines.",
+        Grid(
+            BOTH,
+            (20, 25, 30, 35, 40),
+            ("sentinel", "combined", "mlp", "co-teaching", "co-teaching+", "incv", "mcre"),
+        ),
+    ),
+    "ablations": Preset(
+        "SilentSentinel: ablations",
+        "The method as published, less one of its three steps at a time, and as built here.",
+        Grid(("missed",), (30,), ("sentinel-paper", *ABLATIONS, "sentinel")),
+    ),
+    "anchor-sweep": Preset(
+        "SilentSentinel: share of anchors",
+        "The method as published, with 10% to 30% of each class as anchors.",
+        Grid(("missed",), (30,), tuple(ANCHOR_SWEEP)),
+    ),
+    "confidence-sweep": Preset(
+        "SilentSentinel: confidence d",
+        "The method as published, with propagated labels accepted from 70% to 90%.",
+        Grid(("missed",), (30,), tuple(CONFIDENCE_SWEEP)),
+    ),
+}
+DEFAULT_PRESET = "quick"

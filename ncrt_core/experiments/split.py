@@ -1,0 +1,82 @@
+"""A table as training rows, which get spoiled, and test rows, on which nothing is fitted."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+
+from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector
+from ncrt_core.errors import InputError
+from ncrt_core.features.encoding import fit_encoding
+from ncrt_core.pipeline.noise import Noise, spoil_codes, transition_matrix
+from ncrt_core.tables import LabelledTable, find_twins
+
+TRAIN_ROWS = 10_000
+TEST_ROWS = 1_000  # a table that cannot spare these as well is halved
+MIN_ROWS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    names: tuple[str, ...]
+    benign: int | None
+    rows: FloatMatrix
+    truth: IntVector
+    test_rows: FloatMatrix
+    test_truth: IntVector
+    novel: BoolVector  # the test rows that have no identical twin in training
+
+    def spoiled(self, noise: Noise) -> IntVector:
+        return spoil_codes(self.truth, self.names, noise, self.rows)
+
+
+def training_size(data: LabelledTable, wanted: int | None) -> int:
+    labelled = data.labels.codes != UNLABELLED
+    total, free = int(labelled.sum()), int((labelled & ~data.held_out).sum())
+    most = min(free, total - MIN_ROWS)
+    if most < MIN_ROWS:
+        raise InputError(
+            f"{data.table.name} has too few labelled rows for an experiment, which needs "
+            f"{MIN_ROWS} to train on and {MIN_ROWS} to test on."
+        )
+    if wanted is None:
+        return min(TRAIN_ROWS if total >= TRAIN_ROWS + TEST_ROWS else total // 2, most)
+    if not MIN_ROWS <= wanted <= most:
+        raise InputError(f"This table allows {MIN_ROWS} to {most:,} training rows, not {wanted:,}.")
+    return wanted
+
+
+def split_table(data: LabelledTable, train_rows: int | None, seed: int) -> Split:
+    """Each class keeps its share. Held-out rows are only tested on, and unlabelled ones unused."""
+    rng, names = (
+        np.random.default_rng([seed, 0x5917]),
+        data.families.names,
+    )  # not the noise's stream
+    labelled = data.labels.codes != UNLABELLED
+    truth = data.families.of_label[data.labels.codes]
+    free = rng.permutation(np.flatnonzero(labelled & ~data.held_out))
+    by_class = pd.Series(free).groupby(truth[free])
+    turn = (by_class.cumcount() + 0.5) / by_class.transform("size")
+    training = np.zeros(len(truth), dtype=bool)
+    training[free[np.argsort(turn, kind="stable")[: training_size(data, train_rows)]]] = True
+    testing = labelled & ~training
+
+    rows = fit_encoding(data.features, training).apply(data.features)
+    twin = find_twins(data.features).of_row
+    return Split(
+        names=names,
+        benign=None if data.benign is None else names.index(data.benign),
+        rows=rows[training],
+        truth=truth[training],
+        test_rows=rows[testing],
+        test_truth=truth[testing],
+        novel=~np.isin(twin[testing], twin[training]),
+    )
+
+
+@lru_cache(maxsize=8)
+def injected_transitions(data: LabelledTable, train_rows: int | None, noise: Noise) -> pd.DataFrame:
+    """What the noise does to the training labels of its seed."""
+    split = split_table(data, train_rows, noise.seed)
+    return transition_matrix(split.truth, split.spoiled(noise.settled_for(data)), split.names)

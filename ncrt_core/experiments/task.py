@@ -1,0 +1,18 @@
+"""All that a method is given in an experiment, and what it gives back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ncrt_core.arrays import FloatMatrix, IntVector
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    rows: FloatMatrix  # the training rows, encoded
+    labels: IntVector  # some of them wrong; each from 0 to classes - 1
+    classes: int
+    seed: int
+
+
+# One label for each row: the given one, a correction, or UNLABELLED to leave the row out.
+Cleaner = Callable[[Task], IntVector]

@@ -1,0 +1,95 @@
+"""Spoil the table's labels on purpose, and compare methods at mending them."""
+
+import streamlit as st
+
+from ncrt_core.experiments.outputs import heading
+from ncrt_core.experiments.results import Results
+from ncrt_core.experiments.store import (
+    Experiment,
+    experiments_on,
+    job_of,
+    load_results,
+    start_experiment,
+)
+from ncrt_core.review.cells import counted
+from ncrt_core.workspace.jobs import FAILED, RUNNING, Job, cancel_job
+from pages.widgets.grid_form import choose_experiment
+from pages.widgets.polling import keep_checking
+from pages.widgets.results_view import offer_outputs, show_noise, show_results
+from pages.widgets.session import open_current_desk, show_heading, workspace
+from pages.widgets.text import show_text
+
+
+def introduce(planned: Experiment | None) -> None:
+    st.subheader("Which method mends this table best?", anchor=False)
+    st.write(
+        "An experiment takes the file's labels as the truth, spoils some in a training sample, and "
+        "lets each method clean them. One classifier then learns from each result, and is tested "
+        "on the rest of the table. Choose on the left and press **Run**: the curves appear here."
+    )
+    if planned:
+        show_noise(planned)
+
+
+def watch(experiment: Experiment, seen: Job) -> None:
+    job = job_of(workspace(), experiment)
+    assert job is not None
+    if (job.state, job.share) != (seen.state, seen.share):
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="center", border=True, gap="medium"):
+        st.progress(min(job.share, 1.0), f"Experiment: {job.stage}…")
+        st.caption("You can reload or close this tab.", width="content")
+        st.button("Stop", on_click=cancel_job, args=(workspace(), job))
+
+
+def show_standing(experiment: Experiment, job: Job | None, results: Results) -> None:
+    if job and job.state == RUNNING:
+        keep_checking(lambda: watch(experiment, job))
+    elif results.share < 1 or results.failures:
+        cause = f" {job.error}" if job and job.state == FAILED else ""
+        stopped = results.share < 1
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if stopped:
+                show_text(f"Stopped at {results.standing}.{cause}", "error" if cause else "info")
+            st.button(
+                "Resume" if stopped else "Retry the failed cells",
+                on_click=start_experiment,
+                args=(workspace(), experiment),
+            )
+    if results.failures:
+        with st.expander(
+            f"{counted(len(results.failures), 'cell')} failed", icon=":material/error:"
+        ):
+            st.dataframe(
+                [{"Cell": str(cell), "Why": why} for cell, why in results.failures.items()]
+            )
+
+
+def show_stored(experiments: list[Experiment]) -> None:
+    titles = {f"{len(experiments) - n}. {e.grid}": e for n, e in enumerate(experiments)}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        key = f"experiment {experiments[0].id}"  # so that a new one is shown at once
+        experiment = titles[
+            st.selectbox("Experiment", titles, label_visibility="collapsed", key=key)
+        ]
+        # In this order, so that a job which ends in between is not taken for a stopped one.
+        job, results = job_of(workspace(), experiment), load_results(workspace(), experiment)
+        offer_outputs(experiment, results)
+    with st.container():
+        show_text(heading(experiment), "quiet")
+        show_standing(experiment, job, results)
+    show_results(experiment, results)
+
+
+desk = open_current_desk()
+show_heading(desk)
+if desk.dataset.noise:
+    show_text("Experiments start from the file's own labels, without that injected noise.", "info")
+form, view = st.columns([3, 7], gap="medium")
+with form, st.container(border=True):
+    planned = choose_experiment(desk)
+with view:
+    if stored := experiments_on(workspace(), desk.dataset):
+        show_stored(stored)
+    else:
+        introduce(planned)

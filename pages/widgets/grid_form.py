@@ -1,0 +1,103 @@
+"""Choosing what an experiment runs."""
+
+from dataclasses import replace
+from itertools import combinations
+from typing import Any
+
+import streamlit as st
+
+from ncrt_core.errors import InputError
+from ncrt_core.experiments.catalogue import CONTENDERS, title_of
+from ncrt_core.experiments.grid import MAX_SEEDS, Grid
+from ncrt_core.experiments.presets import PRESETS
+from ncrt_core.experiments.split import MIN_ROWS, training_size
+from ncrt_core.experiments.store import Experiment, load_results, plan_experiment, start_experiment
+from ncrt_core.pipeline.noise import MAX_RATE, NOISE_KINDS, mixture
+from ncrt_core.workspace.desk import Desk
+from pages.widgets.reading import GROUPINGS
+from pages.widgets.text import show_text
+
+NOISES = [*NOISE_KINDS, *map(mixture, combinations(NOISE_KINDS, 2))]
+RATES = range(0, int(MAX_RATE) + 1, 5)
+NOISE_HELP = "\n".join(f"- **{kind}**: {words}" for kind, words in NOISE_KINDS.items()) + (
+    "\n\nKinds joined by + share the rate evenly. Type any mixture of your own."
+)
+
+
+def _choose_grid(desk: Desk) -> Grid:
+    name = st.selectbox(
+        "Start from",
+        PRESETS,
+        format_func=lambda name: PRESETS[name].title,
+        key="preset",
+        persist_state="session",
+    )
+    preset = PRESETS[name]
+    st.caption(preset.summary)
+
+    def kept(field: str) -> dict[str, Any]:
+        """Each preset remembers its own changes."""
+        return {"key": f"{field} {name}", "persist_state": "session"}
+
+    methods = st.multiselect(
+        "Methods",
+        CONTENDERS,
+        preset.grid.methods,
+        format_func=title_of,
+        select_all=False,
+        **kept("methods"),
+    )
+    noises = st.multiselect(
+        "Noise",
+        NOISES,
+        preset.grid.noises,
+        help=NOISE_HELP,
+        accept_new_options=True,
+        select_all=False,
+        **kept("noises"),
+    )
+    rates = st.multiselect(
+        "Rates", RATES, preset.grid.rates, "{}%".format, select_all=False, **kept("rates")
+    )
+    left, right = st.columns(2)
+    seeds = left.number_input("Seeds", 1, MAX_SEEDS, preset.grid.seeds, **kept("seeds"))
+    rows = right.number_input(
+        "Training rows",
+        MIN_ROWS,
+        value=training_size(desk.data, None),
+        step=500,
+        help="The rest of the table is the test set, and its labels are never spoiled.",
+        key=f"training rows {desk.dataset.id}",
+    )
+    return Grid(tuple(noises), tuple(rates), tuple(methods), seeds, rows)
+
+
+def choose_experiment(desk: Desk) -> Experiment | None:
+    """What the form now describes, if that can be run."""
+    st.subheader("Compare methods", anchor=False)
+    grid = _choose_grid(desk)
+    grouping: Any = st.selectbox(
+        "Tell apart",
+        GROUPINGS,
+        list(GROUPINGS).index(desk.choices.grouping),
+        format_func=GROUPINGS.__getitem__,
+        key=f"experiment grouping {desk.dataset.id}",
+    )
+    try:
+        choices = replace(desk.choices, grouping=grouping)
+        experiment = plan_experiment(desk.workspace, desk.dataset, choices, grid)
+    except InputError as error:
+        show_text(str(error), "error")
+        return None
+    cells = len(experiment.grid.cells)
+    stored = len(load_results(desk.workspace, experiment).outcomes)
+    st.button(
+        f"Run {cells:,} cells" + f" ({stored:,} stored)" * bool(stored),
+        help="A cell is one method at one noise, rate and seed. Stored cells are not run again.",
+        type="primary",
+        width="stretch",
+        on_click=start_experiment,
+        args=(desk.workspace, experiment),
+        key="run experiment",
+    )
+    return experiment

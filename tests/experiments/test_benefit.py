@@ -1,0 +1,66 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from ncrt_core.experiments.benefit import compare_hits, measure_benefit, obstacle, training_rows
+from ncrt_core.pipeline.noise import Noise
+from ncrt_core.review.decisions import Decision, Kind
+from ncrt_core.review.spot_check import Sample
+from ncrt_core.workspace.desk import open_desk
+from ncrt_core.workspace.spot_checks import HOW, latest_spot_check, start_spot_check
+from tests.helpers import again, open_file
+
+pytestmark = pytest.mark.usefixtures("short_training")
+
+
+@pytest.fixture
+def spoiled(flows, workspace, tmp_path):
+    """Every row has a twin, and four in five attacks are labelled benign."""
+    pd.concat([flows, flows]).to_csv(tmp_path / "flows.csv", index=False)
+    dataset = open_file(workspace, tmp_path / "flows.csv", noise=Noise("missed", 80))
+    return open_desk(workspace, dataset)
+
+
+def mend(desk, rows, how):
+    truth = desk.unspoiled.labels
+    decisions = (Decision(np.array([r]), Kind.RELABEL, truth.names[truth.codes[r]]) for r in rows)
+    desk.record(desk.act(how), tuple(decisions))
+    return again(desk)
+
+
+def spot_check(desk, answers):
+    start_spot_check(desk, 100)
+    desk = mend(desk, latest_spot_check(desk).sample.rows[:answers], HOW)
+    return desk, latest_spot_check(desk)
+
+
+def test_a_review_that_mends_missed_attacks_is_seen_to_help(spoiled):
+    desk, check = spot_check(mend(spoiled, range(2400), "row"), answers=100)
+    assert obstacle(desk, check) is None
+    found = measure_benefit(desk, check)
+    assert found.before.low < 0.5 < found.before.high
+    assert found.after.value > 0.97
+    assert found.verdict.startswith("Yes")
+
+
+def test_checked_rows_and_their_twins_are_held_out(spoiled):
+    desk, check = spot_check(spoiled, answers=40)
+    held = {(row + shift) % 2400 for row in check.sample.rows for shift in (0, 1200)}
+    assert set(np.flatnonzero(~training_rows(desk, check))) == held
+
+
+@pytest.mark.parametrize(("answers", "words"), [(29, "Too few"), (30, "nothing to compare")])
+def test_it_says_why_there_is_no_answer(spoiled, answers, words):
+    assert "Too few" in obstacle(spoiled, None)
+    assert words in obstacle(*spot_check(spoiled, answers))
+
+
+def test_the_interval_covers_the_true_gain_though_the_sample_favours_a_small_class():
+    sample = Sample(tuple(range(100)), ("big",) * 60 + ("small",) * 40, {"big": 900, "small": 100})
+    small, rng, covered = np.arange(100) >= 60, np.random.default_rng(0), []
+    for draw in rng.random((200, 100)):
+        won, lost = draw < np.where(small, 0.6, 0.05), draw > 0.97
+        gain = compare_hits(sample, np.arange(100), ~won, ~lost).gain
+        covered.append(gain.low < 0.1 * 0.6 + 0.9 * 0.05 - 0.03 < gain.high)
+        assert gain.high - gain.low < 0.3
+    assert np.mean(covered) >= 0.95

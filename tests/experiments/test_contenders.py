@@ -1,0 +1,79 @@
+import numpy as np
+import pytest
+import torch
+
+import ncrt_core
+from ncrt_core.experiments.baselines.co_teaching import taught_loss
+from ncrt_core.experiments.baselines.incv import noise_rate
+from ncrt_core.experiments.catalogue import BASELINES, CONTENDERS, PRODUCT
+from ncrt_core.experiments.presets import PRESETS
+from ncrt_core.experiments.split import split_table
+from ncrt_core.experiments.task import Task
+from ncrt_core.features.encoding import fit_encoding
+from ncrt_core.pipeline.noise import Noise, spoil
+from tests.helpers import labelled
+
+pytestmark = pytest.mark.usefixtures("short_training")
+
+
+@pytest.mark.parametrize("name", [*PRODUCT, *BASELINES])
+def test_each_method_removes_most_errors_and_keeps_most_right_labels(flows, name):
+    split = split_table(labelled(flows), None, seed=0)
+    given = split.spoiled(Noise("uniform", 20))
+    cleaned = CONTENDERS[name].load()(Task(split.rows, given, 3, 0))
+    wrong = given != split.truth
+    assert ((cleaned != split.truth) & (cleaned != -1)).sum() < wrong.sum() / 3
+    assert (cleaned == given)[~wrong].mean() > 0.8
+
+
+def test_combined_gives_the_labels_that_accepting_a_scan_would(flows):
+    data = spoil(labelled(flows), Noise("uniform", 20))
+    rows = fit_encoding(data.features, np.ones(len(flows), bool)).apply(data.features)
+    cleaned = CONTENDERS["combined"].load()(Task(rows, data.labels.codes, 3, 0))
+    report = ncrt_core.scan(data.table.frame, "label", "combined").to_frame()
+    accepted = report["proposed"].where(report["status"] == "noisy", report["label"])
+    assert (np.array(data.labels.names)[cleaned] == accepted).all()
+
+
+@pytest.fixture
+def overlapping(monkeypatch):
+    """Two classes with no gap between them, so that each step of SilentSentinel matters."""
+    from ncrt_core.features.network import Schedule
+
+    monkeypatch.setattr("ncrt_core.methods.classifiers.CO_TEACHING", Schedule(1, 30, 30))
+    rows = np.random.default_rng(0).normal(size=(400, 4)).astype(np.float32)
+    task = Task(rows, (rows[:, 0] > 0).astype(int), 2, 0)
+    return lambda name, **options: CONTENDERS[name].load()(task, **options)
+
+
+def test_each_ablation_changes_the_outcome(overlapping):
+    whole, unscreened = overlapping("sentinel-paper"), overlapping("no-mss")
+    assert (whole >= 0).all()
+    assert 0 < (unscreened == -1).mean() < 0.8
+    assert (unscreened == whole)[unscreened != -1].all()
+    assert (overlapping("no-selection") != whole).any()
+    assert (overlapping("no-propagation") != whole).any()
+
+
+def test_fewer_anchors_or_a_higher_d_leave_more_rows_to_mss(overlapping):
+    def left(name):
+        return (overlapping(name, without="screening") == -1).sum()
+
+    assert left("anchors-10") > left("anchors-30")
+    assert left("d-90") > left("d-70")
+
+
+@pytest.mark.parametrize(("rate", "classes"), [(0, 3), (0.2, 2), (0.4, 10)])
+def test_incvs_noise_rate_solves_its_equation(rate, classes):
+    assert noise_rate((1 - rate) ** 2 + rate**2 / (classes - 1), classes) == pytest.approx(rate)
+
+
+@pytest.mark.parametrize(("plus", "learnt"), [(False, [True, True]), (True, [False, True])])
+def test_co_teaching_plus_learns_only_where_the_networks_disagree(plus, learnt):
+    first = torch.tensor([[2.0, 0], [2, 0]], requires_grad=True)
+    taught_loss(first, torch.tensor([[2.0, 0], [0, 2]]), torch.tensor([0, 0]), 1, plus).backward()
+    assert first.grad.any(dim=1).tolist() == learnt
+
+
+def test_the_presets_cover_every_method():
+    assert {name for p in PRESETS.values() for name in p.grid.checked().methods} == set(CONTENDERS)

@@ -1,0 +1,68 @@
+import pytest
+
+from ncrt_core.experiments.curves import draw_curves
+from ncrt_core.experiments.grid import Cell, Grid
+from ncrt_core.experiments.results import Outcome, Results
+from ncrt_core.experiments.tables import all_sheets, by_measure, by_rate, latex, markdown
+
+HOSTILE = "![](http://x.test) <b>a|b</b> 5% \\input{x}_"
+
+
+def results(rates=(20,), **wrong_left):
+    outcomes = {
+        Cell("uniform", rate, seed, method): Outcome({"wrong_left": figure}, spent=10)
+        for rate in rates
+        for method, figures in wrong_left.items()
+        for seed, figure in enumerate(figures)
+    }
+    return Results(Grid(("uniform",), rates, tuple(wrong_left), seeds=5), outcomes)
+
+
+def test_a_table_gives_mean_and_sample_deviation():
+    sheet = by_rate(results(ncrt=[1, 2, 3], fine=[4], incv=[]), "uniform", "wrong_left")
+    assert sheet.lines == [["Method", "20%"], ["NCRT", "2.00 ± 1.00"], ["FINE", "4.00"]]
+
+
+def test_signed_ranks_are_one_sided_and_paired_by_seed():
+    ours = [10, 20, 30, 40, 50]
+    found = results(
+        ncrt=ours, fine=[11, 22, 33, 44, 55], incv=[9, 22, 33, 44, 55], cl=[1, 2, 3, 4, 5], mlp=ours
+    ).wilcoxon("wrong_left")
+    assert found[["against", "W", "p"]].to_numpy().tolist() == [
+        ["fine", 15, 1 / 32],
+        ["incv", 14, 2 / 32],
+        ["cl", 0, 1],
+        ["mlp", 0, 1],
+    ]
+
+
+def test_time_left_follows_what_each_method_has_taken():
+    grid = Grid(("uniform",), (20,), ("ncrt", "fine"), seeds=3)
+    spent = {"ncrt": 50, "fine": 10}
+    done = {cell: Outcome(spent=spent.get(cell.method, 0)) for cell in grid.cells[:5]}
+    assert Results(grid, done).standing == "5 of 15 cells, about 2 minutes left"
+    assert Results(grid, {}).standing == "0 of 15 cells"
+
+
+def test_a_grid_with_nothing_run_has_empty_tables():
+    empty = results(ncrt=[])
+    assert list(all_sheets(empty)) == []
+    assert by_measure(empty, "uniform", 20, "Training labels").cells.empty
+
+
+def test_a_curve_holds_the_means_and_deviations():
+    (curve,) = draw_curves(results((20, 40), ncrt=[1, 2, 3]), "wrong_left").data
+    assert (list(curve.x), list(curve.y), list(curve.error_y.array)) == ([20, 40], [2, 2], [1, 1])
+
+
+@pytest.mark.parametrize(
+    ("write", "expected"),
+    [
+        (markdown, r"\!\[\](http\://x.test) \<b\>a\|b\</b\> 5% \\input{x}\_"),
+        (latex, r"\textless{}/b\textgreater{} 5\% \textbackslash{}input\{x\}\_"),
+    ],
+)
+def test_names_are_written_as_text_and_never_as_markup(write, expected):
+    text = write(HOSTILE, all_sheets(results(**{HOSTILE: [1]})))
+    assert text.count(expected) == 2  # as the file's name and as the method's
+    assert "<b>" not in draw_curves(results(**{HOSTILE: [1]}), "wrong_left").data[0].name
