@@ -5,63 +5,68 @@ Noise reaches a class's most typical rows. Overlap does not, so it is left out o
 
 import numpy as np
 
-from ncrt_core.arrays import BoolVector, FloatMatrix, FloatVector
+from ncrt_core.arrays import BoolVector, FloatMatrix, FloatVector, IntMatrix
 from ncrt_core.features.propagation import as_shares
+from ncrt_core.methods.combined.drift import estimate_drift, large_ones
 from ncrt_core.methods.combined.noise import Noise
 from ncrt_core.methods.combined.territories import Territory, find_homes, survey, too_many
 
-LARGE = 0.1  # of the votes: territories that can show a drift
-MAX_DRIFT = 0.45  # at a half, a class could not be told from its neighbour
-DRIFT_BY_FADING = 6  # a rate that grows steadily outward ends at this many times the clear fading
-SLIGHT = 0.2  # of the core's own share of wrong labels: this much fading is not counted
 DOMINANT = 3  # times the next label
+CLOSE_RIVAL = 0.7  # a label this near the owner's, in its very core, is a class that overlaps it
 MIN_KEPT = 0.05
 
 
-def estimate_noise(around: FloatMatrix, votes: FloatMatrix) -> Noise:
+def estimate_noise(around: FloatMatrix, votes: FloatMatrix, neighbours: IntMatrix) -> Noise:
     """`around` holds the label shares around each bundle, its own left out."""
-    home = find_homes(around, votes)
-    steady = Noise(estimate_matrix(survey(home, around, votes), votes.sum(axis=0)), drift=0)
+    totals = votes.sum(axis=0)
+    territories = survey(find_homes(around, votes), around, votes, neighbours)
+    if len(territories) == 1 and totals.max() < DOMINANT * np.sort(totals)[-2]:
+        # Nothing shows that the columns bear on the labels, so nothing shows an error.
+        return Noise(estimate_matrix([], totals)[0], drift=0)
+    matrix, special = estimate_matrix(territories, totals)
     # A place whose labels the steady noise does not explain goes back to its majority.
-    home = steady.undo(around).argmax(axis=1)
-    return Noise(steady.matrix, estimate_drift(survey(home, around, votes)))
+    home = Noise(matrix, drift=0).undo(around).argmax(axis=1)
+    ordinary = [p for p in survey(home, around, votes, neighbours) if p.owner not in special]
+    if drift := estimate_drift(ordinary, matrix, totals.sum()):
+        # A small territory may then be no more than the drifted edge of a large one.
+        matrix, _ = estimate_matrix(large_ones(territories, totals.sum()), totals)
+    return Noise(matrix, drift)
 
 
-def estimate_drift(territories: list[Territory]) -> float:
-    """Labels drift only as far as they fade in the steadiest large classes. The rest is overlap."""
-    total = sum(place.core.sum() for place in territories)
-    large = [place for place in territories if place.core.sum() >= LARGE * total] or territories
-    fading, error = np.array([place.fading for place in large]).T
-    lost = np.array([1 - place.core[place.owner] / place.core.sum() for place in large])
-    weight = error**-2
-    while (steep := (weight > 0) & (fading > np.average(fading, weights=weight) + 2 * error)).any():
-        weight[steep] = 0
-    clear = np.average(fading - SLIGHT * lost, weights=weight) - 2.5 / np.sqrt(weight.sum())
-    return float(np.clip(DRIFT_BY_FADING * clear, 0, MAX_DRIFT))
+def estimate_matrix(
+    territories: list[Territory], totals: FloatVector
+) -> tuple[FloatMatrix, list[int]]:
+    """T, and the classes that have rates of their own in it.
 
-
-def estimate_matrix(territories: list[Territory], totals: FloatVector) -> FloatMatrix:
-    """T. One rate serves the table; a label, or a class, gets its own only on clear evidence."""
+    One rate serves the whole table; a label, or a class, gets its own only on clear evidence.
+    """
     classes = len(totals)
     anchors = np.zeros((classes, classes))
     for place in territories:
-        fading, error = place.fading
-        anchors[place.owner] = place.core + place.ring * (fading < 1.5 * error)
-    if len(territories) == 1 and totals.max() < DOMINANT * np.sort(totals)[-2]:
-        anchors[:] = 0  # nothing shows that the columns bear on the labels at all
-
+        anchors[place.owner] = place.anchors
     label_rates, stands_out = shared_rates(anchors)
-    # A label cannot have been given in error more often than it was given; the row's own is out.
+    # A label cannot be given in error much more often than it is given, the row's own aside.
     others = (totals - 1).clip(0) / totals.sum()
-    matrix = np.tile(np.minimum(label_rates, 2 * others) + others / totals.sum() / 2, (classes, 1))
+    half_an_error = others / totals.sum() / 2
+    matrix = np.tile(np.minimum(label_rates, 2 * others) + half_an_error, (classes, 1))
+
+    special = []
     for place in territories:
-        rates, own = as_shares(anchors)[place.owner], stands_out[place.owner]
-        fading, error = place.fading
-        if fading + 2 * error < (rates - label_rates)[own].sum() < rates[place.owner]:
-            matrix[place.owner, own] = rates[own]
+        rates, raised = place.anchors / place.anchors.sum(), stands_out[place.owner]
+        if is_steady(place, (rates - label_rates)[raised]):
+            matrix[place.owner, raised] = rates[raised]
+            special.append(place.owner)
     np.fill_diagonal(matrix, 0)
     np.fill_diagonal(matrix, (1 - matrix.sum(axis=1)).clip(MIN_KEPT))
-    return as_shares(matrix + 1e-9)
+    return as_shares(matrix + 1e-9), special
+
+
+def is_steady(place: Territory, extra_rates: FloatVector) -> bool:
+    """Whether a class's extra wrong labels are spread through it evenly, as noise would be."""
+    fading, error = place.fading
+    kept = place.anchors[place.owner] / place.anchors.sum()
+    level = max(fading, 0) + 2 * error < extra_rates.sum()
+    return bool(level and extra_rates.max() < CLOSE_RIVAL * kept)
 
 
 def shared_rates(anchors: FloatMatrix) -> tuple[FloatVector, BoolVector]:

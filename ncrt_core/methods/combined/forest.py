@@ -30,6 +30,9 @@ class Forest:
         features: int,
         rng: np.random.Generator,
     ) -> None:
+        # In a small table, a wide reach would take in whole classes.
+        usual_class = votes.sum() / votes.any(axis=0).sum()
+        self._reaches = np.minimum(REACHES, max(usual_class / 8, 1))
         size = min(len(points) // 2, MAX_BAG)
         # Bags come in disjoint pairs, so that half of the trees or more can judge every point.
         orders = [rng.permutation(len(points))[: 2 * size] for _ in range(trees // 2)]
@@ -44,7 +47,7 @@ class Forest:
 
         def read(tree: Tree, leaves: IntVector, own: FloatMatrix) -> FloatMatrix:
             sums = tree.node_sums(votes)
-            around = [sums[tree.ancestors_holding(reach)[leaves]] - own for reach in REACHES]
+            around = [sums[tree.ancestors_holding(reach)[leaves]] - own for reach in self._reaches]
             return np.hstack([as_shares(part) for part in around])
 
         return np.stack(np.hsplit(self._average(read, votes, points).clip(0), len(REACHES)))

@@ -52,23 +52,26 @@ class Combined:
         )
         points, votes, columns = bundles.points, bundles.votes, rows.shape[1]
 
-        progress("Comparing each label with those of similar rows", 0.05)
+        progress("Finding similar rows", 0.05)
+        self._index = NeighbourIndex(points, NEIGHBOURS, self._setup.seed)
+        near = self._index.among_themselves()
+
+        progress("Comparing each label with those around it", 0.3)
         self._first, self._votes = Forest(points, votes, FIRST_TREES, isqrt(columns), rng), votes
         label_shares = self._first.label_shares(votes, None)
 
-        progress("Estimating how labels go wrong", 0.25)
-        self._noise = estimate_noise(widely(label_shares), votes)
+        progress("Estimating how labels go wrong", 0.45)
+        self._noise = estimate_noise(widely(label_shares), votes, near.index)
         sightings = Sightings(bundles, self._noise, widely(label_shares))
         cleaned = sightings.cleaned(Opinion(self._first, label_shares, sightings, rng).fitted)
         self._benefit = benefit_of_the_doubt(cleaned.sum(axis=0))
 
-        progress("Taking a second look, with the plain errors set right", 0.4)
+        progress("Taking a second look, with the plain errors set right", 0.6)
         second = Forest(points, cleaned, SECOND_TREES, ceil(SECOND_FEATURES * columns), rng)
         self._opinion = Opinion(second, second.label_shares(votes, None), sightings, rng)
 
-        progress("Looking for small groups that stand apart", 0.75)
-        self._index = NeighbourIndex(points, NEIGHBOURS, self._setup.seed)
-        shares, near = self._opinion.fitted, self._index.among_themselves()
+        progress("Looking for small groups that stand apart", 0.9)
+        shares = self._opinion.fitted
         self._islands = Islands(points, near, shares, sightings)
         self._precedents = Precedents(bundles, near, shares)
         found = self._surroundings(shares, label_shares, near)
@@ -102,7 +105,7 @@ class Combined:
         self, shares: FloatMatrix, label_shares: FloatMatrix, near: Neighbours
     ) -> Surroundings:
         return Surroundings(
-            self._islands.revise(shares, near),
+            self._noise.hedge(self._islands.revise(shares, near), widely(label_shares)),
             widely(label_shares),
             self._islands.strangeness(near)[:, None],
             self._precedents.heard(near),

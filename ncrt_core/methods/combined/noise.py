@@ -7,6 +7,8 @@ import numpy as np
 from ncrt_core.arrays import FloatMatrix, IntVector
 from ncrt_core.features.propagation import as_shares
 
+HEDGE = 0.5
+
 
 @dataclass(frozen=True, eq=False)
 class Noise:
@@ -22,9 +24,17 @@ class Noise:
         steady = self.matrix.T[labels]
         if not self.drift:
             return steady
-        rows = np.arange(len(labels))
-        nearby = as_shares(self.undo(around) + 1e-3)
-        slipping = np.minimum(self.drift, 1 - nearby.max(axis=1, keepdims=True))
+        rows, (nearby, slipping) = np.arange(len(labels)), self._slipping(around)
         slipped = nearby[rows, labels, None] / (1 - nearby)
         slipped[rows, labels] = 0
         return (1 - slipping) * steady + slipping * slipped
+
+    def hedge(self, shares: FloatMatrix, around: FloatMatrix) -> FloatMatrix:
+        """Where nearly half of the labels seem to have slipped, classes may truly overlap."""
+        nearby, slipping = self._slipping(around)
+        return shares + HEDGE * (2 * slipping) ** 4 * (nearby - shares)
+
+    def _slipping(self, around: FloatMatrix) -> tuple[FloatMatrix, FloatMatrix]:
+        """The mix of labels that steady noise leaves unexplained, and how much of it is drift."""
+        nearby = as_shares(self.undo(around) + 1e-3)
+        return nearby, np.minimum(self.drift, 1 - nearby.max(axis=1, keepdims=True))

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.stats import binom
 
-from ncrt_core.arrays import BoolVector, FloatMatrix, FloatVector, IntVector
+from ncrt_core.arrays import BoolVector, FloatMatrix, FloatVector, IntMatrix, IntVector
 
 CHANCE = 1e-3  # a count less likely than this is taken to have a cause
 LEAD = 1.15  # in its own territory a label is at least this much commoner than in another's
 SEED_VOTES = 10
 ROUNDS = 3
+NEXT_DOOR = 7  # neighbours: as many as a bundle can have twins
 LAYERS = np.array([0.3, 0.75])  # where the core and the ring end, in shares of a territory
 
 
@@ -19,8 +20,10 @@ class Territory:
     """The labels that its rows carry. Rows are ranked without their own, so these are unbiased."""
 
     owner: int
-    core: FloatVector  # votes for each label among the anchors: its most typical rows
+    size: float  # in votes
+    core: FloatVector  # votes for each label among its most typical rows
     ring: FloatVector  # and among the rows around those, short of the border
+    mingling: float  # the share of the ring's neighbours that lie in other territories
 
     @property
     def fading(self) -> tuple[float, float]:
@@ -30,6 +33,12 @@ class Territory:
         # Doubled, since each label also helps to rank the rows around it.
         return kept[0] - kept[1], np.sqrt(2 * (kept * (1 - kept) / votes).sum())
 
+    @property
+    def anchors(self) -> FloatVector:
+        """The core's votes, and the ring's too where it is no different."""
+        fading, error = self.fading
+        return self.core + self.ring * (fading < 1.5 * error)
+
 
 def find_homes(around: FloatMatrix, votes: FloatMatrix) -> IntVector:
     """Whose territory each bundle lies in. That needs no majority: most labels may be lost."""
@@ -37,7 +46,7 @@ def find_homes(around: FloatMatrix, votes: FloatMatrix) -> IntVector:
     for label in np.flatnonzero(votes.any(axis=0)).tolist():
         ranked = votes[np.argsort(-around[:, label], kind="stable")]
         wanted = max(SEED_VOTES, votes[:, label].sum() / 5)
-        tallies[label] = ranked[: ranked.sum(axis=1).cumsum().searchsorted(wanted) + 1].sum(axis=0)
+        tallies[label] = ranked[: rows_holding(ranked, wanted)].sum(axis=0)
     for _ in range(ROUNDS):
         owners = distinct_owners(tallies)
         profiles = np.stack([tallies[owner] / tallies[owner].sum() for owner in owners])
@@ -59,13 +68,31 @@ def distinct_owners(tallies: dict[int, FloatVector]) -> IntVector:
     return np.array(owners)
 
 
-def survey(home: IntVector, around: FloatMatrix, votes: FloatMatrix) -> list[Territory]:
+def survey(
+    home: IntVector, around: FloatMatrix, votes: FloatMatrix, neighbours: IntMatrix
+) -> list[Territory]:
+    foreign = (home[neighbours[:, :NEXT_DOOR]] != home[:, None]).mean(axis=1)
     territories = []
     for owner in np.unique(home):
-        ranked = votes[home == owner][np.argsort(-around[home == owner, owner], kind="stable")]
-        core, ring, _ = np.split(ranked, np.ceil(LAYERS * len(ranked)).astype(int))
-        territories.append(Territory(owner, core.sum(axis=0), ring.sum(axis=0)))
+        members = np.flatnonzero(home == owner)
+        ranked = members[np.argsort(-around[members, owner], kind="stable")]
+        core, ring, _ = np.split(ranked, rows_holding(votes[ranked], LAYERS * votes[ranked].sum()))
+        mingling = foreign[ring].sum() / max(len(ring), 1)
+        territories.append(
+            Territory(
+                owner,
+                votes[members].sum(),
+                votes[core].sum(axis=0),
+                votes[ring].sum(axis=0),
+                mingling,
+            )
+        )
     return territories
+
+
+def rows_holding(votes: FloatMatrix, wanted: FloatVector | float) -> IntVector:
+    """How many of the first rows it takes to gather the wanted votes."""
+    return votes.sum(axis=1).cumsum().searchsorted(wanted) + 1
 
 
 def too_many(hits: FloatVector, trials: FloatVector, rate: FloatVector | float) -> BoolVector:

@@ -40,7 +40,7 @@ class Tree:
         last = chain_ends(np.where(self.right < 0, np.arange(len(own)), self.right))
         return running[last] - running + own
 
-    def ancestors_holding(self, size: int) -> IntVector:
+    def ancestors_holding(self, size: float) -> IntVector:
         """For each node, the nearest at or above it that was grown from `size` votes."""
         nodes = np.arange(len(self.left))
         parent, forks = np.zeros_like(nodes), nodes[self.left >= 0]
