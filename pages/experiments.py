@@ -25,7 +25,8 @@ def introduce(planned: Experiment | None) -> None:
     st.write(
         "An experiment takes the file's labels as the truth, spoils some in a training sample, and "
         "lets each method clean them. One classifier then learns from each result, and is tested "
-        "on the rest of the table. Choose on the left and press **Run**: the curves appear here."
+        "on the rest of the table. A cell is one method at one noise, rate and seed. Press "
+        "**Run**, and the curves appear here."
     )
     if planned:
         show_noise(planned)
@@ -37,7 +38,7 @@ def watch(experiment: Experiment, seen: Job) -> None:
     if (job.state, job.share) != (seen.state, seen.share):
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="center", border=True, gap="medium"):
-        st.progress(min(job.share, 1.0), f"Experiment: {job.stage}…")
+        st.progress(min(job.share, 1.0), f"Experiment: {job.stage}")
         st.caption("You can reload or close this tab.", width="content")
         st.button("Stop", on_click=cancel_job, args=(workspace(), job))
 
@@ -76,7 +77,8 @@ def show_stored(experiments: list[Experiment]) -> None:
         job, results = job_of(workspace(), experiment), load_results(workspace(), experiment)
         offer_outputs(experiment, results)
     with st.container():
-        show_text(heading(experiment), "quiet")
+        caveat = " The demo has wrong labels of its own, and mending those counts as an error."
+        show_text(f"{heading(experiment)}.{caveat * experiment.dataset.synthetic}", "quiet")
         show_standing(experiment, job, results)
     show_results(experiment, results)
 

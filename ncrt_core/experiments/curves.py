@@ -67,6 +67,8 @@ def draw_curves(results: Results, measure: str) -> go.Figure:
         figure.update_xaxes(title=heading, showgrid=True, automargin=True)
         height = max(PANEL_HEIGHT, 80 + 24 * len(results.methods))
         return figure.update_layout(showlegend=False, height=height * down)
+    margin = (rates[-1] - rates[0]) / 20
+    figure.update_xaxes(range=[rates[0] - margin, rates[-1] + margin], zeroline=False)
     figure.update_xaxes(title="Noise rate", tickvals=rates, ticksuffix="%", automargin=True)
     figure.update_yaxes(title=heading, col=1, automargin=True, zeroline=False)
     return figure.update_layout(hovermode="x unified")

@@ -18,7 +18,7 @@ class Preset:
 PRESETS = {
     "quick": Preset(
         "Quick look",
-        "The dashboard's three methods at two rates. On the demo it takes about a minute.",
+        "The dashboard's three methods at two rates, twice.",
         Grid(("uniform",), (20, 40), ("combined", "ncrt", "sentinel"), seeds=2),
     ),
     "ncrt": Preset(

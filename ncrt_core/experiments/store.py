@@ -73,9 +73,10 @@ def save_experiment(workspace: Workspace, experiment: Experiment, *, fresh: bool
 
 
 def start_experiment(workspace: Workspace, experiment: Experiment, *, fresh: bool = False) -> None:
-    """In the background."""
+    """In the background, unless every cell is stored."""
     save_experiment(workspace, experiment, fresh=fresh)
-    start_job(workspace, JOB, experiment.id)
+    if load_results(workspace, experiment).share < 1:
+        start_job(workspace, JOB, experiment.id)
 
 
 def job_of(workspace: Workspace, experiment: Experiment) -> Job | None:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ncrt_core.experiments.catalogue import title_of
 from ncrt_core.experiments.measures import MEASURES, SECTIONS
-from ncrt_core.experiments.results import SETTING, Results
+from ncrt_core.experiments.results import Results
 
 MISSING = "–"
 TESTED = ("wrong_left", "accuracy", "attack_f1")  # the measures that the papers rank methods by
@@ -36,8 +36,10 @@ class Sheet:
 
 
 def _spread(results: Results, lines: pd.DataFrame, across: str) -> pd.DataFrame:
-    deviation = lines["deviation"].map(" ± {:.2f}".format, na_action="ignore").fillna("")
-    text = lines["mean"].map("{:.2f}".format).astype(str) + deviation.astype(str)
+    text = [
+        f"{line.mean:.2f}" + f" ± {line.deviation:.2f}" * (line.seeds > 1)
+        for line in lines.itertuples()
+    ]
     table = lines.assign(text=text).pivot(index="method", columns=across, values="text")
     table = table.reindex([name for name in results.methods if name in table.index])
     return table.rename(index=title_of).rename_axis(index="Method", columns=None)
@@ -56,7 +58,7 @@ def by_rate(results: Results, noise: str, measure: str) -> Sheet:
 def by_measure(results: Results, noise: str, rate: float, section: str) -> Sheet:
     """One setting: a line for each method, and a column for each of a section's measures."""
     lines, measures = results.summary, SECTIONS[section]
-    wanted = (lines[SETTING] == (noise, rate)).all(axis=1) & lines["measure"].isin(measures)
+    wanted = (lines["noise"] == noise) & (lines["rate"] == rate) & lines["measure"].isin(measures)
     table = _spread(results, lines[wanted], "measure").reindex(columns=list(measures))
     table = table.rename(columns=lambda name: measures[name].heading.replace(", no twins", ""))
     return Sheet(f"{section}, {noise}-{rate:g}", table.fillna(MISSING).reset_index())

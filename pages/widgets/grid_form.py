@@ -13,6 +13,7 @@ from ncrt_core.experiments.presets import PRESETS
 from ncrt_core.experiments.split import MIN_ROWS, training_size
 from ncrt_core.experiments.store import Experiment, load_results, plan_experiment, start_experiment
 from ncrt_core.pipeline.noise import MAX_RATE, NOISE_KINDS, mixture
+from ncrt_core.review.cells import counted
 from ncrt_core.workspace.desk import Desk
 from pages.widgets.reading import GROUPINGS
 from pages.widgets.text import show_text
@@ -24,7 +25,7 @@ NOISE_HELP = "\n".join(f"- **{kind}**: {words}" for kind, words in NOISE_KINDS.i
 )
 
 
-def _choose_grid(desk: Desk) -> Grid:
+def _choose_preset() -> str:
     name = st.selectbox(
         "Start from",
         PRESETS,
@@ -32,8 +33,12 @@ def _choose_grid(desk: Desk) -> Grid:
         key="preset",
         persist_state="session",
     )
+    st.caption(PRESETS[name].summary)
+    return name
+
+
+def _choose_grid(desk: Desk, name: str) -> Grid:
     preset = PRESETS[name]
-    st.caption(preset.summary)
 
     def kept(field: str) -> dict[str, Any]:
         """Each preset remembers its own changes."""
@@ -75,7 +80,9 @@ def _choose_grid(desk: Desk) -> Grid:
 def choose_experiment(desk: Desk) -> Experiment | None:
     """What the form now describes, if that can be run."""
     st.subheader("Compare methods", anchor=False)
-    grid = _choose_grid(desk)
+    preset = _choose_preset()
+    action = st.container()  # above the details, which can run off the screen
+    grid = _choose_grid(desk, preset)
     grouping: Any = st.selectbox(
         "Tell apart",
         GROUPINGS,
@@ -83,21 +90,26 @@ def choose_experiment(desk: Desk) -> Experiment | None:
         format_func=GROUPINGS.__getitem__,
         key=f"experiment grouping {desk.dataset.id}",
     )
-    try:
-        choices = replace(desk.choices, grouping=grouping)
-        experiment = plan_experiment(desk.workspace, desk.dataset, choices, grid)
-    except InputError as error:
-        show_text(str(error), "error")
-        return None
-    cells = len(experiment.grid.cells)
-    stored = len(load_results(desk.workspace, experiment).outcomes)
+    choices = replace(desk.choices, grouping=grouping)
+    with action:
+        try:
+            experiment = plan_experiment(desk.workspace, desk.dataset, choices, grid)
+        except InputError as error:
+            show_text(str(error), "error")
+            return None
+        _run_button(desk, experiment)
+    return experiment
+
+
+def _run_button(desk: Desk, experiment: Experiment) -> None:
+    results = load_results(desk.workspace, experiment)
+    done = len(results.outcomes) - len(results.failures)
+    left = len(experiment.grid.cells) - done
     st.button(
-        f"Run {cells:,} cells" + f" ({stored:,} stored)" * bool(stored),
-        help="A cell is one method at one noise, rate and seed. Stored cells are not run again.",
-        type="primary",
+        f"Run {counted(left, 'more cell' if done else 'cell')}" if left else "Show stored results",
+        type="primary" if left else "secondary",
         width="stretch",
         on_click=start_experiment,
         args=(desk.workspace, experiment),
         key="run experiment",
     )
-    return experiment

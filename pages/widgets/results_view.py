@@ -36,7 +36,7 @@ def show_results(experiment: Experiment, results: Results) -> None:
 
 
 def offer_outputs(experiment: Experiment, results: Results) -> None:
-    with st.popover("Download", icon=":material/download:"):
+    with st.popover("Download", icon=":material/download:"), st.container(gap=None):
         for output in outputs_of(experiment, results):
             st.download_button(
                 output.title, output.build, output.name, type="tertiary", on_click="ignore"
@@ -53,17 +53,18 @@ def show_noise(experiment: Experiment) -> None:
 def _choose_setting(experiment: Experiment) -> tuple[str, float]:
     grid = experiment.grid
     with st.container(horizontal=True):
-        noise = st.selectbox("Under", grid.noises, width=200)
-        return noise, st.selectbox("At", grid.rates, format_func="{:g}%".format, width=120)
+        noise = st.selectbox("Noise kind", grid.noises, width=200)
+        return noise, st.selectbox("Rate", grid.rates, format_func="{:g}%".format, width=120)
 
 
-def _choose_measure() -> str:
+def _choose_measure(*, labelled: bool) -> str:
     return st.selectbox(
         "Measure",
         MEASURES,
         format_func=lambda name: MEASURES[name].title,
         key="measure",
         persist_state="session",
+        label_visibility="visible" if labelled else "collapsed",
         width=260,
     )
 
@@ -75,9 +76,9 @@ def _show_sheet(sheet: Sheet) -> None:
 
 
 def _show_curves(results: Results) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        measure = _choose_measure()
-        st.caption(MEASURES[measure].meaning)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        measure = _choose_measure(labelled=False)
+        show_text(MEASURES[measure].meaning, "quiet")
     if not (results.summary["measure"] == measure).any():
         show_text("No cell has this figure yet.", "info")
         return
@@ -97,7 +98,7 @@ def _show_measures(experiment: Experiment, results: Results) -> None:
 
 def _show_tests(experiment: Experiment, results: Results) -> None:
     with st.container(horizontal=True):
-        measure = _choose_measure()
+        measure = _choose_measure(labelled=True)
         method = st.selectbox("Method", experiment.grid.methods, format_func=title_of, width=260)
     _show_sheet(sheet := signed_ranks(results, measure, method))
     if len(sheet.cells):
