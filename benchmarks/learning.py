@@ -77,7 +77,7 @@ def main() -> None:
     parser.add_argument("--cases", nargs="+", default=["portscan", *BLOCKS, *MIXED])
     parser.add_argument("--seeds", nargs="+", type=int, default=[0])
     parser.add_argument("--method", choices=METHODS, default=DEFAULT_METHOD)
-    parser.add_argument("--every", type=int, default=100, help="decisions between rescans")
+    parser.add_argument("--every", type=int, default=200, help="decisions between rescans")
     args = parser.parse_args()
     sys.path.append(str(args.scoreboard))
 

@@ -13,7 +13,8 @@ from ncrt_core.review.groups.worth import block_chance, expected_fixes, moments,
 LOOKS = 100  # an afternoon's work: the groups are cut so that this many fix the most
 LEAST_GAIN = 0.05  # labels that one more look must be expected to fix
 CELLS = 1_800
-LEAST_DOUBT = 0.002  # no undecided row is above suspicion
+LEAST_DOUBT = 0.004  # no undecided row is above suspicion
+MOST_DOUBT = 0.25  # rows that are surely wrong are no more mixed, and need no finer groups
 NO_DOUBT = 1e-9  # of a decided row: as a weight, it cannot be zero
 
 
@@ -29,7 +30,8 @@ def find_groups(
     staying, waiting = standing.outcome == standing.given, ~standing.certain
     value_doubt = value_doubt[point] * staying
 
-    doubt = np.where(waiting, np.maximum(standing.doubt, value_doubt) + LEAST_DOUBT, NO_DOUBT)
+    doubt = np.maximum(standing.doubt, value_doubt).clip(max=MOST_DOUBT)
+    doubt = np.where(waiting, doubt + LEAST_DOUBT, NO_DOUBT)
     # With the doubt itself as a weight, trusted rows would be free to pollute any cluster.
     cell, merges = _grow_trees(places, lot[first], _sums(point, np.sqrt(doubt)), seed)
     of_cells = moments(places, _sums(point, doubt), cell)
