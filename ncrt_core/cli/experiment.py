@@ -39,7 +39,7 @@ def run(options: Namespace) -> None:
     experiment = _plan(options, workspace, settings)
     if options.background:
         start_experiment(workspace, experiment, fresh=options.fresh)
-        say("It is running. Watch it on the Experiments page, or repeat without --background.")
+        say("Started. To watch it, open this table in `ncrt app` and go to Experiments.")
         return
     if options.out:
         _check_folder(options.out, workspace, experiment)
