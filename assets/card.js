@@ -7,7 +7,8 @@ export function headline(card, noun, leftOut) {
   const isGroup = noun === "group";
   const subject = isGroup ? `${counted(card.size - leftOut.size, "row")} labelled ` : "Labelled ";
   const proposes = card.proposal && card.proposal !== card.label;
-  const rival = proposes ? card.proposal : card.proposal && card.compared[1];
+  const other = card.proposal && card.compared[1] !== card.label && card.compared[1];
+  const rival = proposes ? card.proposal : other;
   const looks = isGroup ? " look like " : ", looks like ";
   const verb = proposes && card.status !== "clean" ? looks : "; the nearest other class is ";
   return [

@@ -6,7 +6,8 @@ import { pending, post } from "./outbox.js";
 const isReversal = ({ how }) => how === "undo" || how === "redo";
 
 export class Queue {
-  constructor(data, sendPosition) {
+  // `start` is the key of the card to begin with, if it is in this queue.
+  constructor(data, sendPosition, start) {
     this.sendPosition = sendPosition;
     this.unseen = pending(data.workspace).filter(({ dataset }) => dataset === data.stamp.dataset);
     this.passed = new Set();
@@ -14,9 +15,14 @@ export class Queue {
     this.trail = []; // cards left behind, for "back"
     this.ahead = []; // cards to return to after "back" or "undo"
     this.made = new Map(); // id → a decision made here, with its card
-    this.current = null;
+    this.current = data.cards.find(({ key }) => key === start) ?? null;
     this.awaited = null; // until it holds of the server's data, no card is shown
     this.update(data);
+    // The server remembers a position from an earlier visit, which this queue knows nothing of.
+    if (data.passed || data.split.length) {
+      this.#await(({ passed, split }) => !passed && !split.length);
+      this.#tell();
+    }
   }
 
   update(data) {
@@ -180,13 +186,6 @@ export class Queue {
       this.timer = null;
       this.#tell();
     }, 500);
-  }
-
-  // The server remembers a position from an earlier visit, which this queue knows nothing of.
-  resetServer() {
-    if (!this.data.passed && !this.data.split.length) return;
-    this.#await(({ passed, split }) => !passed && !split.length);
-    this.#tell();
   }
 
   stop() {

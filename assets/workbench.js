@@ -6,6 +6,7 @@ import { openPrompt } from "./prompt.js";
 import { Queue } from "./queue.js";
 
 const DIGITS = 9;
+const GLANCE_MS = 400; // a key this soon after a card changed by itself was meant for the old one
 const ALIASES = { arrowright: "s", arrowleft: "b" };
 
 export default component((root, send) => {
@@ -24,9 +25,12 @@ export default component((root, send) => {
   let queue;
   let leftOut = new Set();
   let shownKey;
-  let confirming = null; // a decision that would halve a class, until it is repeated
+  let confirming = null; // a decision that would halve a class, until it is confirmed
   let drawn;
+  let heldBack = null; // a new queue, while a prompt is open
+  let deafUntil = 0;
 
+  const isAsking = () => Boolean(prompt.querySelector("input"));
   const labels = () => [...new Set([...queue.data.labels, ...coined])];
   const noun = () => (queue.data.how === "group" ? "group" : "row");
   const nameOf = (card) => `${noun()} ${card.key}`;
@@ -34,21 +38,22 @@ export default component((root, send) => {
   function decide(kind, label = null, note = "") {
     const card = queue.current;
     const leaves = kind === "drop" || (label !== null && label !== card.label);
-    if (card.halves && leaves && confirming !== `${kind} ${label}`) {
-      confirming = `${kind} ${label}`;
-      return;
-    }
-    // An answer in a spot check must not take back an earlier correction.
-    if (queue.data.how === "spot check" && label === null && kind !== "note") label = card.label;
-    const words = `${kind}${label && kind !== "keep" ? ` as ${label}` : ""}, ${nameOf(card)}`;
+    // The label on screen is the one that stays, even if an earlier decision put it there.
+    const stays = noun() === "row" && kind !== "note" ? card.label : null;
+    const words = `${kind}${label ? ` as ${label}` : ""}, ${nameOf(card)}`;
     const about = noun() === "group" ? `${nameOf(card)}: ${card.summary}` : "";
-    queue.decide({ kind, label, note, about, words, without: [...leftOut] });
-    fill(said, `Last: ${words}`);
+    const commit = () => {
+      queue.decide({ kind, label: label ?? stays, note, about, words, without: [...leftOut] });
+      fill(said, `Last: ${words}`);
+    };
+    if (card.halves && leaves) confirming = commit;
+    else commit();
   }
 
   function closePrompt() {
     fill(prompt);
-    render();
+    if (heldBack) receive(heldBack);
+    else render();
   }
 
   const ask = (words, offer, finish) =>
@@ -92,13 +97,16 @@ export default component((root, send) => {
     const { how } = queue.data;
     const { undo, redo } = queue.stacks;
     const blind = how === "spot check";
-    const doubted = !blind && card?.status !== "clean" && card?.proposal !== card?.label;
+    const agrees = card?.proposal === card?.label;
+    const doubted = !blind && card?.status !== "clean" && !agrees;
     const tell = (verb, entry) => fill(said, `${verb}: ${entry.words}`);
     return [
       !blind && {
         key: "a",
         // It names the label, or "Accept" could be taken for accepting the present one.
-        words: card?.proposal ? `${doubted ? "Accept" : "Change to"} ${card.proposal}` : "Accept",
+        words: card?.proposal
+          ? `${doubted || agrees ? "Accept" : "Change to"} ${card.proposal}`
+          : "Accept",
         help: "Accept the proposed label",
         when: card?.proposal,
         primary: doubted,
@@ -206,13 +214,15 @@ export default component((root, send) => {
       }));
 
   function perform(key) {
-    const command = [...commands(), ...relabellings()].find((entry) => entry.key === key);
+    const confirm = { key: "enter", when: true, run: confirming };
+    const offered = [...commands(), ...relabellings(), ...(confirming ? [confirm] : [])];
+    const command = offered.find((entry) => entry.key === key);
     if (!command?.when) return Boolean(command);
-    const asked = confirming;
+    confirming = null;
     if (key !== "?") fill(prompt);
     command.run();
-    if (confirming === asked) confirming = null;
-    render();
+    if (heldBack && !isAsking()) receive(heldBack);
+    else render();
     return true;
   }
 
@@ -242,10 +252,16 @@ export default component((root, send) => {
 
   function cautions(card) {
     const earlier = queue.decisionOn(card);
-    const halving = `This takes half or more of the rows of ${card.halves}. Do it again to confirm.`;
+    const confirm = el(
+      "button",
+      { onclick: () => perform("enter") },
+      "Go ahead ",
+      el("kbd", {}, "Enter"),
+    );
+    const halving = `This takes half or more of the rows of ${card.halves}. `;
     return [
       earlier && el(".ncrt-text.info", {}, `Decided: ${earlier.words}. Decide again to change it.`),
-      confirming && el(".ncrt-text.warning", { role: "alert" }, halving),
+      confirming && el(".ncrt-text.warning", { role: "alert" }, halving, confirm),
     ];
   }
 
@@ -256,9 +272,7 @@ export default component((root, send) => {
     return el(
       ".verdict",
       {},
-      queue.data.how === "spot check"
-        ? "The sample is checked. "
-        : `No more ${noun()}s to review here. `,
+      `No more ${noun()}s to review here. `,
       queue.data.how === "row" &&
         el("span.quiet", {}, "Errors that come in blocks show under Groups. "),
       queue.passed.size > 0 && el("button", { onclick: again }, "Go through the skipped ones"),
@@ -267,7 +281,10 @@ export default component((root, send) => {
 
   function render() {
     const card = queue.current;
-    if (card?.key !== shownKey) [shownKey, leftOut, confirming] = [card?.key, new Set(), null];
+    if (card?.key !== shownKey) {
+      [shownKey, confirming] = [card?.key, null];
+      leftOut = new Set(card && queue.decisionOn(card)?.without);
+    }
     bench.dataset.key = card?.key ?? "";
     const progress = el(
       ".progress",
@@ -298,7 +315,7 @@ export default component((root, send) => {
       "input:not([type=checkbox]), textarea, select, [role=grid], canvas",
     );
     const covered = document.querySelector("[role=dialog]");
-    if (typing || covered || event.altKey || !queue) return;
+    if (typing || covered || event.altKey || !queue || performance.now() < deafUntil) return;
     let key = ALIASES[event.key.toLowerCase()] ?? event.key.toLowerCase();
     if (event.ctrlKey || event.metaKey) key = { z: event.shiftKey ? "y" : "z", y: "y" }[key];
     // A held key would decide rows that nobody had time to see.
@@ -308,18 +325,31 @@ export default component((root, send) => {
     }
   }
 
+  // The queue starts afresh when something outside it changes, perhaps in another tab.
+  function receive(data) {
+    heldBack = null;
+    if (queue?.data.queue === data.queue) queue.update(data);
+    else if (isAsking()) heldBack = data;
+    else {
+      const old = queue;
+      const isSameKind = old?.data.how === data.how;
+      const keysHold = isSameKind && (noun() === "row" || old.data.stamp.scan === data.stamp.scan);
+      old?.stop();
+      queue = new Queue(
+        data,
+        (position) => send("position", position),
+        keysHold && old.current?.key,
+      );
+      if (isSameKind && queue.current?.key !== shownKey) deafUntil = performance.now() + GLANCE_MS;
+      [shownKey, drawn] = [null, null];
+      [prompt, actions, digits].forEach((part) => fill(part));
+    }
+    render();
+  }
+
   window.addEventListener("keydown", onKey, true);
   return {
-    update(data) {
-      if (queue?.data.queue === data.queue) queue.update(data);
-      else {
-        queue?.stop();
-        queue = new Queue(data, (position) => send("position", position));
-        queue.resetServer();
-        [prompt, actions, digits].forEach((part) => fill(part));
-      }
-      render();
-    },
+    update: receive,
     stop() {
       queue?.stop();
       window.removeEventListener("keydown", onKey, true);

@@ -44,6 +44,7 @@ def choose_view() -> str:
 def accept_all_button(desk: Desk) -> None:
     steps = selection(desk)
     noisy = selected(desk, steps) & (desk.status == Status.NOISY) & desk.decided.undecided
+    noisy &= ~desk.data.held_out
     if st.button(f"Accept all {noisy.sum():,} noisy…", disabled=not noisy.any(), key="accept all"):
         about = ", ".join(step.words for step in steps)
         confirm(desk, "accept all", about, lambda now: now.proposals(noisy))

@@ -1,5 +1,6 @@
 """`ncrt export`: the table with the decisions applied."""
 
+import os
 import re
 from argparse import Namespace
 
@@ -10,7 +11,14 @@ from ncrt_core.methods.triage import Status
 from ncrt_core.review.bulk import Plan, count_changes
 from ncrt_core.review.cells import counted, listed
 from ncrt_core.review.rules import Rule, matches_by_class, parse_rules
-from ncrt_core.tables import ExportOptions, atomic_write, find_sources, suggests_merge, write_sheet
+from ncrt_core.tables import (
+    ExportOptions,
+    atomic_write,
+    export_names,
+    find_sources,
+    suggests_merge,
+    write_sheet,
+)
 from ncrt_core.workspace.change_log import change_log
 from ncrt_core.workspace.desk import Desk, open_desk
 from ncrt_core.workspace.exporting import (
@@ -32,7 +40,8 @@ def run(options: Namespace) -> None:
         raise InputError("Say where to write the table with --out, or ask for a --dry-run.")
     rules = parse_rules(options.rules.read_bytes(), options.rules.name) if options.rules else ()
     layout, noise = _layout(options), noise_from(options)
-    extras = Extras(tuple(options.leave_out or Extras.leave_out), options.annotate)
+    named = tuple(options.leave_out or ())
+    extras = Extras(named if "none" in named else named + Extras.leave_out, options.annotate)
     sources = find_sources(options.paths)
     workspace = open_workspace(options.workspace)
     outputs = list(filter(None, [options.out, options.log, options.report]))
@@ -40,6 +49,7 @@ def run(options: Namespace) -> None:
     refuse_overwriting(workspace, outputs, inputs)
     dataset = open_dataset(workspace, sources, choices_from(options, workspace, sources), noise)
     desk = open_desk(workspace, dataset)
+    _check_records(desk, options, layout)
     _check_unchanged(desk, starting_afresh=bool(rules or desk.latest_scan))
 
     # Nothing is recorded until the export is known to work.
@@ -71,6 +81,16 @@ def _layout(options: Namespace) -> ExportOptions:
     )
 
 
+def _check_records(desk: Desk, options: Namespace, layout: ExportOptions) -> None:
+    """They are written last, when it is too late to fail."""
+    tables = [options.out / name for name in export_names(desk.unspoiled, layout) if options.out]
+    for path in filter(None, [options.log, options.report]):
+        refuse_overwriting(desk.workspace, [*tables, path], [])
+        folder = next(parent for parent in path.resolve().parents if parent.exists())
+        if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
+            raise InputError(f"{path} cannot be written. Name a file in a folder of yours.")
+
+
 def _check_unchanged(desk: Desk, *, starting_afresh: bool) -> None:
     if stranded := stranded_files(desk):
         cause = f"{listed(stranded)} has changed since it was reviewed, so those decisions"
@@ -99,6 +119,8 @@ def _plan(
     for rule, plan, matches in reports:
         say(f'Rule "{rule.name}" relabels {counted(plan.rows, "row")}. Its filter matches:')
         say_table((name, count, "of", size) for name, count, size, _ in matches.to_numpy().tolist())
+        if not matches["replaced"].any():
+            tell(f'{rule.name}: no matching row is labelled "{rule.old}".')
     for act, plan in steps:
         for caution in plan.cautions:
             tell(f"{act.about.partition(':')[0] or '--accept-all'}: {caution}")

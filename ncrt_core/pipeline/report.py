@@ -10,6 +10,7 @@ from ncrt_core.methods.triage import Status, Thresholds
 from ncrt_core.review.decisions import spell
 from ncrt_core.review.findings import Findings
 from ncrt_core.tables import LabelledTable
+from ncrt_core.tables.edits import cell_value
 
 STATUS_WORDS = tuple(status.name.lower() for status in Status)
 
@@ -24,7 +25,8 @@ class ScanResult:
         findings, labels = self.findings, self.data.labels
         evidence = findings.evidence
         cells = self.data.table.frame[self.data.label]
-        values = labels.values + findings.labels[len(labels.values) :]
+        new = findings.labels[len(labels.values) :]
+        values = (*labels.values, *(cell_value(self.data, self.data.label, name) for name in new))
         proposed = np.where(
             findings.offered == labels.codes, cells.astype(object), spell(values, findings.offered)
         )

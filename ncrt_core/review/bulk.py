@@ -69,7 +69,16 @@ def count_changes(names: tuple[str, ...], before: IntVector, after: IntVector) -
     return counts
 
 
-def accepting(rows: IntVector, labels: tuple[str, ...], offered: IntVector) -> list[Decision]:
-    """Each row's proposal, as decisions that name their labels."""
-    own = offered[rows]
-    return [Decision(rows[own == code], Kind.ACCEPT, labels[code]) for code in np.unique(own)]
+def leaving(rows: IntVector, kind: Kind, decided: Decided) -> list[Decision]:
+    """A decision that leaves each row the label that it has now, corrected or not."""
+    moved = decided.label[rows] != decided.original[rows]
+    corrected = naming(rows[moved], kind, decided.names, decided.label)
+    return [Decision(rows[~moved], kind), *corrected]
+
+
+def naming(
+    rows: IntVector, kind: Kind, labels: tuple[str, ...], codes: IntVector
+) -> list[Decision]:
+    """Each row takes the label that `codes` gives it: one decision for each label."""
+    own = codes[rows]
+    return [Decision(rows[own == code], kind, labels[code]) for code in np.unique(own)]

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 
-def cell_text(value: object) -> str:
+def cell_text(value: object, digits: int | None = 6) -> str:
+    """With `digits` None, a number's text reads back as the very same number."""
     if pd.api.types.is_scalar(value) and pd.isna(value):
         return ""
     if isinstance(value, float | np.floating):
-        return np.format_float_positional(value, precision=6, trim="-")
+        return np.format_float_positional(float(value), precision=digits, trim="-")
     return str(value)
 
 

@@ -70,7 +70,8 @@ def column_times(data: LabelledTable, name: str) -> Times | None:
 
 @lru_cache(maxsize=8)
 def common_values(data: LabelledTable, name: str, most: int = 200) -> list[str]:
-    return list(dict.fromkeys(map(cell_text, data.table.frame[name].value_counts().index[:most])))
+    values = data.table.frame[name].value_counts().index[:most]
+    return list(dict.fromkeys(cell_text(value, digits=None) for value in values))
 
 
 def holds_addresses(column: pd.Series) -> bool:

@@ -54,7 +54,7 @@ def _filters(data: LabelledTable, by: str, row: int) -> tuple[str, tuple[Filter,
     marks, frame = find_landmarks(data), data.table.frame
     if by in frame or by == HOST_PAIR:
         columns = [by] if by in frame else [str(marks.source), str(marks.target)]
-        cells = {name: cell_text(frame[name].iloc[row]) for name in columns}
+        cells = {name: cell_text(frame[name].iloc[row], digits=None) for name in columns}
         filters = tuple(Filter(name, (cell,)) for name, cell in cells.items())
         return " → ".join(cell or "empty" for cell in cells.values()), filters
     assert marks.times is not None

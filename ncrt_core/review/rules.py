@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from ncrt_core.arrays import BoolVector, IntVector
+from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector
 from ncrt_core.errors import InputError
 from ncrt_core.review.bulk import NO_LABEL
 from ncrt_core.review.cells import as_numbers, cell_text, is_numeric
@@ -14,6 +14,7 @@ from ncrt_core.review.decisions import Decided, Decision, Kind, spell
 from ncrt_core.review.filters import Filter, passing
 from ncrt_core.review.landmarks import find_landmarks
 from ncrt_core.tables import LabelledTable, check_label
+from ncrt_core.tables.labels import class_meant
 
 COVERAGE = 0.97  # of a group, that each suggested condition must keep
 MAX_CONDITIONS = 4
@@ -71,17 +72,21 @@ def matches_by_class(data: LabelledTable, decided: Decided, rule: Rule) -> pd.Da
             "label": spell(decided.names, codes, NO_LABEL),
             "matches": matches.to_numpy(),
             "of": pd.Series(decided.label).value_counts()[codes].to_numpy(),
-            "replaced": codes == _old_code(decided, rule),
+            "replaced": codes == _old_code(data, decided, rule),
         }
     )
 
 
-def _old_code(decided: Decided, rule: Rule) -> int | None:
-    return decided.code(rule.old) if rule.old else -1
+def _old_code(data: LabelledTable, decided: Decided, rule: Rule) -> int | None:
+    """None if no row has that label, as may well be in a new capture."""
+    if not rule.old:
+        return UNLABELLED
+    code = class_meant(rule.old, data.labels)
+    return decided.code(rule.old) if code is None else code
 
 
 def rule_decision(data: LabelledTable, decided: Decided, rule: Rule) -> Decision:
-    rows = np.flatnonzero(matching(data, rule) & (decided.label == _old_code(decided, rule)))
+    rows = np.flatnonzero(matching(data, rule) & (decided.label == _old_code(data, decided, rule)))
     return Decision(rows, Kind.RELABEL, check_label(data, rule.new))
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import betaincinv
 
 from ncrt_core.arrays import UNLABELLED
+from ncrt_core.errors import InputError
 from ncrt_core.review.decisions import Decided, Kind
 
 DEFAULT_SIZE = 200
@@ -64,6 +65,8 @@ def draw_sample(decided: Decided, size: int, seed: int) -> Sample:
     """Up to half of the sample is shared evenly, so that small classes are seen too."""
     rng = np.random.default_rng(seed)
     kept = (decided.label != UNLABELLED) & (decided.kind != Kind.DROP)
+    if not kept.any():
+        raise InputError("Every row is dropped or has no label, so there is nothing to check.")
     classes, sizes = np.unique(decided.label[kept], return_counts=True)
     counts = np.minimum(sizes, np.clip(size // (2 * len(classes)), 1, ENOUGH))
     counts += rng.multivariate_hypergeometric(
@@ -96,7 +99,7 @@ def estimate_error(sample: Sample, answers: dict[int, bool | None]) -> Estimate 
         for label, found in said.items()
     )
     seen = np.array([(c.size, c.checked, c.wrong, c.unsure) for c in classes if c.checked])
-    if not len(seen):
+    if all(check.checked == check.unsure for check in classes):
         return None
     size, checked, wrong, unsure = seen.T
     weight, covered = size / size.sum(), size.sum() / sum(sample.sizes.values())

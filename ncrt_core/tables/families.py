@@ -1,6 +1,7 @@
 """Grouping classes by attack family, or as attack against benign."""
 
 import re
+from typing import get_args
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from ncrt_core.tables.names import compact, listed
 
 def group_classes(names: tuple[str, ...], grouping: Grouping, benign: str | None) -> Families:
     """A class of no known family is a family of its own."""
+    if grouping not in get_args(Grouping):
+        raise InputError(f'There is no grouping "{grouping}". Choose {listed(get_args(Grouping))}.')
     if grouping == "binary" and benign is None:
         raise InputError(
             f"Attack against benign needs a benign class. Name one of {listed(names)} (--benign)."

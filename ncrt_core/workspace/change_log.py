@@ -12,6 +12,7 @@ from ncrt_core.errors import InputError
 from ncrt_core.review.bulk import Plan, plan_bulk
 from ncrt_core.review.decisions import SETS_LABEL, Decision, Kind, spell
 from ncrt_core.tables import check_label
+from ncrt_core.tables.cells import fold
 from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.scans import list_scans
 
@@ -88,7 +89,8 @@ def read_change_log(desk: Desk, content: bytes, name: str) -> Arrival:
     ours = log[log["checksum"].isin(sizes.index)]
     if ours.empty:
         raise InputError(f"{name} has no decision about the files of this dataset.")
-    if (ours["column"] != desk.dataset.label).any() or (ours["noise"] != _noise(desk)).any():
+    about = {(fold(column), noise) for column, noise in ours.groupby(["column", "noise"]).groups}
+    if about != {(fold(desk.dataset.label), _noise(desk))}:
         raise InputError(f"{name} is about another label column, or other injected noise.")
     place = pd.to_numeric(ours["row"], errors="coerce")
     known = ours["decision"].isin([kind.word for kind in Kind if kind != Kind.UNDECIDED])

@@ -7,7 +7,7 @@ import msgspec
 
 from ncrt_core.tables import Choices, Source
 from ncrt_core.tables.cells import fold
-from ncrt_core.workspace.datasets import StoredFile, files_key
+from ncrt_core.workspace.datasets import StoredFile
 from ncrt_core.workspace.store import Workspace, now, to_json
 
 Files = Sequence[StoredFile | Source]
@@ -29,7 +29,7 @@ def _rename_holdout(choices: Choices, names: dict[str, str]) -> Choices:
 def remember_choices(workspace: Workspace, files: Files, choices: Choices) -> None:
     workspace.execute(
         "INSERT OR REPLACE INTO choices VALUES (?, ?, ?, ?)",
-        files_key(files),
+        to_json(sorted(file.checksum for file in files)),
         choices.label,
         to_json(by_checksum(choices, files)),
         now(),
@@ -37,9 +37,16 @@ def remember_choices(workspace: Workspace, files: Files, choices: Choices) -> No
 
 
 def recall_choices(workspace: Workspace, files: Files, label: str | None = None) -> Choices:
-    """Those last made for the label column, or for any if none is named."""
+    """Those last made for the label column, or for any if none is named.
+
+    Files opened together for the first time take the choices made for the most of them, so that
+    adding one does not let a test split back in.
+    """
     rows = workspace.query(
-        "SELECT label, choices FROM choices WHERE files = ? ORDER BY chosen DESC", files_key(files)
+        """SELECT label, choices FROM choices WHERE NOT EXISTS (
+            SELECT value FROM json_each(files) EXCEPT SELECT value FROM json_each(?)
+        ) ORDER BY json_array_length(files) DESC, chosen DESC""",
+        to_json([file.checksum for file in files]),
     )
     for row in rows:
         if label is None or fold(label) == fold(row["label"]):

@@ -1,7 +1,6 @@
 """Datasets: source files, a label column and any injected noise."""
 
 import hashlib
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +9,7 @@ import msgspec
 
 from ncrt_core.pipeline.noise import Noise
 from ncrt_core.tables import Source, atomic_write
+from ncrt_core.tables.cells import fold
 from ncrt_core.tables.sources import source_bytes
 from ncrt_core.workspace.store import Workspace, now, to_json
 
@@ -30,7 +30,7 @@ class Dataset:
 
     @cached_property
     def id(self) -> str:
-        return fingerprint(files_key(self.files), self.label, self.noise)
+        return fingerprint([file.checksum for file in self.files], self.label, self.noise)
 
     @cached_property
     def scopes(self) -> tuple[str, ...]:
@@ -39,7 +39,7 @@ class Dataset:
         Noise is drawn over all the files at once, so it ties them together.
         """
         noise = self.id if self.noise else None
-        return tuple(fingerprint(file.checksum, self.label, noise) for file in self.files)
+        return tuple(fingerprint(file.checksum, fold(self.label), noise) for file in self.files)
 
     @property
     def title(self) -> str:
@@ -59,10 +59,6 @@ class Dataset:
 
 def fingerprint(*parts: object) -> str:
     return hashlib.sha256(to_json(parts).encode()).hexdigest()[:24]
-
-
-def files_key(files: Sequence[StoredFile | Source]) -> str:
-    return fingerprint([file.checksum for file in files])
 
 
 def keep_bytes(workspace: Workspace, source: Source) -> StoredFile:

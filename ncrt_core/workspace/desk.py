@@ -10,8 +10,8 @@ from ncrt_core.errors import InputError
 from ncrt_core.methods.triage import Status, Thresholds
 from ncrt_core.pipeline.metrics import Errors, find_errors
 from ncrt_core.pipeline.scanning import classes_of
-from ncrt_core.review.bulk import Plan, accepting, plan_bulk
-from ncrt_core.review.decisions import Decided, Decision, apply_decisions
+from ncrt_core.review.bulk import Plan, naming, plan_bulk
+from ncrt_core.review.decisions import Decided, Decision, Kind, apply_decisions
 from ncrt_core.review.findings import Findings
 from ncrt_core.tables import Choices, LabelledTable
 from ncrt_core.workspace.datasets import Dataset
@@ -89,7 +89,9 @@ class Desk:
         return plan_bulk(wanted, self.decided, self.data.held_out, override=override)
 
     def proposals(self, rows: BoolVector) -> list[Decision]:
-        return accepting(np.flatnonzero(rows), self.findings.labels, self.findings.offered)
+        return naming(
+            np.flatnonzero(rows), Kind.ACCEPT, self.findings.labels, self.findings.offered
+        )
 
     def supposing(self, plan: Plan) -> "Desk":
         """As it would be after the plan, with nothing recorded."""

@@ -52,7 +52,9 @@ def apply_operations(workspace: Workspace, messages: list[dict[str, object]]) ->
             stored.append(operation.id)
         except (InputError, msgspec.ValidationError) as error:
             refused[str(message["id"])] = str(error)
-    return Receipt(stored, refused)
+    # Tabs share their outbox, so another may have stored the very same operation meanwhile.
+    stored += stored_ids(workspace, list(refused))
+    return Receipt(stored, {name: why for name, why in refused.items() if name not in stored})
 
 
 def _desk(workspace: Workspace, dataset_id: str) -> Desk:

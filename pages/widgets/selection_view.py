@@ -4,6 +4,7 @@ import numpy as np
 import streamlit as st
 
 from ncrt_core.arrays import BoolVector, IntVector
+from ncrt_core.review.bulk import leaving
 from ncrt_core.review.cells import counted
 from ncrt_core.review.decisions import Decision, Kind
 from ncrt_core.tables import check_label, sheet_bytes
@@ -77,7 +78,9 @@ def _decide_all(desk: Desk, mask: BoolVector) -> None:
         def wanted(now: Desk) -> list[Decision]:
             if kind == Kind.ACCEPT:
                 return now.proposals(mask)
-            return [Decision(np.flatnonzero(mask), kind, label and check_label(now.data, label))]
+            if label:
+                return [Decision(np.flatnonzero(mask), kind, check_label(now.data, label))]
+            return leaving(np.flatnonzero(mask), kind, now.decided)
 
         ready = mask.any() and (kind != Kind.RELABEL or label)
         if st.button("See the effect…", type="primary", disabled=not ready):

@@ -27,12 +27,10 @@ def show_spot_check(desk: Desk) -> None:
             )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         size = st.number_input("Rows to check", 10, 5000, DEFAULT_SIZE, 50, width=160)
-        st.button(
-            "Draw a new sample" if check else "Draw a sample",
-            type="secondary" if check else "primary",
-            on_click=start_spot_check,
-            args=(desk, size),
-        )
+        words = "Draw a new sample" if check else "Draw a sample"
+        if st.button(words, type="secondary" if check else "primary"):
+            start_spot_check(desk, size)
+            st.rerun()
 
 
 def _show_estimate(estimate: Estimate) -> None:

@@ -3,11 +3,12 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from ncrt_core.methods.triage import Status
+from ncrt_core.methods.triage import Status, Thresholds
 from ncrt_core.pipeline.noise import Noise
 from ncrt_core.review.decisions import Kind
-from tests.browser.driving import click, go, on_screen, saved
-from tests.helpers import again, labels_now, scan_file
+from ncrt_core.workspace.scans import set_thresholds
+from tests.browser.driving import choose, click, go, on_screen, saved
+from tests.helpers import again, decide, labels_now, scan_file
 
 # Notes, before the app hears of a key, which row the page shows.
 WITNESS = """addEventListener("keydown", () => {
@@ -131,3 +132,32 @@ def test_accept_all_spares_a_row_decision_and_is_undone_in_one_step(demo):
     click(page, "Undo")
     expect(page.locator(".head .status")).to_have_text("noisy")
     assert (~again(desk).decided.undecided).nonzero()[0].tolist() == [kept]
+
+
+def test_a_change_in_another_tab_does_not_turn_a_note_into_decisions(demo):
+    app, desk = demo
+    page = app.tab("/review")
+    on_screen(page)
+    saved(page)
+    set_thresholds(desk.workspace, desk.scan.id, Thresholds(1, 0.2, 0.9))
+    page.keyboard.type("kc")
+    row = int(on_screen(page))
+    saved(page)
+    page.keyboard.type("bad data\n")
+    saved(page)
+    _, note = again(desk).history.in_force()
+    assert (note.rows.tolist(), note.note) == ([row], "bad data")
+
+
+def test_keeping_a_row_that_is_revisited_keeps_its_correction(demo):
+    app, desk = demo
+    desk = decide(desk, [7], Kind.RELABEL, "Worm")
+    page = app.tab("/review")
+    click(page, "Filter")
+    choose(page, "By", "Decision on the row")
+    choose(page, "Is", "relabel")
+    click(page, "Apply filter")
+    expect(page.locator(".workbench")).to_have_attribute("data-key", "7")
+    click(page, "Keep")
+    saved(page)
+    assert (labels_now(again(desk))[7], again(desk).decided.kind[7]) == ("Worm", Kind.KEEP)

@@ -48,7 +48,7 @@ def test_a_group_is_split_and_decided_less_a_row_left_out(demo):
     page.keyboard.type("bk")
     saved(page)
     assert (labels_now(again(desk)) == labels_now(desk)).all()
-    assert (again(desk).decided.kind[changed] == Kind.KEEP).all()
+    assert np.flatnonzero(again(desk).decided.kind == Kind.KEEP).tolist() == changed.tolist()
 
 
 def test_a_group_that_would_halve_its_class_asks_first(demo):
@@ -61,10 +61,11 @@ def test_a_group_that_would_halve_its_class_asks_first(demo):
     on_screen(page)
     page.keyboard.press("1")
     expect(page.get_by_role("alert")).to_contain_text("half or more of the rows of Exfiltration")
+    page.keyboard.type("nWorm\n")
     assert page.locator(".outbox").inner_text() == ""
-    page.keyboard.press("1")
+    page.keyboard.press("Enter")
     saved(page)
-    assert set(labels_now(again(desk))[desk.findings.group == largest]) == {"Benign"}
+    assert set(labels_now(again(desk))[desk.findings.group == largest]) == {"Worm"}
 
 
 def test_a_rule_is_suggested_from_a_group_previewed_applied_and_downloaded(demo, tmp_path):

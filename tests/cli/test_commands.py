@@ -153,7 +153,12 @@ def test_held_out_rows_are_not_accepted_in_bulk(ncrt, desk, tmp_path):
     flows[1::2].to_csv("test.csv", index=False)
     assert "test split" in ncrt("inspect", "train.csv", "test.csv")
     ncrt("scan", "train.csv", "test.csv", "--holdout", "test.csv")
-    ncrt("export", "train.csv", "test.csv", "--accept-all", "--out", "out")
+    flows[:9].to_csv("more.csv", index=False)
+    assert json.loads(ncrt("inspect", "more.csv", "test.csv", "train.csv", "--json"))["held_out"]
+    export = ["export", "train.csv", "test.csv", "--accept-all", "--out", "out"]
+    ncrt(*export, "--log", "out/test.csv", fails="two outputs")
+    ncrt(*export, "--log", "more.csv/log.csv", fails="cannot be written")
+    ncrt(*export)
     assert changed_lines(tmp_path / "train.csv", tmp_path / "out/train.csv")
     assert not changed_lines(tmp_path / "test.csv", tmp_path / "out/test.csv")
 
@@ -171,7 +176,7 @@ def test_rows_can_be_left_out_and_columns_added(ncrt, desk):
         "undecided",
     ]
     assert exported()["ncrt_decision"][0] == "unsure"
-    tidy = exported("--leave-out", "dropped", "--leave-out", "unsure", "--leave-out", "suspect")
+    tidy = exported("--leave-out", "unsure", "--leave-out", "suspect")
     assert set(tidy["ncrt_status"]) == {"clean"}
     assert len(tidy) == (desk.status[2:] == 0).sum()
 
@@ -220,6 +225,15 @@ def test_bad_input_gets_one_line_and_stores_nothing(
     ncrt("scan", "bad.csv", *options, fails=cause)
     assert not list_datasets(workspace)
     assert not list((workspace.folder / "sources").iterdir())
+
+
+def test_a_new_numeric_label_stays_a_number_in_the_report(ncrt, desk, tmp_path):
+    flows = pd.read_csv("flows.csv")
+    flows.assign(label=(flows["label"] != "Benign") * 1.0).to_parquet("t.parquet")
+    (tmp_path / "r.toml").write_text(RULES.replace("Benign", "0").replace("Port scan", "2"))
+    ncrt("export", "t.parquet", "--rules", "r.toml", "--out", "o.parquet")
+    ncrt("scan", "t.parquet", "--with-decisions", "--out", "r.parquet")
+    assert set(pd.read_parquet("r.parquet")["proposed"]) == {0, 1, 2}
 
 
 def test_accept_all_needs_a_scan(ncrt, tmp_path):

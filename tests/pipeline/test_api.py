@@ -98,7 +98,9 @@ def test_thresholds_change_the_status_and_nothing_else(flows):
     pd.testing.assert_frame_equal(usual.drop(columns="status"), lenient.drop(columns="status"))
 
 
-@pytest.mark.parametrize("options", [{"method": "magic"}, {"seed": -1}, {"confidence": 180}])
+@pytest.mark.parametrize(
+    "options", [{"method": "magic"}, {"seed": -1}, {"confidence": 180}, {"grouping": "Binary"}]
+)
 def test_a_bad_option_is_named(flows, options):
     with pytest.raises(ncrt_core.InputError, match=next(iter(options))):
         ncrt_core.scan(flows, **options)

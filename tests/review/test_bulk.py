@@ -1,6 +1,6 @@
 import numpy as np
 
-from ncrt_core.review.bulk import plan_bulk
+from ncrt_core.review.bulk import leaving, plan_bulk
 from ncrt_core.review.decisions import Decided, Decision, Kind
 
 CODES = np.array([0, 0, 0, 0, 0, 0, 1, 1, 1, 1])
@@ -15,6 +15,12 @@ def test_an_earlier_row_decision_is_overridden_only_on_request():
     assert plan.decisions[0].rows.tolist() == [1]
     assert plan.cautions == ["1 decided row will stay as decided."]
     assert plan_bulk(wanted, decided, NONE_HELD, override=True).rows == 2
+
+
+def test_keeping_labels_does_not_take_back_a_correction():
+    decided = FRESH.after([Decision(np.array([0]), Kind.RELABEL, "dos")])
+    after = decided.after(leaving(np.array([0, 1]), Kind.KEEP, decided))
+    assert (after.label[:2].tolist(), after.kind[:2].tolist()) == ([1, 0], [Kind.KEEP] * 2)
 
 
 def test_held_out_rows_never_change_in_bulk():

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from ncrt_core import InputError
-from ncrt_core.review.filters import Filter, passing
+from ncrt_core.review.filters import Filter, common_values, passing
 from tests.helpers import labelled
 
 ISO = ["2017-07-06 13:59:59", "2017-07-06 14:00:00", "2017-07-06 14:45:30", "2017-07-07 23:30:00"]
@@ -59,6 +59,12 @@ def test_a_filter_passes_the_rows_it_names(condition, rows):
 def test_times_are_the_same_however_they_are_written(times):
     window = Filter("Timestamp", start="2017-07-06 14:00", end="2017-07-06 14:45")
     assert np.flatnonzero(passing(table(times), window)).tolist() == [1, 2]
+
+
+def test_a_value_that_is_offered_matches_its_rows():
+    data = labelled(pd.DataFrame({"x": [1 / 3, 1 / 3, 1e-9, 2.0], "label": ["a", "b", "a", "b"]}))
+    matches = [passing(data, Filter("x", (text,))).sum() for text in common_values(data, "x")]
+    assert matches == [2, 1, 1]
 
 
 def test_a_date_that_reads_two_ways_is_not_guessed():

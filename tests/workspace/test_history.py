@@ -32,7 +32,8 @@ def test_decisions_survive_a_rescan_with_other_columns_and_classes(desk, tmp_pat
 
 def test_decisions_follow_their_file_when_it_is_renamed_or_joined_by_another(desk, tmp_path):
     decide(desk, [5], Kind.RELABEL, "Worm")
-    pd.read_csv(tmp_path / "flows.csv").tail(100).to_csv(tmp_path / "more.csv", index=False)
+    more = pd.read_csv(tmp_path / "flows.csv").tail(100).rename(columns=str.upper)
+    more.to_csv(tmp_path / "more.csv", index=False)
     renamed = (tmp_path / "flows.csv").rename(tmp_path / "monday.csv")
     both = open_desk(desk.workspace, open_file(desk.workspace, tmp_path / "more.csv", renamed))
     assert (labels_now(both) == "Worm").nonzero()[0].tolist() == [105]
