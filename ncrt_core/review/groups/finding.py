@@ -27,23 +27,28 @@ def find_groups(
     point = _numbered(lot, twin)
     first = np.unique(point, return_index=True)[1]
     places, value_doubt = votes.read(rows[first], standing.outcome[first])
-    staying, waiting = standing.outcome == standing.given, ~standing.certain
-    value_doubt = value_doubt[point] * staying
+    value_doubt = value_doubt[point] * standing.staying
 
     doubt = np.maximum(standing.doubt, value_doubt).clip(max=MOST_DOUBT)
-    doubt = np.where(waiting, doubt + LEAST_DOUBT, NO_DOUBT)
+    doubt = np.where(standing.certain, NO_DOUBT, doubt + LEAST_DOUBT)
     # With the doubt itself as a weight, trusted rows would be free to pollute any cluster.
     cell, merges = _grow_trees(places, lot[first], _sums(point, np.sqrt(doubt)), seed)
     of_cells = moments(places, _sums(point, doubt), cell)
     gains = expected_fixes(of_cells), expected_fixes(merged_sums(merges, of_cells))
     group_of_cell = best_cut(merges, *gains, LOOKS, LEAST_GAIN)
-    group = group_of_cell[cell][point]
 
     variances = variance(membership(group_of_cell) @ of_cells)
+    return _ranked(group_of_cell[cell][point], variances, standing, value_doubt)
+
+
+def _ranked(
+    group: IntVector, variances: FloatVector, standing: Standing, value_doubt: FloatVector
+) -> IntVector:
+    """A look fixes the labels that it finds wrong, and those whose proposals it accepts."""
     in_block = block_chance(value_doubt, variances[group], np.bincount(group)[group])
     found = np.maximum(standing.doubt, in_block) * purity(variances)[group]
-    proposed = (1 - standing.doubt) * ~staying
-    worth = _sums(group, (found + proposed + NO_DOUBT) * waiting)
+    accepted = (1 - standing.doubt) * ~standing.staying
+    worth = _sums(group, (found + accepted + NO_DOUBT) * ~standing.certain)
     return np.argsort(np.argsort(-worth, kind="stable"))[group]
 
 

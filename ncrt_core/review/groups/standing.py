@@ -16,6 +16,10 @@ class Standing:
     trust: FloatVector  # 1, but less for a hard row, as its support falls short
     certain: BoolVector
 
+    @property
+    def staying(self) -> BoolVector:
+        return self.outcome == self.given
+
     def of(self, rows: BoolVector) -> "Standing":
         return Standing(**{name: values[rows] for name, values in vars(self).items()})
 
