@@ -51,7 +51,7 @@ def show_standing(experiment: Experiment, job: Job | None, results: Results) -> 
         stopped = results.share < 1
         with st.container(horizontal=True, vertical_alignment="center"):
             if stopped:
-                show_text(f"Stopped at {results.standing}.{cause}", "error" if cause else "info")
+                show_text(f"Unfinished: {results.standing}.{cause}", "error" if cause else "info")
             st.button(
                 "Resume" if stopped else "Retry the failed cells",
                 on_click=start_experiment,

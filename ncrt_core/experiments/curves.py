@@ -52,8 +52,10 @@ def draw_curves(results: Results, measure: str) -> go.Figure:
         down, across, shared_yaxes=True, subplot_titles=titles, horizontal_spacing=0.04
     )
     summary = results.summary[results.summary["measure"] == measure]
+    if not measure.endswith("accuracy"):  # elsewhere it is near 0, and would only squash the axis
+        summary = summary[summary["method"] != ALL_BENIGN]
     for method, colour, marker in zip(results.methods, cycle(COLOURS), cycle(MARKERS)):
-        style = (GREY, "circle-open") if method in REFERENCES else (colour, marker)
+        style = (GREY, "circle") if method in REFERENCES else (colour, marker)
         panels = summary[summary["method"] == method].groupby("noise", sort=False)
         for number, (noise, lines) in enumerate(panels):
             row, column = divmod(noises.index(noise), across)

@@ -15,6 +15,8 @@ from ncrt_core.experiments.tables import TESTED, all_sheets, latex, markdown
 from ncrt_core.review.cells import counted
 from ncrt_core.tables import sheet_bytes
 
+GROUPED = {"detailed": "", "family": " by attack family", "binary": " as attack against benign"}
+
 
 @dataclass(frozen=True)
 class Output:
@@ -27,7 +29,8 @@ def heading(experiment: Experiment) -> str:
     grid, synthetic = experiment.grid, " (synthetic)" * experiment.dataset.synthetic
     seeds = f"mean ± deviation over {grid.seeds} seeds" if grid.seeds > 1 else "one seed"
     rows = counted(grid.train_rows or 0, "training row")
-    return f"{experiment.dataset.title}{synthetic}, {rows}, {seeds}"
+    grouped = GROUPED[experiment.choices.grouping]
+    return f"{experiment.dataset.title}{synthetic}{grouped}, {rows}, {seeds}"
 
 
 def _curves_page(title: str, results: Results) -> str:

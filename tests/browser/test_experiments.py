@@ -31,7 +31,7 @@ def test_a_grid_runs_from_the_page_and_survives_a_stop_and_a_reload(app, tmp_pat
     page.keyboard.press("Enter")
     click(page, "Run 12 cells")
     page.get_by_role("button", name="Stop").click()
-    expect(page.get_by_text("Stopped at")).to_be_visible()
+    expect(page.get_by_text("Unfinished:")).to_be_visible()
     click(page, "Resume")
     expect(page.get_by_role("progressbar")).to_be_visible()
     page.reload()

@@ -1,5 +1,7 @@
 """Confident Learning: cleanlab, given each row's classes by a network that has not seen it."""
 
+import warnings
+
 import numpy as np
 
 from ncrt_core.arrays import UNLABELLED, IntVector
@@ -25,4 +27,7 @@ def confident_learning(task: Task) -> IntVector:
     for number in range(FOLDS):
         unseen = fold == number
         shares[unseen] = class_shares(warm_up(task, rng, ~unseen), task.rows[unseen])
-    return np.where(find_label_issues(task.labels, shares, n_jobs=1), UNLABELLED, task.labels)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "May not flag all")  # said of every class of one row
+        flagged = find_label_issues(task.labels, shares, n_jobs=1)
+    return np.where(flagged, UNLABELLED, task.labels)
