@@ -11,8 +11,9 @@ from ncrt_core.methods.combined.sightings import Sightings
 
 # For the regions' class, then the shares at each reach.
 FAINT = np.array([0.001, 0.03, 0.03, 0.03])  # a share this small is barely told from none
-USUAL_WEIGHTS = np.array([0.7, 0.6, 0.3, 0.1])
-STIFFNESS = 2.0  # holds the weights near the usual ones where labels say little
+USUAL_WEIGHTS = np.array([0.9, 0.7, 0.3, 0.1])
+STIFFNESS = 8.0  # holds the weights near the usual ones where labels say little
+SHARPER = 1.1  # the fit also covers for islands and rare classes, whose doubt is added later
 MAX_WEIGHT = 3.0
 ENOUGH = 10_000  # labels: more do not move four weights
 
@@ -50,4 +51,5 @@ def fit_blend(evidence: FloatMatrix, sightings: Sightings, rng: np.random.Genera
         return cost, 2 * STIFFNESS * strain - np.tensordot(clues, slope, 2)
 
     bounds = [(0, MAX_WEIGHT)] * len(USUAL_WEIGHTS)
-    return Blend(minimize(loss, USUAL_WEIGHTS, jac=True, bounds=bounds, tol=1e-6).x, doubt)
+    best = minimize(loss, USUAL_WEIGHTS, jac=True, bounds=bounds, tol=1e-6).x
+    return Blend(SHARPER * best, doubt)

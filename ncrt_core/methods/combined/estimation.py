@@ -13,6 +13,7 @@ from ncrt_core.methods.combined.territories import Territory, find_homes, survey
 
 DOMINANT = 3  # times the next label
 CLOSE_RIVAL = 0.7  # a label this near the owner's, in its very core, is a class that overlaps it
+TOO_VAGUE = 0.12  # a standard error at which a slope could not be seen
 MIN_KEPT = 0.05
 
 
@@ -65,7 +66,7 @@ def is_steady(place: Territory, extra_rates: FloatVector) -> bool:
     """Whether a class's extra wrong labels are spread through it evenly, as noise would be."""
     fading, error = place.fading
     kept = place.anchors[place.owner] / place.anchors.sum()
-    level = max(fading, 0) + 2 * error < extra_rates.sum()
+    level = error < TOO_VAGUE and max(fading, 0) + 2 * error < extra_rates.sum() < kept
     return bool(level and extra_rates.max() < CLOSE_RIVAL * kept)
 
 

@@ -14,11 +14,11 @@ from ncrt_core.features.neighbours import Neighbours
 from ncrt_core.features.propagation import as_shares
 from ncrt_core.methods.combined.sightings import Sightings
 
-SHORES = 3  # the widest gaps around each row
+SHORES = 2  # the widest gaps around each row
 MAX_APART = 0.9
 TWINS_APART = 0.02  # identical rows are a group however near the next ones lie
 MIXED = 0.2  # of islands hold several classes
-ALONE = 0.7  # a gap counts for less when it has only the row itself within
+ALONE = 0.6  # a gap counts for less when it has only the row itself within
 
 
 class Islands:

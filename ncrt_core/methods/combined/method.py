@@ -20,7 +20,8 @@ from ncrt_core.methods.shares import support
 from ncrt_core.methods.triage import Thresholds
 
 FIRST_TREES, SECOND_TREES = 40, 80
-SECOND_FEATURES = 0.3  # of the columns, tried at each split: cleaned labels reward a wider search
+SECOND_FEATURES = 0.5  # of the columns, tried at each split: cleaned labels reward a wider search
+FIRST_SAY = 0.2
 NEIGHBOURS = 40
 RARE = 0.02  # of the table
 MAX_BENEFIT = 3.0
@@ -39,7 +40,7 @@ class Combined:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
         # The figures are probabilities, so the same thresholds suit every table.
-        self.suggested = Thresholds(max_entropy=0.95, min_support=0.7, min_confidence=0.5)
+        self.suggested = Thresholds(max_entropy=0.95, min_support=0.7, min_confidence=0.4)
 
     def fit(self, rows: FloatMatrix, labels: IntVector, certain: BoolVector) -> None:
         rng, progress = np.random.default_rng(self._setup.seed), self._setup.progress
@@ -57,21 +58,22 @@ class Combined:
         near = self._index.among_themselves()
 
         progress("Comparing each label with those around it", 0.3)
-        self._first, self._votes = Forest(points, votes, FIRST_TREES, isqrt(columns), rng), votes
-        label_shares = self._first.label_shares(votes, None)
+        self._forest, self._votes = Forest(points, votes, FIRST_TREES, isqrt(columns), rng), votes
+        label_shares = self._forest.label_shares(votes, None)
 
         progress("Estimating how labels go wrong", 0.45)
         self._noise = estimate_noise(widely(label_shares), votes, near.index)
         sightings = Sightings(bundles, self._noise, widely(label_shares))
-        cleaned = sightings.cleaned(Opinion(self._first, label_shares, sightings, rng).fitted)
+        self._first = Opinion(self._forest, label_shares, sightings, rng)
+        cleaned = sightings.cleaned(self._first.fitted)
         self._benefit = benefit_of_the_doubt(cleaned.sum(axis=0))
 
         progress("Taking a second look, with the plain errors set right", 0.6)
-        second = Forest(points, cleaned, SECOND_TREES, ceil(SECOND_FEATURES * columns), rng)
-        self._opinion = Opinion(second, second.label_shares(votes, None), sightings, rng)
+        regrown = Forest(points, cleaned, SECOND_TREES, ceil(SECOND_FEATURES * columns), rng)
+        self._second = Opinion(regrown, regrown.label_shares(votes, None), sightings, rng)
 
         progress("Looking for small groups that stand apart", 0.9)
-        shares = self._opinion.fitted
+        shares = agreed(self._first.fitted, self._second.fitted)
         self._islands = Islands(points, near, shares, sightings)
         self._precedents = Precedents(bundles, near, shares)
         found = self._surroundings(shares, label_shares, near)
@@ -97,9 +99,10 @@ class Combined:
         return rows
 
     def _around_new(self, points: FloatMatrix) -> Surroundings:
-        label_shares = self._first.label_shares(self._votes, points)
+        label_shares = self._forest.label_shares(self._votes, points)
         near = self._index.nearest_to(points)
-        return self._surroundings(self._opinion.about(points), label_shares, near)
+        shares = agreed(self._first.about(points), self._second.about(points))
+        return self._surroundings(shares, label_shares, near)
 
     def _surroundings(
         self, shares: FloatMatrix, label_shares: FloatMatrix, near: Neighbours
@@ -115,6 +118,11 @@ class Combined:
 def as_points(rows: FloatMatrix) -> FloatMatrix:
     """The one layout that scikit-learn's trees read without a check."""
     return np.ascontiguousarray(rows, dtype=np.float32)
+
+
+def agreed(first: FloatMatrix, second: FloatMatrix) -> FloatMatrix:
+    """The second forest is the better, but it grew on the first's verdicts and may echo errors."""
+    return FIRST_SAY * first + (1 - FIRST_SAY) * second
 
 
 def widely(label_shares: FloatMatrix) -> FloatMatrix:

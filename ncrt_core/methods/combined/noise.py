@@ -7,7 +7,7 @@ import numpy as np
 from ncrt_core.arrays import FloatMatrix, IntVector
 from ncrt_core.features.propagation import as_shares
 
-HEDGE = 0.5
+HEDGE = 0.5  # the chance of true overlap where half of the labels seem to have slipped
 
 
 @dataclass(frozen=True, eq=False)

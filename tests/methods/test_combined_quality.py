@@ -1,0 +1,58 @@
+"""`combined` on public tables, read and spoiled as the app would."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import ncrt_core
+from ncrt_core.tables import Choices, find_sources, label_table, read_table
+
+NSL, CIC = "nsl-kdd/KDDTrain+_20Percent.txt", "cic-ids2017/cicids2017_sample_raw79.csv"
+UNSW, ZEEK = "unsw-nb15/UNSW_NB15_training-set.csv.gz", "iot-23/conn.log.labeled"
+
+
+@cache
+def scanned(path, noise=None, rate=0.0, rows=8_000):
+    """The report, with each row's true label and the one it has after accepting the noisy rows."""
+    data, rng = label_table(read_table(find_sources([path])), Choices()), np.random.default_rng(11)
+    picked = rng.permutation(len(data.features))[:rows]
+    names, codes = np.array(data.labels.names), data.labels.codes[picked]
+    other = names[(codes + rng.integers(1, len(names), len(codes))) % len(names)]
+    wrong = data.benign if noise == "missed" else other
+    labels = np.where(rng.random(len(codes)) < rate, wrong, names[codes])
+    report = ncrt_core.scan(data.features.iloc[picked].assign(label=labels), "label").to_frame()
+    fixed = report["proposed"].where(report["status"] == "noisy", report["label"])
+    return report.assign(truth=names[codes], fixed=fixed)
+
+
+@pytest.mark.parametrize("file", [NSL, CIC, ZEEK])
+def test_untouched_labels_are_left_alone(public_data, file):
+    assert (scanned(public_data / file)["status"] == "noisy").mean() <= 0.001
+
+
+@pytest.mark.parametrize(
+    ("file", "noise", "rate"),
+    [(NSL, "uniform", 0.02), (NSL, "missed", 0.6), (CIC, "uniform", 0.3), (ZEEK, "missed", 0.3)],
+)
+def test_nine_in_ten_wrong_labels_go_and_rare_classes_stay(public_data, file, noise, rate):
+    report = scanned(public_data / file, noise, rate)
+    was_wrong, is_wrong = report["label"] != report["truth"], report["fixed"] != report["truth"]
+    rare = report.groupby("truth")["truth"].transform("size") < 100
+    assert is_wrong.sum() < 0.1 * was_wrong.sum()
+    assert is_wrong[rare & ~was_wrong].mean() < 0.1
+
+
+def test_proposals_are_right_as_often_as_their_confidence_says(public_data):
+    report = scanned(public_data / UNSW, "uniform", 0.2)
+    moved = report[report["proposed"] != report["label"]]
+    moved = moved.assign(right=moved["proposed"] == moved["truth"])
+    bands = moved.groupby(pd.cut(moved["confidence"], [0.5, 0.8, 0.95, 1]))
+    np.testing.assert_allclose(bands["right"].mean(), bands["confidence"].mean(), atol=0.1)
+
+
+def test_overlapping_attacks_are_hard_and_no_class_loses_a_tenth(public_data):
+    report = scanned(public_data / UNSW, rows=None)
+    assert (report["fixed"] != report["truth"]).groupby(report["truth"]).mean().max() < 0.1
+    assert (report["status"][report["truth"] == "Backdoor"] == "hard").mean() > 0.8
