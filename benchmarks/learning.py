@@ -17,7 +17,6 @@ import pandas as pd
 
 from ncrt_core.arrays import IntVector
 from ncrt_core.methods.catalogue import DEFAULT_METHOD, METHODS
-from ncrt_core.methods.triage import Status
 from ncrt_core.pipeline.scanning import Recipe, run_scan
 from ncrt_core.review.decisions import Decision, Kind, apply_decisions, spell
 from ncrt_core.tables import Choices, LabelledTable, label_table, table_from_frame
@@ -50,10 +49,7 @@ def queue(data: LabelledTable, recipe: Recipe, truth: np.ndarray, seen: IntVecto
     answers = truth[seen]
     decisions = [Decision(seen[answers == name], Kind.RELABEL, name) for name in np.unique(answers)]
     findings = run_scan(data, recipe, apply_decisions(data.labels, decisions))
-    status = findings.status(findings.suggested)
-    order = np.lexsort(
-        (-findings.evidence.suspicion, status != Status.NOISY, status == Status.CLEAN)
-    )
+    order = findings.review_order(findings.suggested)
     return order[~np.isin(order, seen)]
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from sklearn.utils import gen_batches
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector
 from ncrt_core.errors import InputError
@@ -11,6 +12,7 @@ from ncrt_core.features.neighbours import NeighbourIndex
 from ncrt_core.methods.base import NEW_ROW, Method, Progress, Scores, Setup, no_progress
 from ncrt_core.methods.catalogue import DEFAULT_METHOD, build_method
 from ncrt_core.methods.triage import Evidence, Thresholds
+from ncrt_core.pipeline.reference import choose_reference
 from ncrt_core.review.decisions import Decided, apply_decisions
 from ncrt_core.review.findings import Findings
 from ncrt_core.review.groups import Standing, ValueVotes, find_groups, take_stock
@@ -20,6 +22,7 @@ from ncrt_core.tables import Families, LabelledTable, find_twins
 MAX_SEED = 2**32 - 1
 DIGITS = 6  # so that the figure in a report is the very one that a threshold met
 LABEL_VOTERS = 10
+PART = 250_000  # rows scored at a time
 
 
 @dataclass(frozen=True)
@@ -53,22 +56,22 @@ def run_scan(
         len(families.names),
         recipe.seed,
         recipe.thresholds,
-        lambda stage, share: progress(stage, 0.05 + 0.8 * share),
+        lambda stage, share: progress(stage, 0.05 + 0.6 * share),
     )
     method = build_method(recipe.method, setup)
 
     progress("Encoding the features", 0.0)
     rows = fit_encoding(data.features, training).apply(data.features)
-    method.fit(rows[training], taught[training], decided.certain[training])
+    twin = find_twins(data.features).of_row
+    fitted = choose_reference(rows, twin, taught, decided.certain, training, recipe.seed)
+    method.fit(rows[fitted], taught[fitted], decided.certain[fitted])
 
-    progress("Scoring every row", 0.85)
-    scores = _score(method, rows, given, taught, training)
+    scores = _score(method, rows, given, taught, fitted, progress)
     scores = heed_decisions(scores, rows, given, taught, decided.certain, training, recipe.seed)
     evidence = _evidence(scores, given)
     points = method.embed(rows)
 
     progress("Grouping similar rows", 0.92)
-    twin = find_twins(data.features).of_row
     thresholds = recipe.thresholds or method.suggested
     standing = take_stock(given, evidence, thresholds, taught, decided.certain)
     voters = np.where(training, decided.label, UNLABELLED)
@@ -110,13 +113,22 @@ def _check_scannable(data: LabelledTable, training_classes: IntVector) -> None:
 
 
 def _score(
-    method: Method, rows: FloatMatrix, given: IntVector, taught: IntVector, training: BoolVector
+    method: Method,
+    rows: FloatMatrix,
+    given: IntVector,
+    taught: IntVector,
+    fitted: BoolVector,
+    progress: Progress,
 ) -> Scores:
     """Every row, against the table's own label."""
-    reference = np.where(training, np.cumsum(training) - 1, NEW_ROW)
-    scores = method.score(rows, given, reference)
+    reference = np.where(fitted, np.cumsum(fitted) - 1, NEW_ROW)
+    parts = []
+    for part in gen_batches(len(rows), PART):
+        progress("Scoring every row", 0.65 + 0.27 * part.start / len(rows))
+        parts.append(vars(method.score(rows[part], given[part], reference[part])).values())
+    scores = Scores(*map(np.concatenate, zip(*parts, strict=True)))
     # Fitted on corrected labels, a method would trust the old ones as much: leave them out.
-    if (changed := training & (taught != given)).any():
+    if (changed := taught != given).any():
         blank = np.full(changed.sum(), UNLABELLED)
         scores.beliefs[changed] = method.score(rows[changed], blank, reference[changed]).beliefs
     return scores

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from ncrt_core.arrays import FloatMatrix, IntVector
-from ncrt_core.methods.triage import Evidence, Thresholds, triage
+from ncrt_core.methods.triage import Evidence, Status, Thresholds, triage
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,3 +23,8 @@ class Findings:
 
     def status(self, thresholds: Thresholds) -> IntVector:
         return triage(self.evidence, self.given, thresholds)
+
+    def review_order(self, thresholds: Thresholds) -> IntVector:
+        """Noisy rows, then hard, unlabelled and clean ones; within each, most suspect first."""
+        status = self.status(thresholds)
+        return np.lexsort((-self.evidence.suspicion, status, status == Status.CLEAN))

@@ -7,7 +7,6 @@ import numpy as np
 
 from ncrt_core.arrays import BoolVector, IntVector
 from ncrt_core.errors import InputError
-from ncrt_core.methods.triage import Status, Thresholds
 from ncrt_core.pipeline.metrics import Errors, find_errors
 from ncrt_core.pipeline.scanning import classes_of
 from ncrt_core.review.bulk import Plan, naming, plan_bulk
@@ -21,17 +20,12 @@ from ncrt_core.workspace.scans import StoredScan, list_scans, load_findings
 from ncrt_core.workspace.store import Workspace
 
 _status = lru_cache(maxsize=4)(Findings.status)
+_review_order = lru_cache(maxsize=4)(Findings.review_order)
 
 
 @lru_cache(maxsize=4)
 def _decided(data: LabelledTable, history: History) -> Decided:
     return apply_decisions(data.labels, history.in_force())
-
-
-@lru_cache(maxsize=4)
-def _review_order(findings: Findings, thresholds: Thresholds) -> IntVector:
-    last = np.where(_status(findings, thresholds) == Status.CLEAN, len(Status), 0)
-    return np.lexsort((-findings.evidence.suspicion, last + _status(findings, thresholds)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +56,6 @@ class Desk:
 
     @property
     def review_order(self) -> IntVector:
-        """Noisy rows, then hard, unlabelled and clean ones; within each, most suspect first."""
         return _review_order(self.findings, self.scan.thresholds)
 
     @cached_property
