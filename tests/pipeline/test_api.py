@@ -63,6 +63,15 @@ def test_labels_come_back_in_their_own_type(flows, values):
     assert report["label"].dtype == report["proposed"].dtype == frame["label"].dtype
 
 
+def test_the_default_method_corrects_the_demos_scattered_errors():
+    flows, truth = demo_flows()
+    report = ncrt_core.scan(flows).to_frame()
+    scattered = (flows["label"] != truth) & (flows["src_ip"] != "192.168.10.8")
+    noisy = report["status"] == "noisy"
+    assert noisy[scattered].mean() > 0.85
+    assert (report["proposed"] == truth)[noisy].mean() > 0.98
+
+
 def test_a_row_with_no_label_gets_a_proposal(flows):
     blank = flows["dst_port"].eq(53).to_numpy() & (np.arange(len(flows)) % 5 == 0)
     report = ncrt_core.scan(flows.assign(label=flows["label"].mask(blank))).to_frame()
