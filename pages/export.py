@@ -13,7 +13,7 @@ from ncrt_core.review.cells import counted
 from ncrt_core.review.decisions import Kind
 from ncrt_core.tables import Edits, ExportOptions, open_questions, sheet_bytes, suggests_merge
 from ncrt_core.workspace.change_log import change_log
-from ncrt_core.workspace.desk import Desk
+from ncrt_core.workspace.desk import Desk, open_desk
 from ncrt_core.workspace.exporting import (
     LEAVE_OUT,
     Extras,
@@ -137,9 +137,13 @@ def offer_downloads(desk: Desk) -> None:
     options = ask_second_labels(desk, edits, chosen)
     failures = st.session_state.setdefault("export failures", [])
 
+    def latest() -> Desk:
+        """Another tab may have decided more since this page was drawn."""
+        return open_desk(desk.workspace, desk.dataset)
+
     def build() -> bytes:
         try:
-            return export_download(desk, options or chosen, extras)
+            return export_download(latest(), options or chosen, extras)
         except EXPECTED_ERRORS as error:
             failures.append(explain(error))
             raise
@@ -159,7 +163,7 @@ def offer_downloads(desk: Desk) -> None:
         log, report = st.columns(2)
         log.download_button(
             "Change log",
-            lambda: sheet_bytes(change_log(desk)),
+            lambda: sheet_bytes(change_log(latest())),
             "change-log.csv",
             help="Every decision, row by row. A colleague can import it under Review → History.",
             on_click="ignore",
@@ -167,7 +171,7 @@ def offer_downloads(desk: Desk) -> None:
         )
         report.download_button(
             "Report",
-            lambda: html_report(desk),
+            lambda: html_report(latest()),
             "label-review.html",
             help="One HTML file: checksums, method, changes, rules and the spot check.",
             on_click="ignore",

@@ -84,7 +84,7 @@ def _export(command: ArgumentParser) -> None:
     add("--out", type=Path, metavar="DEST", help="a file for one source, a folder for several")
     add("--accept-all", action="store_true", help="first accept the undecided noisy rows")
     add("--rules", type=Path, metavar="FILE", help="first apply these rules")
-    add("--dry-run", action="store_true", help="say what would change, and store nothing")
+    add("--dry-run", action="store_true", help="say what would change; record and write nothing")
     add("--log", type=Path, metavar="FILE", help="also write the change log")
     add("--report", type=Path, metavar="FILE", help="also write the HTML report")
     add("--format", choices=("csv", "parquet", "xlsx"), help="default: each source's own")
@@ -95,8 +95,8 @@ def _export(command: ArgumentParser) -> None:
     add(
         "--leave-out",
         action="append",
-        choices=("dropped", "unsure", "suspect", "none"),
-        help="rows to leave out; repeatable; default: dropped",
+        choices=("unsure", "suspect", "none"),
+        help="also leave out these rows; repeatable; none keeps even dropped ones",
     )
     add(
         "--second-label",

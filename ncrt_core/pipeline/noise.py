@@ -11,7 +11,8 @@ from ncrt_core.arrays import UNLABELLED, FloatMatrix, IntVector
 from ncrt_core.errors import InputError
 from ncrt_core.features.encoding import fit_encoding
 from ncrt_core.review.decisions import spell
-from ncrt_core.tables import Choices, LabelledTable, label_table
+from ncrt_core.tables import Choices, LabelledTable, Labels, label_table
+from ncrt_core.tables.cells import fold
 
 NOISE_KINDS = {
     "uniform": "A row takes any other class, all equally likely.",
@@ -75,6 +76,8 @@ class Noise:
 
 
 def parse_noise(text: str, seed: int) -> Noise:
+    from ncrt_core.pipeline.scanning import Recipe  # slow to load, and `inspect` has no need
+
     kind, _, percent = text.partition("-")
     try:
         rate = float(percent)
@@ -82,7 +85,7 @@ def parse_noise(text: str, seed: int) -> Noise:
         raise InputError(
             f'Noise is written like "uniform-20" or "uniform+block-20", not "{text}".'
         ) from None
-    return Noise(kind, rate, seed)
+    return Noise(kind, rate, Recipe(seed=seed).seed)  # a recipe refuses a seed out of range
 
 
 def spoil_codes(
@@ -120,11 +123,20 @@ def _places(data: LabelledTable) -> FloatMatrix:
     return fit_encoding(data.features, everything).apply(data.features).astype(np.float64)
 
 
+def _fixed_order(labels: Labels) -> list[int]:
+    """The classes as they stand with nothing held out, so that a test split moves no error."""
+    keys = [(v if isinstance(v, int | float) else np.inf, fold(v)) for v in labels.values]
+    return sorted(range(len(keys)), key=keys.__getitem__)
+
+
 def spoil(data: LabelledTable, noise: Noise) -> LabelledTable:
     """The same table with its label column spoiled; nothing in it recalls the true labels."""
     labels, frame = data.labels, data.table.frame
     rows = None if BY_CHANCE.issuperset(noise.kinds) else _places(data)
-    codes = spoil_codes(labels.codes, labels.names, noise.settled_for(data), rows)
+    order = _fixed_order(labels)
+    truth = np.append(np.argsort(order), UNLABELLED)[labels.codes]
+    drawn = spoil_codes(truth, tuple(labels.names[c] for c in order), noise.settled_for(data), rows)
+    codes = np.append(order, UNLABELLED)[drawn]
     cells = frame[data.label].astype(object)
     cells = cells.where(codes == labels.codes, spell(labels.values, codes))
     table = replace(data.table, frame=frame.assign(**{data.label: cells.infer_objects()}))

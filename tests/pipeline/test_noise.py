@@ -69,6 +69,22 @@ def test_changing_a_columns_role_moves_no_injected_error():
     assert (plain.labels.codes == changed.labels.codes).all()
 
 
+@pytest.mark.parametrize("names", [("attack", "benign", "dos"), (1, 2, 10)])
+def test_holding_out_a_whole_class_moves_no_injected_error(names):
+    frame = pd.DataFrame({"x": np.arange(300) % 7, "label": np.resize(names, 300)})
+    frame["part"] = np.where(frame["label"] == names[0], "test", "train")
+    whole, noise = labelled(frame, label="label"), Noise("uniform", 50)
+    split = labelled(frame, label="label", holdout=("part=test",))
+    expected = np.array(names)[spoil_codes(whole.labels.codes, whole.labels.names, noise)]
+    for data in (whole, split):
+        assert (spoil(data, noise).table.frame["label"] == expected).all()
+
+
+def test_a_negative_seed_is_refused():
+    with pytest.raises(InputError, match="seed"):
+        parse_noise("uniform-20", -1)
+
+
 def test_the_drawn_matrix_has_true_classes_down_the_side_and_the_largest_first():
     truth, given = np.array([0, 1, 1, 1, 1, -1]), np.array([1, 1, 1, 1, 0, -1])
     found = transition_matrix(truth, given, ("rare", "common"))
