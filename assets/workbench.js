@@ -37,6 +37,7 @@ export default component((root, send) => {
 
   function decide(kind, label = null, note = "") {
     const card = queue.current;
+    if (kind === "relabel" && label === card.label && noun() === "row") return decide("keep");
     const leaves = kind === "drop" || (label !== null && label !== card.label);
     // The label on screen is the one that stays, even if an earlier decision put it there.
     const stays = noun() === "row" && kind !== "note" ? card.label : null;

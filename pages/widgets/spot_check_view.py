@@ -37,8 +37,8 @@ def _show_estimate(estimate: Estimate) -> None:
     show_text(estimate.words, "info")
     if doubted := estimate.cannot_vouch_for:
         show_text(
-            f"It cannot vouch for {listed(doubted, 50)}: more than {VOUCH_BELOW:.0%} of each "
-            "could still be wrong.",
+            f"It cannot vouch for {listed(doubted, 50)}: over {VOUCH_BELOW:.0%} of such a "
+            "class could still be wrong.",
             "warning",
         )
     st.dataframe(
