@@ -66,9 +66,9 @@ def is_steady(place: Territory, extra_rates: FloatVector) -> bool:
     """Whether a class's extra wrong labels are spread through it evenly, as noise would be."""
     fading, error = place.fading
     kept = place.anchors[place.owner] / place.anchors.sum()
-    # Chance could hide a slope, but only a territory that meets others can have one.
-    slope = max(fading, 0) + min(2 * error, place.mingling)
-    level = error < TOO_VAGUE and slope < extra_rates.sum() < kept
+    # Chance could hide a slope, and more likely so in a territory that meets others.
+    slope = max(fading, 0) + error + min(error, place.mingling)
+    level = error < TOO_VAGUE and max(slope, 2 * error) < extra_rates.sum() < kept
     return bool(level and extra_rates.max() < CLOSE_RIVAL * kept)
 
 
