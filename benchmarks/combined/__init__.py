@@ -1,0 +1,1 @@
+"""The figures of docs/combined.md. Each script is judged by the outside scoreboard."""

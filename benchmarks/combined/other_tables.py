@@ -1,0 +1,37 @@
+"""The scoreboard's noise and measures on tables that it leaves out, with every class kept apart."""
+
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks.combined.judge import options, scoreboard
+from ncrt_core.tables import Choices, find_sources, label_table, read_table
+
+FILES = {
+    "netflow": "netflow/nf_bot_iot_v2_reduced.csv.gz",
+    "zeek": "iot-23/conn.log.labeled",
+    "nsl, ungrouped": "nsl-kdd/KDDTrain+_20Percent.txt",
+    "cic, ungrouped": "cic-ids2017/cicids2017_sample_raw79.csv",
+}
+
+
+def load(path: Path) -> tuple[pd.DataFrame, pd.Series]:
+    data = label_table(read_table(find_sources([path])), Choices())
+    names = pd.Series(data.labels.names).replace(data.benign, "benign")
+    return data.features, names[data.labels.codes]
+
+
+def main() -> None:
+    args = options(__doc__, "none uniform-2 uniform-20 missed-40 boundary-20").parse_args()
+    judge = scoreboard(args.scoreboard)
+    for name, file in FILES.items():
+        judge.DATASETS[name] = partial(load, args.scoreboard.parent / "data" / file)
+    cases = judge.all_cases(list(FILES), args.noises, args.seeds)
+    scores = judge.score({"ours": partial(judge.run_product, None)}, cases)
+    shown = ["given", "left", "broken", "rare_kept", "sure_right"]
+    print(scores.groupby(["dataset", "noise"], sort=False)[shown].mean().round(2).to_string())
+
+
+if __name__ == "__main__":
+    main()
