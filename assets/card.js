@@ -45,14 +45,15 @@ function reason({ feature, value, bins, own, given, rival }, [givenName, rivalNa
     ),
   );
   const ends = [bins[0].split(" to ")[0], bins.length > 1 && bins.at(-1).split(" to ").at(-1)];
-  const ticks = bins.length <= 5 ? bins : ends;
+  const namesFit = bins.length <= 5 && !bins.some((name) => name.includes(" to "));
+  const ticks = namesFit ? bins : ends;
   return el(
     ".reason",
     {},
     el(".heading", { title: `${feature}: ${value}` }, el("span", {}, feature), el("b", {}, value)),
     el(".bins", {}, columns),
     el(
-      bins.length <= 5 ? ".ticks.each" : ".ticks",
+      namesFit ? ".ticks.each" : ".ticks",
       {},
       ticks.map((text) => el("span", {}, text)),
     ),

@@ -69,6 +69,8 @@ def _places(column: pd.Series, one: str, many: str) -> str:
     if share >= MOST:
         portion = "all" if share == 1 else f"{int(100 * share)}%"
         return f"{portion} {one} {cell_text(counts.index[0])}"
+    if len(counts) == 2:
+        return f"{one} {' or '.join(map(cell_text, counts.index))}"
     block = common_block(counts.index)
     return many.format(f"{len(counts):,}") + (f" in {block}" if block else "")
 

@@ -135,16 +135,31 @@ def _row_verdict(desk: Desk, row: int) -> str:
     )
 
 
+def _mix(names: tuple[str, ...], codes: IntVector) -> list[str]:
+    """Such as "9 DoS" and "3 Benign", the commonest first."""
+    counts = pd.Series(codes).value_counts()
+    words = spell(names, counts.index.to_numpy(), NO_LABEL)
+    return [f"{count:,} {word}" for count, word in zip(counts, words, strict=True)]
+
+
+def _family_remarks(desk: Desk, rows: IntVector) -> list[str]:
+    """Where a scan tells families apart, one group can hold several detailed labels."""
+    findings = desk.findings
+    moved = rows[findings.evidence.proposal[rows] != findings.given[rows]]
+    mixes = {
+        "Labelled": _mix(desk.decided.names, desk.decided.label[rows]),
+        "Proposed row by row": _mix(findings.labels, findings.offered[moved]),
+    }
+    return [f"{words}: {listed(mix, 4)}" for words, mix in mixes.items() if len(mix) > 1]
+
+
 def _twin_remark(desk: Desk, row: int, twins: IntVector) -> list[str]:
     if len(twins) == 1:
         return []
-    codes, counts = np.unique(desk.decided.label[twins], return_counts=True)
-    order = np.argsort(-counts)
-    names = spell(desk.decided.names, codes[order], NO_LABEL)
-    mix = listed([f"{count:,} {name}" for count, name in zip(counts[order], names, strict=True)])
-    tangled = len(codes) > 1 and desk.status[row] == Status.HARD
+    mix = _mix(desk.decided.names, desk.decided.label[twins])
+    tangled = len(mix) > 1 and desk.status[row] == Status.HARD
     ending = " These columns cannot tell them apart." * bool(tangled)
-    return [f"One of {len(twins):,} identical rows: {mix}.{ending}"]
+    return [f"One of {len(twins):,} identical rows: {listed(mix)}.{ending}"]
 
 
 def group_cards(desk: Desk, parts: list[tuple[str, IntVector]]) -> list[Card]:
@@ -175,6 +190,7 @@ def group_cards(desk: Desk, parts: list[tuple[str, IntVector]]) -> list[Card]:
                 .round(4)
                 .tolist(),
                 halves=listed(list(spell(decided.names, halved))) or None,
+                remarks=_family_remarks(desk, rows),
                 strays=find_strays(desk.data, rows),
                 splittable=can_split(findings, rows),
                 **_shared(desk, rows, look, texts, tags),

@@ -37,7 +37,7 @@ def class_balance(desk: Desk) -> pd.DataFrame:
             "after": count(decided.label),
             "dropped": count(decided.label[decided.kind == Kind.DROP]),
         }
-    ).sort_values("before", ascending=False, kind="stable")
+    ).sort_values(["lost", "gained", "before"], ascending=False)
 
 
 def action_words(action: Action) -> str:
