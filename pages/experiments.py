@@ -12,10 +12,11 @@ from ncrt_core.experiments.store import (
     start_experiment,
 )
 from ncrt_core.review.cells import counted
-from ncrt_core.workspace.jobs import FAILED, RUNNING, Job, cancel_job
+from ncrt_core.workspace.jobs import FAILED, RUNNING, Job
 from pages.widgets.grid_form import choose_experiment
 from pages.widgets.polling import keep_checking
 from pages.widgets.results_view import offer_outputs, show_noise, show_results
+from pages.widgets.scanning import show_job
 from pages.widgets.session import open_current_desk, show_heading, workspace
 from pages.widgets.text import show_text
 
@@ -37,10 +38,7 @@ def watch(experiment: Experiment, seen: Job) -> None:
     assert job is not None
     if (job.state, job.share) != (seen.state, seen.share):
         st.rerun()
-    with st.container(horizontal=True, vertical_alignment="center", border=True, gap="medium"):
-        st.progress(min(job.share, 1.0), f"Experiment: {job.stage}")
-        st.caption("You can reload or close this tab.", width="content")
-        st.button("Stop", on_click=cancel_job, args=(workspace(), job))
+    show_job(job, f"Experiment: {job.stage}", "Stop")
 
 
 def show_standing(experiment: Experiment, job: Job | None, results: Results) -> None:

@@ -11,7 +11,7 @@ from ncrt_core.methods.combined import Combined
 from ncrt_core.methods.ncrt import Ncrt
 from ncrt_core.methods.sentinel import MIN_CONFIDENCE, MIN_SUPPORT, Sentinel
 from ncrt_core.methods.triage import Status, Thresholds, triage
-from ncrt_core.pipeline.scanning import _evidence
+from ncrt_core.pipeline.scanning import evidence_of
 
 
 def _fit(method: Method, task: Task) -> None:
@@ -22,7 +22,7 @@ def combined(task: Task) -> IntVector:
     """Every noisy row's proposal is accepted, at the suggested thresholds."""
     _fit(method := Combined(Setup(task.classes, task.seed)), task)
     scores = method.score(task.rows, task.labels, np.arange(len(task.labels)))
-    evidence = _evidence(scores, task.labels)
+    evidence = evidence_of(scores, task.labels)
     noisy = triage(evidence, task.labels, method.suggested) == Status.NOISY
     return np.where(noisy, evidence.proposal, task.labels)
 

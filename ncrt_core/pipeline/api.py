@@ -12,6 +12,7 @@ from ncrt_core.pipeline.scanning import Recipe, run_scan
 from ncrt_core.tables import (
     Choices,
     Grouping,
+    Table,
     find_sources,
     label_table,
     read_table,
@@ -19,10 +20,11 @@ from ncrt_core.tables import (
 )
 
 PathName = str | PathLike[str]
+TableLike = pd.DataFrame | PathName | Sequence[PathName]
 
 
 def scan(
-    frame_or_path: pd.DataFrame | PathName | Sequence[PathName],
+    frame_or_path: TableLike,
     label: str | None = None,
     method: str = DEFAULT_METHOD,
     seed: int = 0,
@@ -41,17 +43,19 @@ def scan(
     """
     recipe = Recipe(method, seed)
     check_thresholds(theta_h, theta_p, confidence)
-    if isinstance(frame_or_path, pd.DataFrame):
-        table = table_from_frame(frame_or_path)
-    else:
-        paths = [frame_or_path] if isinstance(frame_or_path, str | PathLike) else frame_or_path
-        table = read_table(find_sources([Path(path) for path in paths]))
     label = None if label is None else str(label)
     choices = Choices(label, _names(ignore), _names(use), _names(holdout), grouping)
-    data = label_table(table, choices)
+    data = label_table(load_table(frame_or_path), choices)
     findings = run_scan(data, recipe)
     thresholds = adjust_thresholds(findings.suggested, theta_h, theta_p, confidence)
     return ScanResult(data, findings, thresholds)
+
+
+def load_table(frame_or_path: TableLike) -> Table:
+    if isinstance(frame_or_path, pd.DataFrame):
+        return table_from_frame(frame_or_path)
+    paths = [frame_or_path] if isinstance(frame_or_path, str | PathLike) else frame_or_path
+    return read_table(find_sources([Path(path) for path in paths]))
 
 
 def _names(names: str | Sequence[str]) -> tuple[str, ...]:

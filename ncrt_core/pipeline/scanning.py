@@ -68,7 +68,7 @@ def run_scan(
 
     scores = _score(method, rows, given, taught, fitted, progress)
     scores = heed_decisions(scores, rows, given, taught, decided.certain, training, recipe.seed)
-    evidence = _evidence(scores, given)
+    evidence = evidence_of(scores, given)
     points = method.embed(rows)
 
     progress("Grouping similar rows", 0.92)
@@ -134,7 +134,7 @@ def _score(
     return scores
 
 
-def _evidence(scores: Scores, given: IntVector) -> Evidence:
+def evidence_of(scores: Scores, given: IntVector) -> Evidence:
     def tidy(values: np.ndarray) -> np.ndarray:
         return values.astype(np.float64).clip(0, 1).round(DIGITS)
 

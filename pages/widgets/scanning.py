@@ -13,6 +13,7 @@ from ncrt_core.workspace.jobs import (
     DONE,
     FAILED,
     RUNNING,
+    Job,
     cancel_job,
     latest_job,
     start_job,
@@ -48,10 +49,14 @@ def _watch(dataset: Dataset, then: str | None) -> None:
         st.switch_page(then)
     if job.state != RUNNING:
         st.rerun()
+    show_job(job, f"Scanning: {job.stage}…", "Cancel")
+
+
+def show_job(job: Job, words: str, stop: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", border=True, gap="medium"):
-        st.progress(min(job.share, 1.0), f"Scanning: {job.stage}…")
+        st.progress(min(job.share, 1.0), words)
         st.caption("You can reload or close this tab.", width="content")
-        st.button("Cancel", on_click=cancel_job, args=(workspace(), job))
+        st.button(stop, on_click=cancel_job, args=(workspace(), job))
 
 
 def require_scan(desk: Desk) -> None:
