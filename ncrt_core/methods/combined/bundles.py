@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ncrt_core.arrays import BoolVector, FloatMatrix, IntVector
-from ncrt_core.features.twins import find_twins
+from ncrt_core.tables import find_twins
 
 # More than one, so that a bundle can be left out and still hear from its twins.
 BUNDLES_A_SET = 8

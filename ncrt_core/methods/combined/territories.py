@@ -10,6 +10,8 @@ from ncrt_core.arrays import BoolVector, FloatMatrix, FloatVector, IntMatrix, In
 CHANCE = 1e-3  # a count less likely than this is taken to have a cause
 LEAD = 1.15  # in its own territory a label is at least this much commoner than in another's
 SEED_VOTES = 10
+# Of a label's votes, tried in turn: under heavy noise, the purest fifth is too few to tell.
+SEED_SHARES = 0.2, 1.0
 ROUNDS = 3
 NEXT_DOOR = 7  # neighbours: as many as a bundle can have twins
 LAYERS = np.array([0.3, 0.75])  # where the core and the ring end, in shares of a territory
@@ -42,10 +44,18 @@ class Territory:
 
 def find_homes(around: FloatMatrix, votes: FloatMatrix) -> IntVector:
     """Whose territory each bundle lies in. That needs no majority: most labels may be lost."""
+    for seed_share in SEED_SHARES:
+        home = settle_homes(around, votes, seed_share)
+        if np.ptp(home):
+            break
+    return home
+
+
+def settle_homes(around: FloatMatrix, votes: FloatMatrix, seed_share: float) -> IntVector:
     tallies: dict[int, FloatVector] = {}
     for label in np.flatnonzero(votes.any(axis=0)).tolist():
         ranked = votes[np.argsort(-around[:, label], kind="stable")]
-        wanted = max(SEED_VOTES, votes[:, label].sum() / 5)
+        wanted = max(SEED_VOTES, seed_share * votes[:, label].sum())
         tallies[label] = ranked[: rows_holding(ranked, wanted)].sum(axis=0)
     for _ in range(ROUNDS):
         owners = distinct_owners(tallies)
