@@ -15,6 +15,8 @@ from ncrt_core.methods.triage import Evidence, Status, Thresholds, triage
         (-1, 0.0, 0.0, 1, 1.0, Status.UNLABELLED),
     ],
 )
-def test_each_threshold_includes_its_own_value(label, entropy, support, proposal, confidence, status):
+def test_each_threshold_includes_its_own_value(
+    label, entropy, support, proposal, confidence, status
+):
     evidence = Evidence(*(np.array([x]) for x in (entropy, support, proposal, confidence, 0.5)))
     assert triage(evidence, np.array([label]), Thresholds(0.6, 0.5, 0.8)) == [status]
