@@ -7,8 +7,8 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --e
 run: .venv/installed
 	$(BIN)/ncrt app $(ARGS)
 
-test: lint
-	$(BIN)/pytest $(ARGS)
+test: lint .venv/oidc
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadgroup $(ARGS)
 
 lint: .venv/installed-for-tests
 	$(BIN)/ruff check .
@@ -27,3 +27,7 @@ $(BIN)/python:
 .venv/installed-for-tests: .venv/installed requirements-test.txt
 	$(INSTALL) ".[test]"
 	touch $@
+
+# An OpenID provider for the sign-in tests, which are skipped where there is no Node.js.
+.venv/oidc: | $(BIN)/python
+	-npm install --silent --prefix $@ oidc-provider@8.8.1

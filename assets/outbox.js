@@ -10,6 +10,9 @@ let lastOrder = 0;
 // One key for each decision, so that two tabs never overwrite each other's.
 const prefix = (workspace) => `ncrt:${workspace}:`;
 
+// Not randomUUID, which pages served over plain HTTP do not have.
+const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
 export function pending(workspace) {
   return Object.keys(localStorage)
     .filter((key) => key.startsWith(prefix(workspace)))
@@ -20,7 +23,7 @@ export function pending(workspace) {
 
 export function post(workspace, operation) {
   lastOrder = Math.max(lastOrder + 1, Date.now());
-  const stamped = { ...operation, id: crypto.randomUUID(), order: lastOrder };
+  const stamped = { ...operation, id: newId(), order: lastOrder };
   localStorage.setItem(prefix(workspace) + stamped.id, JSON.stringify(stamped));
   changes.dispatchEvent(new Event("posted"));
   return stamped;

@@ -15,6 +15,7 @@ export class Queue {
     this.trail = []; // cards left behind, for "back"
     this.ahead = []; // cards to return to after "back" or "undo"
     this.made = new Map(); // id → a decision made here, with its card
+    this.seen = new WeakMap(); // card → the last action that it takes into account
     this.current = data.cards.find(({ key }) => key === start) ?? null;
     this.awaited = null; // until it holds of the server's data, no card is shown
     this.update(data);
@@ -27,6 +28,7 @@ export class Queue {
 
   update(data) {
     this.data = data;
+    data.cards.forEach((card) => this.seen.set(card, data.last));
     data.refused.forEach((id) => this.made.delete(id));
     const settled = new Set([...data.known, ...data.refused]);
     this.unseen = this.unseen.filter(({ id }) => !settled.has(id));
@@ -88,7 +90,7 @@ export class Queue {
     const earlier = decision.kind !== "note" && this.decisionOn(card);
     // A group's decision passes over decided rows, so the earlier one has to go first.
     if (earlier && how === "group") this.#reverse("undo", earlier.id);
-    const operation = this.#post({ ...decision, how, key: card.key });
+    const operation = this.#post({ ...decision, how, key: card.key, seen: this.seen.get(card) });
     this.made.set(operation.id, { ...operation, card });
     if (decision.kind === "note") return;
     // These may stay in the server's queue, and should not come straight back.
@@ -109,7 +111,9 @@ export class Queue {
   }
 
   undo() {
-    const entry = this.stacks.undo.at(-1);
+    // Another tab of this browser may have acted since.
+    const { undo } = this.stacks;
+    const entry = undo.findLast(({ id }) => this.made.has(id)) ?? undo.at(-1);
     const operation = this.#reverse("undo", entry.id);
     const made = this.made.get(entry.id);
     if (made) this.#show(made.card);

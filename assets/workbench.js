@@ -189,7 +189,7 @@ export default component((root, send) => {
       {
         key: "z",
         words: "Undo",
-        help: "Undo the last action",
+        help: "Undo your last action",
         when: undo.length,
         run: () => tell("Undone", queue.undo()),
       },

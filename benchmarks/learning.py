@@ -17,7 +17,8 @@ import pandas as pd
 
 from ncrt_core.arrays import IntVector
 from ncrt_core.methods.catalogue import DEFAULT_METHOD, METHODS
-from ncrt_core.pipeline.scanning import Recipe, run_scan
+from ncrt_core.pipeline.recipe import Recipe
+from ncrt_core.pipeline.scanning import run_scan
 from ncrt_core.review.decisions import Decision, Kind, apply_decisions, spell
 from ncrt_core.tables import Choices, LabelledTable, label_table, table_from_frame
 

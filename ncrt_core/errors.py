@@ -10,12 +10,25 @@ class InputError(ValueError):
 # What can go wrong with no fault in the code; the CLI, the pages and the jobs all explain these.
 EXPECTED_ERRORS = (InputError, OSError, MemoryError, sqlite3.DatabaseError)
 
+_DATABASE_FAULTS = {
+    sqlite3.SQLITE_FULL: "The workspace's disk is full: nothing more was stored. Free some space.",
+    sqlite3.SQLITE_READONLY: (
+        "The workspace is read-only, so nothing was stored. Make its folder writable, or work in "
+        "a copy of it with --workspace."
+    ),
+    sqlite3.SQLITE_CANTOPEN: (
+        "The workspace's database cannot be opened. Check that its folder is writable, and that "
+        "its disk is not full."
+    ),
+}
+
 
 def explain(error: BaseException) -> str:
     if isinstance(error, MemoryError):
         return "There is not enough memory for this table."
     if isinstance(error, sqlite3.DatabaseError):
-        return f"The workspace's database cannot be used: {error}."
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # without its extended part
+        return _DATABASE_FAULTS.get(code, f"The workspace's database cannot be used: {error}.")
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
     return " ".join(str(error).splitlines())

@@ -7,14 +7,15 @@ import streamlit as st
 from ncrt_core.errors import InputError
 from ncrt_core.methods.catalogue import METHODS
 from ncrt_core.pipeline.noise import MAX_RATE, NOISE_KINDS, Noise, mixture, transition_matrix
-from ncrt_core.pipeline.scanning import MAX_SEED, Recipe
-from ncrt_core.workspace.datasets import Dataset
+from ncrt_core.pipeline.recipe import MAX_SEED, Recipe
+from ncrt_core.workspace.datasets import Dataset, list_datasets
 from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.opening import open_dataset, read_dataset
 from pages.widgets.picker import demo_button, show_picker
 from pages.widgets.reading import choose_benign, choose_holdout, show_classes, show_columns
 from pages.widgets.scanning import show_scan_progress, start_scan
 from pages.widgets.session import current_dataset, open_current_desk, show_heading, switch_to
+from pages.widgets.storage import show_storage
 from pages.widgets.text import show_text
 from pages.widgets.transitions import show_injected
 
@@ -92,10 +93,32 @@ def choose_scan(desk: Desk) -> tuple[Recipe, Noise | None]:
     st.caption(METHODS[method].summary)
     noise = choose_noise(desk, seed)
     choose_holdout(desk)
-    return Recipe(method, seed), noise
+    return Recipe(method, seed, reference_rows=last.reference_rows), noise
+
+
+def choose_example(desk: Desk) -> str | None:
+    """Offered only where there is another dataset to learn from."""
+    others = {
+        other.id: other.title
+        for other in list_datasets(desk.workspace)
+        if not other.noise and other.files_id != desk.dataset.files_id
+    }
+    if not others:
+        return None
+    last = desk.latest_scan and desk.latest_scan.settings.like
+    return st.selectbox(
+        "Learn from",
+        others,
+        list(others).index(last) if last in others else None,
+        format_func=others.__getitem__,
+        placeholder="This table's own labels",
+        help="For new traffic: judge it by a dataset that you have reviewed, decisions included.",
+        key=f"like {desk.dataset.id}",
+    )
 
 
 def offer_scan(desk: Desk, recipe: Recipe, noise: Noise | None) -> None:
+    like = None if noise else choose_example(desk)
     if show_scan_progress(desk.dataset, then="pages/explore.py"):
         return
     if st.button("Run", type="primary", width="stretch"):
@@ -105,7 +128,7 @@ def offer_scan(desk: Desk, recipe: Recipe, noise: Noise | None) -> None:
         except InputError as error:
             show_text(str(error), "error")
             return
-        start_scan(dataset, recipe)
+        start_scan(dataset, recipe, like=like)
         st.rerun()
     if desk.latest_scan:
         st.page_link("pages/explore.py", label="See the last scan", icon=":material/arrow_forward:")
@@ -136,6 +159,9 @@ def prepare(dataset: Dataset) -> None:
 
 
 if dataset := current_dataset():
-    prepare(dataset)
+    body = st.container()
+    show_storage(dataset)  # before the rest, so that an unreadable dataset can be deleted too
+    with body:
+        prepare(dataset)
 else:
     welcome()

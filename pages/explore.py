@@ -2,15 +2,17 @@
 
 import streamlit as st
 
+from ncrt_core.review.cells import counted
 from ncrt_core.review.health import looks_like
 from ncrt_core.workspace.desk import Desk
-from ncrt_core.workspace.selection import ByPair
+from ncrt_core.workspace.selection import ByPair, ByUnlike
 from pages.widgets.component import mount
 from pages.widgets.explorer import show_explorer
 from pages.widgets.health import show_health
 from pages.widgets.scanning import require_scan, rerun_button
 from pages.widgets.selecting import filter_button, narrow, selection, show_selection_bar
 from pages.widgets.session import open_current_desk, show_heading
+from pages.widgets.text import show_text
 
 
 def show_pairs(desk: Desk) -> None:
@@ -21,6 +23,18 @@ def show_pairs(desk: Desk) -> None:
         return
     st.caption("Noisy and hard rows at the present thresholds. Click a count to select its rows.")
     mount("matrix", counts.to_dict("split"), pair=lambda pair: narrow(desk, ByPair(*pair)))
+
+
+def point_out_unlike(desk: Desk) -> None:
+    if desk.findings.unlike is None:
+        return
+    count = int(desk.findings.unlike.sum())
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show_text(
+            f"Judged against a reviewed table. Unlike anything in it: {counted(count, 'row')}.",
+            "info",
+        )
+        st.button("Select them", on_click=narrow, args=(desk, ByUnlike()), disabled=not count)
 
 
 desk = open_current_desk()
@@ -35,6 +49,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if st.button("Review the selection" if selection(desk) else "Review", type="primary"):
         st.switch_page("pages/review.py")
 with st.container(key="selection_slot"):
+    point_out_unlike(desk)
     show_selection_bar(desk)
 with st.container():
     show_explorer(desk)

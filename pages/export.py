@@ -13,7 +13,8 @@ from ncrt_core.review.cells import counted
 from ncrt_core.review.decisions import Kind
 from ncrt_core.tables import Edits, ExportOptions, open_questions, sheet_bytes, suggests_merge
 from ncrt_core.workspace.change_log import change_log
-from ncrt_core.workspace.desk import Desk, open_desk
+from ncrt_core.workspace.conflicts import disputed_rows
+from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.exporting import (
     LEAVE_OUT,
     Extras,
@@ -55,6 +56,12 @@ def show_effect(desk: Desk) -> None:
     ):
         show_text(
             f"{counted(left, 'noisy row')} undecided: a proposal alone changes nothing.", "info"
+        )
+    if disputed := disputed_rows(desk):
+        show_text(
+            f"{counted(disputed, 'row')} in conflict will take the later decision, unless you "
+            "settle it under Review → Conflicts.",
+            "warning",
         )
     if desk.dataset.noise:
         show_text("The export keeps the injected noise, except where you corrected it.", "warning")
@@ -137,9 +144,7 @@ def offer_downloads(desk: Desk) -> None:
     options = ask_second_labels(desk, edits, chosen)
     failures = st.session_state.setdefault("export failures", [])
 
-    def latest() -> Desk:
-        """Another tab may have decided more since this page was drawn."""
-        return open_desk(desk.workspace, desk.dataset)
+    latest = desk.refreshed  # another tab may have decided more since this page was drawn
 
     def build() -> bytes:
         try:

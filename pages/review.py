@@ -14,6 +14,7 @@ from pages.widgets.selecting import filter_button, selection, show_selection_bar
 from pages.widgets.selection_view import show_selection
 from pages.widgets.session import open_current_desk, show_heading
 from pages.widgets.spot_check_view import show_spot_check
+from pages.widgets.team import show_conflicts, watch_progress
 from pages.widgets.workbench import review_groups, review_rows
 
 VIEWS = {
@@ -23,6 +24,7 @@ VIEWS = {
     "Leads": show_leads,
     "Rules": show_rules,
     "Spot check": show_spot_check,
+    "Conflicts": show_conflicts,
     "History": show_history,
 }
 NARROWED = ("Rows", "Groups", "Selection")
@@ -69,3 +71,4 @@ with st.container(key="selection_slot"):
         show_selection_bar(desk)
 with st.container():
     VIEWS[view](desk)
+watch_progress(desk)

@@ -8,7 +8,7 @@ from hypothesis import settings
 from ncrt_core.tables.demo import demo_flows
 from ncrt_core.workspace.desk import open_desk
 from ncrt_core.workspace.store import open_workspace
-from tests.helpers import open_file, scan_file
+from tests.helpers import missing, open_file, scan_file
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -16,13 +16,20 @@ settings.load_profile("seeded")
 ROOT = Path(__file__).parent.parent
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Two lanes, so that UMAP and pynndescent are each compiled once, and side by side."""
+    for item in items:
+        lane = "browser" if item.path.parent.name == "browser" else "core"
+        item.add_marker(pytest.mark.xdist_group(lane))
+
+
 @pytest.fixture(scope="session")
 def public_data():
-    """The folder of public traffic tables. CI has it, and may skip nothing."""
+    """The folder of public traffic tables."""
     folder = Path(os.environ.get("NCRT_TEST_DATA", ROOT.parent / "shared" / "data")).resolve()
     if not folder.is_dir():
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop(f"no public data at {folder}: set NCRT_TEST_DATA")
+        missing(f"no public data at {folder}: set NCRT_TEST_DATA")
     return folder
 
 

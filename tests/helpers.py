@@ -1,13 +1,20 @@
+import os
 import time
 
 import numpy as np
+import pytest
 
-from ncrt_core.pipeline.scanning import Recipe
+from ncrt_core.pipeline.recipe import Recipe
 from ncrt_core.review.decisions import Decision, apply_decisions, spell
 from ncrt_core.tables import Choices, find_sources, label_table, table_from_frame
 from ncrt_core.workspace.desk import open_desk
 from ncrt_core.workspace.opening import current_choices, open_dataset
 from ncrt_core.workspace.scans import ScanSettings, scan_dataset
+
+
+def missing(what):
+    """CI has everything, and may skip nothing."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(what)
 
 
 def labelled(frame, **choices):
@@ -30,12 +37,16 @@ def scan_file(workspace, *paths, method="combined", **options):
 
 
 def again(desk):
-    return open_desk(desk.workspace, desk.dataset)
+    return desk.refreshed()
 
 
 def decide(desk, rows, kind, label=None, note="", how="row"):
     desk.record(desk.act(how), (Decision(np.array(rows), kind, label, note),))
     return again(desk)
+
+
+def operation(desk, name, **fields):
+    return {"id": name, "dataset": desk.dataset.id, "scan": desk.scan.id, "how": "row", **fields}
 
 
 def labels_now(desk):

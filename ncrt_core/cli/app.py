@@ -1,4 +1,4 @@
-"""`ncrt app`: the dashboard, served to this machine alone."""
+"""`ncrt app`: the dashboard."""
 
 import os
 import runpy
@@ -11,7 +11,7 @@ from ncrt_core.cli.reading import choices_from, noise_from
 from ncrt_core.cli.terminal import tell
 from ncrt_core.errors import InputError
 from ncrt_core.tables import UnclearLabel, find_sources
-from ncrt_core.workspace.launch import Launch
+from ncrt_core.workspace.launch import Launch, is_loopback
 from ncrt_core.workspace.opening import open_dataset
 from ncrt_core.workspace.store import Workspace, open_workspace
 
@@ -46,7 +46,8 @@ def run(options: Namespace) -> None:
     dataset = _open_named(options, workspace) if options.paths else None
     named = tuple(str(path.resolve()) for path in options.paths)
     os.environ.update(Launch(str(workspace.folder), named, dataset).as_environment())
-    sys.argv = ["streamlit", "run", str(_script()), "--server.address=127.0.0.1"]
-    sys.argv += ["--browser.gatherUsageStats=false", f"--server.headless={options.no_browser}"]
+    headless = options.no_browser or not is_loopback(options.host)
+    sys.argv = ["streamlit", "run", str(_script()), f"--server.address={options.host}"]
+    sys.argv += ["--browser.gatherUsageStats=false", f"--server.headless={headless}"]
     sys.argv += [f"--server.port={options.port}"] * (options.port is not None)
     runpy.run_module("streamlit", run_name="__main__")

@@ -68,7 +68,7 @@ def _plan(options: Namespace, workspace: Workspace, settings: Settings) -> Exper
         choices = replace(choices, **{name: value for name, value in said.items() if value})
         if options.holdout is not None:
             choices = replace(choices, holdout=tuple(options.holdout))
-    label = read_sources(sources, choices).label
+    label = read_sources(workspace, sources, choices).label
     files = tuple(keep_bytes(workspace, source) for source in sources)
     return plan_experiment(workspace, Dataset(files, label, synthetic=demo), choices, settings.grid)
 

@@ -20,6 +20,7 @@ from ncrt_core.tables import (
     write_sheet,
 )
 from ncrt_core.workspace.change_log import change_log
+from ncrt_core.workspace.conflicts import disputed_rows
 from ncrt_core.workspace.desk import Desk, open_desk
 from ncrt_core.workspace.exporting import (
     Extras,
@@ -62,10 +63,12 @@ def run(options: Namespace) -> None:
         written = export(planned, options.out, layout, extras)
         for act, plan in steps:
             desk.record(act, plan.decisions)
-        _write_records(open_desk(workspace, dataset), options)
+        _write_records(desk.refreshed(), options)
         changed = counted(changes["rows"].sum(), "label")
         say(f"Wrote {counted(written.rows, 'row')} to {options.out}; decisions changed {changed}.")
     say_table((old, "->", new, rows) for old, new, rows in changes.to_numpy().tolist())
+    if disputed := disputed_rows(desk):
+        tell(f"{counted(disputed, 'row')} in conflict took the later decision. See Review.")
     if not layout.merge and suggests_merge(planned.unspoiled, edits_of(planned, extras)):
         tell("A file that held one class now holds several. --merge writes them all as one file.")
 

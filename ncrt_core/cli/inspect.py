@@ -17,7 +17,7 @@ def run(options: Namespace) -> None:
     sources = find_sources(options.paths)
     workspace = open_workspace(options.workspace)
     choices = choices_from(options, workspace, sources)
-    data = read_sources(sources, choices)
+    data = read_sources(workspace, sources, choices)
     if choices != recall_choices(workspace, sources):
         remember_choices(workspace, sources, replace(choices, label=data.label))
     if options.json:

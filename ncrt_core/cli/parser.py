@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from ncrt_core.experiments.catalogue import CONTENDERS
 from ncrt_core.experiments.presets import DEFAULT_PRESET, PRESETS
-from ncrt_core.methods.catalogue import DEFAULT_METHOD, METHODS
+from ncrt_core.methods.catalogue import DEFAULT_METHOD, METHODS, REFERENCE_ROWS
 
 
 class _Parser(ArgumentParser):
@@ -57,6 +57,12 @@ def _app(command: ArgumentParser) -> None:
     _reading(command, paths="*")
     _spoiling(command)
     command.add_argument("--port", type=int, metavar="N", help="default: 8501, or the next free")
+    command.add_argument(
+        "--host",
+        default="127.0.0.1",
+        metavar="ADDRESS",
+        help="listen here; anywhere but this machine needs sign-in (docs/team.md)",
+    )
     command.add_argument("--no-browser", action="store_true", help="do not open a browser")
 
 
@@ -74,7 +80,27 @@ def _scan(command: ArgumentParser) -> None:
     add("--theta-p", type=float, metavar="X", help="least support for a clean row's label")
     add("--confidence", type=float, metavar="PERCENT", help="least confidence in a correction")
     add("--with-decisions", action="store_true", help="treat decided rows as certain")
-    add("--out", type=Path, metavar="REPORT", help="write the report, as .csv or .parquet")
+    add(
+        "--like",
+        action="append",
+        type=Path,
+        metavar="OLD",
+        help="judge by this reviewed file or folder and its decisions; repeatable",
+    )
+    add(
+        "--reference-rows",
+        type=int,
+        default=REFERENCE_ROWS,
+        metavar="N",
+        help="of a larger table, fit on a sample of this size; default: %(default)s",
+    )
+    add("--scheduler", metavar="ADDRESS", help="scan Parquet files on this Dask cluster")
+    add(
+        "--out",
+        type=Path,
+        metavar="REPORT",
+        help="write the report, as .csv or .parquet; with --scheduler, a new folder",
+    )
 
 
 def _export(command: ArgumentParser) -> None:

@@ -11,7 +11,7 @@ from ncrt_core.methods.combined import Combined
 from ncrt_core.methods.ncrt import Ncrt
 from ncrt_core.methods.sentinel import MIN_CONFIDENCE, MIN_SUPPORT, Sentinel
 from ncrt_core.methods.triage import Status, Thresholds, triage
-from ncrt_core.pipeline.scanning import evidence_of
+from ncrt_core.pipeline.judge import evidence_of
 
 
 def _fit(method: Method, task: Task) -> None:

@@ -50,7 +50,7 @@ def settle_grid(grid: Grid, data: LabelledTable) -> Grid:
 def plan_experiment(
     workspace: Workspace, dataset: Dataset, choices: Choices, grid: Grid
 ) -> Experiment:
-    dataset = replace(dataset, noise=None)
+    dataset = dataset.unspoiled
     data = read_dataset(workspace, dataset, choices)
     return Experiment(
         dataset, replace(choices, label=data.label), settle_grid(grid.checked(), data)
@@ -67,8 +67,8 @@ def save_experiment(workspace: Workspace, experiment: Experiment, *, fresh: bool
             [(experiment.subject, to_json(cell)) for cell in forgotten],
         )
         database.execute(
-            "INSERT OR REPLACE INTO experiments VALUES (?, ?, ?)",
-            (experiment.id, to_json(experiment), now()),
+            "INSERT OR REPLACE INTO experiments VALUES (?, ?, ?, ?)",
+            (experiment.id, experiment.dataset.id, to_json(experiment), now()),
         )
 
 
@@ -90,15 +90,17 @@ def list_experiments(workspace: Workspace) -> list[Experiment]:
 
 
 def experiments_on(workspace: Workspace, dataset: Dataset) -> list[Experiment]:
-    unspoiled = replace(dataset, noise=None).id
+    unspoiled = dataset.unspoiled.id
     return [found for found in list_experiments(workspace) if found.dataset.id == unspoiled]
 
 
 def save_outcome(
     workspace: Workspace, experiment: Experiment, cell: Cell, outcome: Outcome
 ) -> None:
-    sql = "INSERT OR REPLACE INTO outcomes VALUES (?, ?, ?)"
-    workspace.execute(sql, experiment.subject, to_json(cell), to_json(outcome))
+    sql = "INSERT OR REPLACE INTO outcomes VALUES (?, ?, ?, ?)"
+    workspace.execute(
+        sql, experiment.dataset.id, experiment.subject, to_json(cell), to_json(outcome)
+    )
 
 
 def load_results(workspace: Workspace, experiment: Experiment) -> Results:

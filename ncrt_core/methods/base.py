@@ -19,6 +19,11 @@ def no_progress(stage: str, share: float) -> None:
     """For callers who are not watching."""
 
 
+def portion(progress: Progress, start: float, end: float) -> Progress:
+    """For a step that is that stretch of the whole work."""
+    return lambda stage, share: progress(stage, start + (end - start) * share)
+
+
 @dataclass(frozen=True)
 class Setup:
     classes: int  # labels run from 0 to classes - 1; a class may have no row

@@ -39,6 +39,7 @@ METHODS = {
     ),
 }
 DEFAULT_METHOD = "combined"
+REFERENCE_ROWS = 200_000
 
 
 def build_method(name: str, setup: "Setup") -> "Method":

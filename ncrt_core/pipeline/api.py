@@ -1,14 +1,18 @@
 """The Python way in."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
-from ncrt_core.methods.catalogue import DEFAULT_METHOD
+from ncrt_core.methods.catalogue import DEFAULT_METHOD, REFERENCE_ROWS
+from ncrt_core.pipeline.recipe import Recipe
 from ncrt_core.pipeline.report import ScanResult, adjust_thresholds, check_thresholds
-from ncrt_core.pipeline.scanning import Recipe, run_scan
+from ncrt_core.pipeline.scanning import Reviewed, run_scan
+from ncrt_core.review.decisions import apply_decisions
 from ncrt_core.tables import (
     Choices,
     Grouping,
@@ -20,7 +24,7 @@ from ncrt_core.tables import (
 )
 
 PathName = str | PathLike[str]
-TableLike = pd.DataFrame | PathName | Sequence[PathName]
+TableLike: TypeAlias = pd.DataFrame | PathName | Sequence[PathName]
 
 
 def scan(
@@ -36,17 +40,25 @@ def scan(
     use: str | Sequence[str] = (),
     holdout: str | Sequence[str] = (),
     grouping: Grouping = "detailed",
+    like: TableLike | None = None,
+    reference_rows: int = REFERENCE_ROWS,
 ) -> ScanResult:
     """Judge the labels of a DataFrame, a file, a folder or several. Nothing is written.
 
-    The options are those of `ncrt scan`; `confidence` is a percentage.
+    The options are those of `ncrt scan`; `confidence` is a percentage. `like` is a table whose
+    labels are trusted, and `label`, `ignore`, `use` and `grouping` then describe that one.
     """
-    recipe = Recipe(method, seed)
+    recipe = Recipe(method, seed, reference_rows=reference_rows)
     check_thresholds(theta_h, theta_p, confidence)
     label = None if label is None else str(label)
     choices = Choices(label, _names(ignore), _names(use), _names(holdout), grouping)
+    reviewed = None
+    if like is not None:
+        old = label_table(load_table(like), replace(choices, holdout=()))
+        reviewed = Reviewed(old, apply_decisions(old.labels, []))
+        choices = Choices(holdout=choices.holdout, like_label=old.label)
     data = label_table(load_table(frame_or_path), choices)
-    findings = run_scan(data, recipe)
+    findings = run_scan(data, recipe, like=reviewed)
     thresholds = adjust_thresholds(findings.suggested, theta_h, theta_p, confidence)
     return ScanResult(data, findings, thresholds)
 

@@ -1,40 +1,76 @@
-"""The rows that a method is fitted on, where a table has too many to take them all."""
+"""The rows that a method is fitted on, where a table has too many to take them all.
+
+A row's lot depends on its position and its values alone. So the same rows are drawn however the
+table is cut into parts, and whoever reads the parts.
+"""
 
 import numpy as np
 import pandas as pd
+from sklearn.utils import gen_batches
 
-from ncrt_core.arrays import BoolVector, FloatMatrix, IntVector
-from ncrt_core.features.layout import fair_sample
+from ncrt_core.arrays import BoolVector, IntVector
+from ncrt_core.features.encoding import fit_encoding
 from ncrt_core.features.neighbours import NeighbourIndex
+from ncrt_core.pipeline.recipe import PART, Recipe
 
-MOST_DISTINCT = 130_000
-EVERY_CLASS = 200  # distinct rows of each label, at least
+PILOT = 20_000
 PROBES = 500
+EVERY_CLASS = 200  # rows of each label, at least
 
 
-def choose_reference(
-    rows: FloatMatrix,
-    twin: IntVector,
-    labels: IntVector,
-    certain: BoolVector,
-    training: BoolVector,
-    seed: int,
-    most: int = MOST_DISTINCT,
-) -> BoolVector:
-    """Identical rows come together. Rare classes, decided rows and sparse regions come first.
+def pilot_rows(count: int, seed: int) -> IntVector:
+    """A first, even sample. It has the first row, where a counter shows itself."""
+    drawn = np.random.default_rng(seed).choice(count, min(count, PILOT), replace=False)
+    return np.union1d([0], drawn)
+
+
+class Sampler:
+    """Rare classes, decided rows and sparse regions come first.
 
     Past those guarantees no label has a say, which would skew the estimate of how labels go wrong.
     """
+
+    def __init__(self, pilot: pd.DataFrame, recipe: Recipe) -> None:
+        self._size, rng = recipe.reference_rows, np.random.default_rng(recipe.seed)
+        self._salt = rng.integers(2**62)
+        self._encoding = fit_encoding(pilot, np.ones(len(pilot), dtype=bool))
+        rows = self._encoding.apply(pilot)
+        self._probes = NeighbourIndex(rng.permutation(rows)[:PROBES], 1, recipe.seed)
+        self._usual = np.mean(self._probes.nearest_to(rows).distance ** 2) + 1e-9
+
+    def draw(
+        self, features: pd.DataFrame, positions: IntVector, classes: IntVector, certain: BoolVector
+    ) -> pd.DataFrame:
+        """One part's candidates, for `merge`."""
+        gap = self._probes.nearest_to(self._encoding.apply(features)).distance[:, 0]
+        luck = -np.log((pd.util.hash_array(positions + self._salt) + 1.0) / 2**64)
+        lots = {"lot": luck / (gap**2 + self._usual), "class": classes, "certain": certain}
+        return pd.DataFrame(lots, index=positions)
+
+    def merge(self, *draws: pd.DataFrame) -> pd.DataFrame:
+        """Those that are still in the running; after the last part, the index is the sample."""
+        lots = pd.concat(draws).sort_values("lot")
+        return lots[
+            (np.arange(len(lots)) < self._size)
+            | (lots.groupby("class").cumcount() < EVERY_CLASS)
+            | (lots["certain"] & (lots["certain"].cumsum() <= self._size // 4))
+        ].sort_index()
+
+
+def choose_reference(
+    features: pd.DataFrame,
+    classes: IntVector,
+    certain: BoolVector,
+    training: BoolVector,
+    recipe: Recipe,
+) -> IntVector:
+    """Their positions, in order."""
     pool = np.flatnonzero(training)
-    first = pool[np.sort(np.unique(twin[pool], return_index=True)[1])]
-    if len(first) <= most:
-        return training
-    rng = np.random.default_rng(seed)
-    probes = NeighbourIndex(rows[rng.choice(first, PROBES, replace=False)], 1, seed)
-    gap = probes.nearest_to(rows[first]).distance[:, 0]
-    weight = gap + gap.mean() + np.finfo(np.float32).tiny
-    shuffled = pd.Series(labels[first]).sample(frac=1, random_state=rng)
-    weight[shuffled.groupby(shuffled).head(EVERY_CLASS).index] = np.inf
-    decided = np.flatnonzero(np.isin(twin[first], twin[certain & training]))
-    weight[rng.permutation(decided)[: most // 4]] = np.inf
-    return training & np.isin(twin, twin[first[fair_sample(weight, most, seed)]])
+    if len(pool) <= recipe.reference_rows:
+        return pool
+    sampler = Sampler(features.iloc[pool[pilot_rows(len(pool), recipe.seed)]], recipe)
+    draws = (
+        sampler.draw(features.iloc[rows], rows, classes[rows], certain[rows])
+        for rows in (pool[part] for part in gen_batches(len(pool), PART))
+    )
+    return sampler.merge(*draws).index.to_numpy()

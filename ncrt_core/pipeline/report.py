@@ -5,14 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ncrt_core.arrays import IntVector
 from ncrt_core.errors import InputError
-from ncrt_core.methods.triage import Status, Thresholds
+from ncrt_core.methods.triage import Evidence, Status, Thresholds
 from ncrt_core.review.decisions import spell
 from ncrt_core.review.findings import Findings
 from ncrt_core.tables import LabelledTable
 from ncrt_core.tables.edits import cell_value
 
 STATUS_WORDS = tuple(status.name.lower() for status in Status)
+UNCHANGED = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,27 +24,39 @@ class ScanResult:
     thresholds: Thresholds
 
     def to_frame(self) -> pd.DataFrame:
-        findings, labels = self.findings, self.data.labels
-        evidence = findings.evidence
-        cells = self.data.table.frame[self.data.label]
-        new = findings.labels[len(labels.values) :]
-        values = (*labels.values, *(cell_value(self.data, self.data.label, name) for name in new))
-        proposed = np.where(
-            findings.offered == labels.codes, cells.astype(object), spell(values, findings.offered)
+        data, findings = self.data, self.findings
+        new = findings.labels[len(data.labels.values) :]
+        values = (*data.labels.values, *(cell_value(data, data.label, name) for name in new))
+        changed = np.where(findings.offered == data.labels.codes, UNCHANGED, findings.offered)
+        status = findings.status(self.thresholds)
+        report = report_rows(
+            data.table.frame[data.label], changed, values, status, findings.evidence
         )
-        return pd.DataFrame(
-            {
-                "row": np.arange(len(cells)),
-                "label": cells,
-                "proposed": pd.Series(proposed).infer_objects(),
-                "status": spell(STATUS_WORDS, findings.status(self.thresholds)),
-                "confidence": evidence.confidence,
-                "suspicion": evidence.suspicion,
-                "entropy": evidence.entropy,
-                "support": evidence.support,
-                "group": findings.group,
-            }
-        )
+        report["group"] = findings.group
+        return report if findings.unlike is None else report.assign(unlike=findings.unlike)
+
+
+def report_rows(
+    cells: pd.Series,
+    offered: IntVector,
+    values: tuple[object, ...],
+    status: IntVector,
+    evidence: Evidence,
+) -> pd.DataFrame:
+    """`cells` is indexed by position. `offered` indexes `values`, or is UNCHANGED."""
+    proposed = np.where(offered == UNCHANGED, cells.astype(object), spell(values, offered))
+    return pd.DataFrame(
+        {
+            "row": cells.index.to_numpy(),
+            "label": cells.array,
+            "proposed": pd.Series(proposed).infer_objects(),
+            "status": pd.array(STATUS_WORDS, dtype="str").take(status),
+            "confidence": evidence.confidence,
+            "suspicion": evidence.suspicion,
+            "entropy": evidence.entropy,
+            "support": evidence.support,
+        }
+    )
 
 
 def check_thresholds(

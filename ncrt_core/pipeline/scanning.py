@@ -1,39 +1,29 @@
-"""One scan: encode the rows, fit a method on the training ones, and score them all."""
+"""One scan of a table in memory: fit a judge, score every row, and group them."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.utils import gen_batches
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector
-from ncrt_core.errors import InputError
-from ncrt_core.features.encoding import fit_encoding
-from ncrt_core.features.neighbours import NeighbourIndex
-from ncrt_core.methods.base import NEW_ROW, Method, Progress, Scores, Setup, no_progress
-from ncrt_core.methods.catalogue import DEFAULT_METHOD, build_method
-from ncrt_core.methods.triage import Evidence, Thresholds
+from ncrt_core.methods.base import Progress, Scores, no_progress, portion
+from ncrt_core.pipeline.judge import Judge, evidence_of
+from ncrt_core.pipeline.new_traffic import score_new_traffic
+from ncrt_core.pipeline.recipe import Recipe
 from ncrt_core.pipeline.reference import choose_reference
-from ncrt_core.review.decisions import Decided, apply_decisions
+from ncrt_core.review.decisions import Decided, Kind, apply_decisions
 from ncrt_core.review.findings import Findings
-from ncrt_core.review.groups import Standing, ValueVotes, find_groups, take_stock
+from ncrt_core.review.groups import Grouper, Standing, number_groups, take_stock
 from ncrt_core.review.learning import heed_decisions
-from ncrt_core.tables import Families, LabelledTable, find_twins
-
-MAX_SEED = 2**32 - 1
-DIGITS = 6  # so that the figure in a report is the very one that a threshold met
-LABEL_VOTERS = 10
-PART = 250_000  # rows scored at a time
+from ncrt_core.tables import Families, LabelledTable, features_like, find_twins
+from ncrt_core.tables.cells import fold
 
 
-@dataclass(frozen=True)
-class Recipe:
-    method: str = DEFAULT_METHOD
-    seed: int = 0
-    thresholds: Thresholds | None = None  # for the method's own steps; else it picks them
+@dataclass(frozen=True, eq=False)
+class Reviewed:
+    """A table to learn from, with the analyst's decisions on it."""
 
-    def __post_init__(self) -> None:
-        if not 0 <= self.seed <= MAX_SEED:
-            raise InputError(f"A seed runs from 0 to {MAX_SEED}, not {self.seed}.")
+    data: LabelledTable
+    decided: Decided
 
 
 def run_scan(
@@ -41,152 +31,101 @@ def run_scan(
     recipe: Recipe,
     decided: Decided | None = None,
     progress: Progress = no_progress,
+    like: Reviewed | None = None,
 ) -> Findings:
-    """With `decided`, the method learns from the analyst's labels and takes them as certain.
+    """With `decided`, the analyst's labels are certain. With `like`, that table alone is fitted on.
 
     The evidence is about the table's own labels either way, so it stays true after an undo.
     """
     decided = decided or apply_decisions(data.labels, [])
-    families = _with_new_labels(data.families, decided.names)
-    given = classes_of(data.labels.codes, families)
-    taught = classes_of(decided.label, families)
-    training = ~data.held_out
-    _check_scannable(data, taught[training])
-    setup = Setup(
-        len(families.names),
-        recipe.seed,
-        recipe.thresholds,
-        lambda stage, share: progress(stage, 0.05 + 0.6 * share),
-    )
-    method = build_method(recipe.method, setup)
+    teacher, training = like or Reviewed(data, decided), ~data.held_out
+    features = features_like(data.table, like.data) if like else data.features
+    labels = decided.names + tuple(n for n in teacher.decided.names if decided.code(n) is None)
+    families = _families(labels, teacher.data)
+    given, taught = families.classes_of(data.labels.codes), families.classes_of(decided.label)
 
-    progress("Encoding the features", 0.0)
-    rows = fit_encoding(data.features, training).apply(data.features)
-    twin = find_twins(data.features).of_row
-    fitted = choose_reference(rows, twin, taught, decided.certain, training, recipe.seed)
-    method.fit(rows[fitted], taught[fitted], decided.certain[fitted])
-
-    scores = _score(method, rows, given, taught, fitted, progress)
+    progress("Choosing the rows to learn from", 0.0)
+    judge = _fit(teacher, labels, families, recipe, portion(progress, 0.05, 0.65))
+    rows, scoring = judge.encode(features), portion(progress, 0.65, 0.9)
+    if like:
+        scores, unlike = score_new_traffic(judge, rows, given, training, scoring)
+        sample = choose_reference(features, taught, decided.certain, training, recipe)
+    else:
+        scores, unlike = _score_own(judge, rows, given, taught, scoring), None
+        sample = judge.positions
     scores = heed_decisions(scores, rows, given, taught, decided.certain, training, recipe.seed)
     evidence = evidence_of(scores, given)
-    points = method.embed(rows)
+    joint = np.stack(
+        [scores.beliefs[given == c].sum(axis=0) for c in range(len(families.names))], 1
+    )
+    del scores
 
-    progress("Grouping similar rows", 0.92)
-    thresholds = recipe.thresholds or method.suggested
+    progress("Grouping similar rows", 0.9)
+    thresholds = recipe.thresholds or judge.method.suggested
     standing = take_stock(given, evidence, thresholds, taught, decided.certain)
-    voters = np.where(training, decided.label, UNLABELLED)
-    offered = _offer_labels(evidence.proposal, families, voters, points, evidence.proposal != given)
+    twin = find_twins(features).of_row
+    grouper = Grouper(rows[sample], twin[sample], standing.of(sample), len(joint), recipe.seed)
     return Findings(
         classes=families.names,
         given=given,
         evidence=evidence,
-        suggested=method.suggested,
-        labels=decided.names,
-        offered=np.where(evidence.proposal == given, data.labels.codes, offered),
-        joint=np.stack([scores.beliefs[given == c].sum(axis=0) for c in range(setup.classes)], 1),
-        points=points,
+        suggested=judge.method.suggested,
+        labels=labels,
+        offered=judge.offer(rows, evidence, data.labels.codes),
+        joint=joint,
+        points=judge.method.embed(rows),
         twin=twin,
-        group=_groups(rows, twin, standing, setup.classes, training, recipe.seed),
+        group=_groups(grouper, rows, standing, data.held_out),
+        unlike=unlike,
     )
 
 
-def classes_of(labels: IntVector, families: Families) -> IntVector:
-    return np.append(families.of_label, UNLABELLED)[labels]
+def _families(labels: tuple[str, ...], example: LabelledTable) -> Families:
+    """A label that `example` does not have, such as one made up, is a class of its own."""
+    theirs = example.families
+    known = {
+        fold(n): theirs.names[f] for n, f in zip(example.labels.names, theirs.of_label, strict=True)
+    }
+    return Families.named([known.get(fold(name), name) for name in labels])
 
 
-def _with_new_labels(families: Families, names: tuple[str, ...]) -> Families:
-    """A label that the analyst made up is a class of its own."""
-    new = names[len(families.of_label) :]
-    classes = tuple(dict.fromkeys(families.names + new))
-    codes = np.array([classes.index(name) for name in new], dtype=int)
-    return Families(classes, np.concatenate([families.of_label, codes]))
-
-
-def _check_scannable(data: LabelledTable, training_classes: IntVector) -> None:
-    if not data.feature_names:
-        raise InputError("No column is a feature. Make one a feature with --use.")
-    if len(np.unique(training_classes[training_classes != UNLABELLED])) < 2:
-        raise InputError(
-            f'Column "{data.label}" has fewer than two classes in the rows to learn from, so '
-            "there is nothing to compare a label with. Add a file with other classes."
-        )
-
-
-def _score(
-    method: Method,
-    rows: FloatMatrix,
-    given: IntVector,
-    taught: IntVector,
-    fitted: BoolVector,
+def _fit(
+    teacher: Reviewed,
+    labels: tuple[str, ...],
+    families: Families,
+    recipe: Recipe,
     progress: Progress,
+) -> Judge:
+    """A row that the analyst dropped, or was unsure of, teaches no label."""
+    data, decided, folded = teacher.data, teacher.decided, list(map(fold, labels))
+    codes = np.array([*(folded.index(fold(name)) for name in decided.names), UNLABELLED])
+    taught = np.where(
+        np.isin(decided.kind, (Kind.DROP, Kind.UNSURE)), UNLABELLED, codes[decided.label]
+    )
+    classes, certain = families.classes_of(taught), decided.certain
+    fitted = choose_reference(data.features, classes, certain, ~data.held_out, recipe)
+    features = data.features.iloc[fitted]
+    return Judge(features, taught[fitted], certain[fitted], families, recipe, progress)
+
+
+def _score_own(
+    judge: Judge, rows: FloatMatrix, given: IntVector, taught: IntVector, progress: Progress
 ) -> Scores:
-    """Every row, against the table's own label."""
-    reference = np.where(fitted, np.cumsum(fitted) - 1, NEW_ROW)
-    parts = []
-    for part in gen_batches(len(rows), PART):
-        progress("Scoring every row", 0.65 + 0.27 * part.start / len(rows))
-        parts.append(vars(method.score(rows[part], given[part], reference[part])).values())
-    scores = Scores(*map(np.concatenate, zip(*parts, strict=True)))
+    scores = judge.score(rows, given, np.arange(len(rows)), progress)
     # Fitted on corrected labels, a method would trust the old ones as much: leave them out.
     if (changed := taught != given).any():
         blank = np.full(changed.sum(), UNLABELLED)
-        scores.beliefs[changed] = method.score(rows[changed], blank, reference[changed]).beliefs
+        positions = np.flatnonzero(changed)
+        scores.beliefs[changed] = judge.score(rows[changed], blank, positions).beliefs
     return scores
 
 
-def evidence_of(scores: Scores, given: IntVector) -> Evidence:
-    def tidy(values: np.ndarray) -> np.ndarray:
-        return values.astype(np.float64).clip(0, 1).round(DIGITS)
-
-    own = np.where(given == UNLABELLED, 0, scores.beliefs[np.arange(len(given)), given])
-    best = scores.beliefs.max(axis=1)
-    return Evidence(
-        entropy=tidy(scores.entropy),
-        support=tidy(scores.support),
-        proposal=np.where(own == best, given, scores.beliefs.argmax(axis=1)),  # a tie keeps it
-        confidence=tidy(best),
-        suspicion=tidy(1 - own),
-    )
-
-
-def _offer_labels(
-    proposal: IntVector,
-    families: Families,
-    voters: IntVector,
-    points: FloatMatrix,
-    moved: BoolVector,
-) -> IntVector:
-    """For rows proposed another family, the commonest label of their neighbours in it."""
-    offered = np.zeros(len(proposal), dtype=np.int32)
-    for family in np.unique(proposal[moved]):
-        asking = moved & (proposal == family)
-        labels = np.flatnonzero(families.of_label == family)
-        members = np.flatnonzero(np.isin(voters, labels))
-        if len(labels) == 1 or not len(members):
-            offered[asking] = labels[0]
-            continue
-        index = NeighbourIndex(points[members], LABEL_VOTERS, seed=0)
-        votes = voters[members][index.nearest_to(points[asking]).index]
-        offered[asking] = labels[(votes[:, :, None] == labels).sum(axis=1).argmax(axis=1)]
-    return offered
-
-
 def _groups(
-    rows: FloatMatrix,
-    twin: IntVector,
-    standing: Standing,
-    classes: int,
-    training: BoolVector,
-    seed: int,
+    grouper: Grouper, rows: FloatMatrix, standing: Standing, held_out: BoolVector
 ) -> IntVector:
     """Held-out rows are grouped apart and last, so that their labels move no other row."""
-    learnt = standing.of(training)
-    votes = ValueVotes(rows[training], learnt.outcome, learnt.trust, classes, seed)
-    group = np.zeros(len(rows), dtype=np.int32)
-    first = 0
-    for part in (training, ~training):
-        if part.any():
-            found = find_groups(rows[part], twin[part], standing.of(part), votes, seed)
-            group[part] = first + found
-            first = group.max() + 1
+    placed, group = grouper.place(rows, standing), np.zeros(len(rows), dtype=np.int32)
+    for part in (~held_out, held_out):
+        numbers = number_groups(placed[part]) + group.max() + (part is held_out)
+        group[part] = placed["group"][part].map(numbers)
     return group

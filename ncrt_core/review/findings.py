@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ncrt_core.arrays import FloatMatrix, IntVector
+from ncrt_core.arrays import BoolVector, FloatMatrix, IntVector
 from ncrt_core.methods.triage import Evidence, Status, Thresholds, triage
 
 
@@ -20,6 +20,7 @@ class Findings:
     points: FloatMatrix  # the method's feature space
     twin: IntVector  # the same number for rows whose features are identical
     group: IntVector  # numbered from 0 in the order worth looking at
+    unlike: BoolVector | None = None  # for a scan against another table: like no row of that
 
     def status(self, thresholds: Thresholds) -> IntVector:
         return triage(self.evidence, self.given, thresholds)

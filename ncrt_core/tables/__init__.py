@@ -5,6 +5,7 @@ from ncrt_core.tables.edits import Edits, ExportOptions, check_label, suggests_m
 from ncrt_core.tables.export import Exported, write_export
 from ncrt_core.tables.label_columns import UnclearLabel
 from ncrt_core.tables.labelling import label_table
+from ncrt_core.tables.likeness import features_like
 from ncrt_core.tables.model import (
     Choices,
     Column,
@@ -45,6 +46,7 @@ __all__ = [
     "atomic_write",
     "check_label",
     "export_names",
+    "features_like",
     "find_sources",
     "find_twins",
     "held_out_twins",

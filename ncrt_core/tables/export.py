@@ -9,7 +9,7 @@ from typing import IO
 
 import pyarrow as pa
 
-from ncrt_core.tables.atomic import atomic_write
+from ncrt_core.tables.atomic import atomic_folder, atomic_write
 from ncrt_core.tables.cells import column_of
 from ncrt_core.tables.columns import patched, stack
 from ncrt_core.tables.document import Patch
@@ -46,7 +46,11 @@ def write_export(
     patch = table_patch(data, edits, options)
     writer = _Writer(data, patch)
     with ExitStack() as pending:  # no file is put in place until all are written
-        for output, path in zip(outputs, paths, strict=True):
+        drafts = paths
+        if len(paths) > 1 and not Path(dest).exists():  # and a new folder appears all at once
+            folder = pending.enter_context(atomic_folder(Path(dest)))
+            drafts = [folder / output.name for output in outputs]
+        for output, path in zip(outputs, drafts, strict=True):
             with pending.enter_context(atomic_write(path)).open("wb") as file:
                 writer.write(output, path.name, file)
     changed = len(patch.cells[data.label].rows) if patch.cells else 0

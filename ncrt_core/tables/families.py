@@ -3,8 +3,6 @@
 import re
 from typing import get_args
 
-import numpy as np
-
 from ncrt_core.errors import InputError
 from ncrt_core.tables.layouts import FAMILIES
 from ncrt_core.tables.model import Families, Grouping
@@ -28,6 +26,4 @@ def group_classes(names: tuple[str, ...], grouping: Grouping, benign: str | None
         key = compact(name)
         return next((f for f, members in FAMILIES.items() if re.fullmatch(members, key)), name)
 
-    of_label = [family(name) for name in names]
-    families = tuple(dict.fromkeys(of_label))
-    return Families(families, np.array([families.index(name) for name in of_label], dtype=int))
+    return Families.named([family(name) for name in names])

@@ -14,9 +14,7 @@ from ncrt_core.tables.labels import find_classes
 from ncrt_core.tables.limits import MAX_CLASSES
 from ncrt_core.tables.model import Labels, Table
 from ncrt_core.tables.names import compact, listed
-from ncrt_core.tables.numerals import (
-    looks_numeric,
-)
+from ncrt_core.tables.numerals import looks_numeric
 
 _NESTED = 0.95
 _SAME = 0.98  # Cramér's V

@@ -17,12 +17,13 @@ from ncrt_core.tables.limits import MAX_CLASSES
 from ncrt_core.tables.model import Choices, Column, LabelledTable, Labels, Table
 from ncrt_core.tables.names import find_name
 from ncrt_core.tables.roles import as_feature, context_by_layout, why_context
-from ncrt_core.tables.vocabulary import holds_label_word
+from ncrt_core.tables.vocabulary import holds_label_word, is_plain_label_name
 
 _CHOSEN = "chosen by you"
 
 
 def label_table(table: Table, choices: Choices) -> LabelledTable:
+    table, choices = _with_label_column(table, choices)
     holdout = find_holdout(table, choices.holdout)
     candidates = LabelColumns(table, ~holdout.rows)
     label, why_label = _label_column(candidates, choices)
@@ -30,10 +31,11 @@ def label_table(table: Table, choices: Choices) -> LabelledTable:
     linked = tuple(name for name in seconds if candidates.can_contradict(name, label))
     cells, unset_cells, notes = _filled_from_coarse(candidates, label, linked)
     labels = find_classes(cells, ~holdout.rows)
-    if len(labels.names) == 1:
+    if len(labels.names) == 1 and not choices.like_label:
         raise InputError(
             f'{table.name} has only one class in "{label}": "{labels.names[0]}". '
-            "At least two are needed, so add the files that hold the others."
+            "At least two are needed, so add the files that hold the others, or scan it with "
+            "--like."
         )
     context = dict.fromkeys(seconds, "a second label, which would vouch for the label in doubt")
     context |= context_by_layout(table.frame[candidates.names])
@@ -58,6 +60,23 @@ def label_table(table: Table, choices: Choices) -> LabelledTable:
         second_labels=linked,
         unset_cells=unset_cells,
     )
+
+
+def label_column(table: Table, choices: Choices) -> str:
+    return _label_column(LabelColumns(table, np.ones(len(table.frame), dtype=bool)), choices)[0]
+
+
+def _with_label_column(table: Table, choices: Choices) -> tuple[Table, Choices]:
+    """New traffic has the label column that it is judged against, its own, or none as yet."""
+    wanted = choices.like_label
+    if not wanted or fold(choices.label or wanted) != fold(wanted):
+        return table, choices
+    if fold(wanted) not in map(fold, table.frame):
+        if any(map(is_plain_label_name, table.frame)):
+            return table, choices
+        frame = table.frame.assign(**{wanted: pd.Series(index=table.frame.index, dtype="str")})
+        table = replace(table, frame=frame)
+    return table, replace(choices, label=wanted)
 
 
 def _label_column(candidates: LabelColumns, choices: Choices) -> tuple[str, str]:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 
-from ncrt_core.arrays import BoolVector, IntVector
+from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector
 
 Role = Literal["label", "number", "category", "context"]
 Grouping = Literal["detailed", "family", "binary"]
@@ -64,6 +65,8 @@ class Choices:
     holdout: tuple[str, ...] = ()  # each a file's name, or COLUMN=VALUE
     grouping: Grouping = "detailed"
     benign: str | None = None
+    # The label column of a table that this one is judged against. It then needs no two classes.
+    like_label: str | None = None
 
 
 @dataclass(frozen=True)
@@ -88,6 +91,14 @@ class Families:
 
     names: tuple[str, ...]
     of_label: IntVector  # for each of `Labels.names`, an index into `names`
+
+    @classmethod
+    def named(cls, of_label: list[str]) -> "Families":
+        names = tuple(dict.fromkeys(of_label))
+        return cls(names, np.array([names.index(name) for name in of_label], dtype=int))
+
+    def classes_of(self, labels: IntVector) -> IntVector:
+        return np.append(self.of_label, UNLABELLED)[labels]
 
 
 @dataclass(frozen=True, eq=False)

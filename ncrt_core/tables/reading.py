@@ -1,6 +1,7 @@
 """Files, or a DataFrame, as one table."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
 import pyarrow as pa
@@ -123,4 +124,7 @@ def _drained(tables: list[pa.Table]) -> dict[str, pd.Series]:
     columns = dict(zip(whole.column_names, whole.columns, strict=True))
     tables.clear()
     del whole
-    return {name: to_series(columns.pop(name)) for name in list(columns)}
+    names = list(columns)
+    with ThreadPoolExecutor(2) as pool:
+        converted = pool.map(lambda name: to_series(columns.pop(name)), names)
+    return dict(zip(names, converted, strict=True))

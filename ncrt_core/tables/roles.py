@@ -11,10 +11,7 @@ from ncrt_core.tables.cells import PLACEHOLDERS, fold
 from ncrt_core.tables.holdout import split_values
 from ncrt_core.tables.layouts import LAYOUTS
 from ncrt_core.tables.names import compact, listed, words
-from ncrt_core.tables.numerals import (
-    may_hold_numbers,
-    parse_numbers,
-)
+from ncrt_core.tables.numerals import may_hold_numbers, parse_numbers
 from ncrt_core.tables.vocabulary import context_by_name
 
 _SAMPLE_ROWS = 1000
@@ -98,7 +95,8 @@ def as_feature(name: str, column: pd.Series) -> tuple[pd.Series, str | None]:
 
 def _counts_rows(column: pd.Series) -> bool:
     values = column.to_numpy(dtype=float, na_value=np.nan)
-    return values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+    steps = np.diff(values)
+    return values[0] in (0, 1) and bool(((steps > 0) & (steps % 1 == 0)).all())
 
 
 def _is_epoch(sample: pd.Series) -> bool:

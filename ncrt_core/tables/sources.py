@@ -14,15 +14,19 @@ from ncrt_core.tables.model import Source
 from ncrt_core.tables.signatures import HEAD_BYTES, check_head, is_table_name
 
 
-def find_sources(paths: Sequence[Path | str]) -> tuple[Source, ...]:
+def find_files(paths: Sequence[Path | str]) -> dict[Path, str]:
     """The named files in the order given; a folder gives its table files, sorted."""
     found: dict[Path, str] = {}
     for path in paths:
         found |= _files_at(Path(path).expanduser())
     if not found:
         raise InputError("No file was given. Name a table of flows, or a folder of them.")
+    return _with_unique_names(found)
+
+
+def find_sources(paths: Sequence[Path | str]) -> tuple[Source, ...]:
     sources: dict[str, Source] = {}
-    for path, name in _with_unique_names(found).items():
+    for path, name in find_files(paths).items():
         checksum = _checksum(name, path)
         if checksum in sources:
             raise InputError(

@@ -112,6 +112,8 @@ def row_cards(desk: Desk, rows: IntVector) -> list[Card]:
         tags = ["this row", *("identical" if identical else "" for identical in same)]
         shown = replace(look, examples=np.append(row, look.examples))
         remarks = _twin_remark(desk, row, twins[twin_of == findings.twin[row]])
+        if findings.unlike is not None and findings.unlike[row]:
+            remarks.append("It is unlike any row of the reviewed table.")
         cards.append(
             Card(
                 key=str(row),

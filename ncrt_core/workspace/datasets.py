@@ -1,6 +1,7 @@
 """Datasets: source files, a label column and any injected noise."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -32,6 +33,14 @@ class Dataset:
     def id(self) -> str:
         return fingerprint([file.checksum for file in self.files], self.label, self.noise)
 
+    @property
+    def files_id(self) -> str:
+        return files_fingerprint(self.files)
+
+    @property
+    def unspoiled(self) -> "Dataset":
+        return replace(self, noise=None)
+
     @cached_property
     def scopes(self) -> tuple[str, ...]:
         """What each file's decisions are filed under, so that adding a file strands none.
@@ -59,6 +68,10 @@ class Dataset:
 
 def fingerprint(*parts: object) -> str:
     return hashlib.sha256(to_json(parts).encode()).hexdigest()[:24]
+
+
+def files_fingerprint(files: Sequence[StoredFile | Source]) -> str:
+    return fingerprint([file.checksum for file in files])
 
 
 def keep_bytes(workspace: Workspace, source: Source) -> StoredFile:

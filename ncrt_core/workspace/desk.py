@@ -8,11 +8,11 @@ import numpy as np
 from ncrt_core.arrays import BoolVector, IntVector
 from ncrt_core.errors import InputError
 from ncrt_core.pipeline.metrics import Errors, find_errors
-from ncrt_core.pipeline.scanning import classes_of
 from ncrt_core.review.bulk import Plan, naming, plan_bulk
 from ncrt_core.review.decisions import Decided, Decision, Kind, apply_decisions
 from ncrt_core.review.findings import Findings
 from ncrt_core.tables import Choices, LabelledTable
+from ncrt_core.workspace.analysts import Analyst
 from ncrt_core.workspace.datasets import Dataset
 from ncrt_core.workspace.history import Act, History, read_history, record
 from ncrt_core.workspace.opening import current_choices, read_dataset
@@ -39,6 +39,7 @@ class Desk:
     history: History
     decided: Decided
     latest_scan: StoredScan | None
+    analyst: Analyst
 
     @property
     def scan(self) -> StoredScan:
@@ -60,20 +61,22 @@ class Desk:
 
     @cached_property
     def unspoiled(self) -> LabelledTable:
-        return read_dataset(self.workspace, replace(self.dataset, noise=None), self.choices)
+        return read_dataset(self.workspace, self.dataset.unspoiled, self.choices)
 
     @cached_property
     def errors(self) -> Errors | None:
         """Known only where noise was injected."""
         if self.dataset.noise is None:
             return None
-        original = replace(self.dataset, noise=None)
-        truth = read_dataset(self.workspace, original, self.scan.settings.choices)
-        return find_errors(self.findings, classes_of(truth.labels.codes, truth.families))
+        truth = read_dataset(self.workspace, self.dataset.unspoiled, self.scan.settings.choices)
+        return find_errors(self.findings, truth.families.classes_of(truth.labels.codes))
 
     def act(self, how: str, about: str = "") -> Act:
-        scan = self.latest_scan
-        return Act(how, about, scan.id, scan.thresholds) if scan else Act(how, about)
+        act, scan = Act(self.analyst.name, self.analyst.id, how, about), self.latest_scan
+        return replace(act, scan=scan.id, thresholds=scan.thresholds) if scan else act
+
+    def refreshed(self) -> "Desk":
+        return open_desk(self.workspace, self.dataset, self.analyst)
 
     def record(self, act: Act, decisions: tuple[Decision, ...]) -> None:
         record(self.workspace, self.dataset, self.data.table.source_rows, act, decisions)
@@ -91,9 +94,10 @@ class Desk:
         return replace(self, decided=self.decided.after(plan.decisions))
 
 
-def open_desk(workspace: Workspace, dataset: Dataset) -> Desk:
+def open_desk(workspace: Workspace, dataset: Dataset, analyst: Analyst | None = None) -> Desk:
     choices = current_choices(workspace, dataset)
     data = read_dataset(workspace, dataset, choices)
     history = read_history(workspace, dataset, data.table.source_rows)
     latest = next(iter(list_scans(workspace, dataset)), None)
-    return Desk(workspace, dataset, choices, data, history, _decided(data, history), latest)
+    decided = _decided(data, history)
+    return Desk(workspace, dataset, choices, data, history, decided, latest, analyst or Analyst())

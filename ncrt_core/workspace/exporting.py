@@ -16,7 +16,7 @@ from ncrt_core.tables import Edits, Exported, ExportOptions, export_names, write
 from ncrt_core.workspace.datasets import list_datasets
 from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.history import has_decisions
-from ncrt_core.workspace.store import Workspace
+from ncrt_core.workspace.store import FOLDERS, Workspace
 
 LEAVE_OUT = {
     "dropped": "rows that you dropped",
@@ -87,7 +87,7 @@ def download_name(desk: Desk, options: ExportOptions) -> str:
 
 
 def refuse_overwriting(workspace: Workspace, outputs: list[Path], inputs: list[Path]) -> None:
-    own = [workspace.folder / name for name in ("sources", "scans", "rules", "workspace.sqlite")]
+    own = [workspace.folder / name for name in (*FOLDERS, "workspace.sqlite")]
     for place, output in enumerate(outputs):
         if output.exists() and any(map(output.samefile, inputs)):
             raise InputError(f"{output} is a source, which is never overwritten. Choose another.")

@@ -1,6 +1,5 @@
 """The append-only log of what analysts did, and which of it is in force."""
 
-import getpass
 import sqlite3
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,8 +9,10 @@ from itertools import groupby
 import msgspec
 import numpy as np
 
+from ncrt_core.errors import InputError
 from ncrt_core.methods.triage import Thresholds
 from ncrt_core.review.decisions import Decision, Kind
+from ncrt_core.workspace.analysts import Analyst
 from ncrt_core.workspace.datasets import Dataset
 from ncrt_core.workspace.store import Workspace, new_id, now, to_json
 
@@ -22,13 +23,17 @@ UNDO, REDO = "undo", "redo"
 class Act:
     """Who did something, how, and what was on screen then."""
 
-    how: str  # row, group, selection, rule, accept all, spot check, import, undo or redo
+    who: str
+    analyst: str  # `Analyst.id`
+    how: str  # row, group, selection, rule, accept all, spot check, import, settle, undo or redo
     about: str = ""  # the group's description, the rule's name, and the like
     scan: str | None = None
     thresholds: Thresholds | None = None
     id: str = field(default_factory=new_id)
-    who: str = field(default_factory=getpass.getuser)
     at: str = field(default_factory=now)
+
+    def is_by(self, analyst: Analyst) -> bool:
+        return self.analyst == analyst.id if self.analyst else self.who == analyst.name
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,26 +59,29 @@ class History:
     def in_force(self) -> Iterator[Decision]:
         return (decision for action in self.standing() for decision in action.decisions)
 
-    def redoable(self) -> list[Action]:
-        """Those undone since the last new decision; the one to redo first comes last."""
+    def undoable(self, analyst: Analyst) -> list[Action]:
+        return [action for action in self.standing() if action.act.is_by(analyst)]
+
+    def redoable(self, analyst: Analyst) -> list[Action]:
+        """What they undid since their last new decision; the one to redo first comes last."""
         by_number = {action.number: action for action in self.actions}
         stack: dict[int, Action] = {}
-        for action in self.actions:
+        for action in filter(lambda action: action.act.is_by(analyst), self.actions):
             if action.target is None:
                 stack.clear()
             elif action.act.how == UNDO:
                 stack[action.target] = by_number[action.target]
             else:
                 stack.pop(action.target, None)
-        return list(stack.values())
+        return [action for action in stack.values() if action.undone]
 
 
 def _insert(database: sqlite3.Connection, act: Act, target: int | None = None) -> int | None:
     """The new action's number, or None if it was recorded before."""
     thresholds = act.thresholds and to_json(act.thresholds)
     cursor = database.execute(
-        "INSERT OR IGNORE INTO actions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (act.id, act.who, act.at, act.how, act.about, act.scan, thresholds, target),
+        "INSERT OR IGNORE INTO actions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (act.id, act.who, act.analyst, act.at, act.how, act.about, act.scan, thresholds, target),
     )
     return cursor.lastrowid if cursor.rowcount else None
 
@@ -108,7 +116,9 @@ def reverse(workspace: Workspace, act: Act, target_id: str) -> None:
     """Undo or redo, as `act.how` says, the action with that id."""
     with workspace.writing() as database:
         found = database.execute("SELECT number FROM actions WHERE id = ?", (target_id,)).fetchone()
-        _insert(database, act, found and found["number"])
+        if not found:
+            raise InputError(f"There is nothing to {act.how}: that action was never stored.")
+        _insert(database, act, found["number"])
 
 
 def stored_ids(workspace: Workspace, ids: Sequence[str]) -> list[str]:
@@ -121,8 +131,8 @@ def has_decisions(workspace: Workspace, scope: str) -> bool:
 
 
 def read_history(workspace: Workspace, dataset: Dataset, source_rows: Sequence[int]) -> History:
-    last = workspace.query("SELECT max(number), (SELECT id FROM workspace) FROM actions")[0]
-    return _read_history(workspace, dataset.scopes, tuple(source_rows), last[0] or 0, last[1])
+    last, *era = workspace.query("SELECT (SELECT max(number) FROM actions), * FROM workspace")[0]
+    return _read_history(workspace, dataset.scopes, tuple(source_rows), last or 0, tuple(era))
 
 
 @lru_cache(maxsize=8)
@@ -131,9 +141,9 @@ def _read_history(
     scopes: tuple[str, ...],
     source_rows: tuple[int, ...],
     last: int,
-    identity: str,
+    era: tuple[str, int],
 ) -> History:
-    """The log only grows, so a workspace's identity and last number say what it holds."""
+    """Between deletions a workspace's log only grows, so its last number says what it holds."""
     starts = dict(zip(scopes, np.cumsum([0, *source_rows]), strict=False))
     rows = workspace.query(
         """WITH own AS (
@@ -150,7 +160,9 @@ def _read_history(
         parts = list(group)
         head = parts[0]
         thresholds = head["thresholds"] and msgspec.json.decode(head["thresholds"], type=Thresholds)
-        words = {name: head[name] for name in ("how", "about", "scan", "id", "who", "at")}
+        words = {
+            name: head[name] for name in ("how", "about", "scan", "id", "who", "analyst", "at")
+        }
         decisions = tuple(
             Decision(
                 np.frombuffer(part["rows"], "<i8") + starts[part["scope"]],

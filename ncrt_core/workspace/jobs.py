@@ -1,6 +1,5 @@
 """Background jobs: processes of their own, which outlive a tab, a reload and the server."""
 
-import os
 import subprocess
 import sys
 import threading
@@ -9,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
-from platformdirs import user_cache_path
 
 import ncrt_core
 from ncrt_core.workspace.store import Workspace, new_id, to_json
@@ -57,8 +55,6 @@ def start_job(workspace: Workspace, kind: str, subject: str, settings: object = 
             [sys.executable, "-m", "ncrt_core.workspace.worker", str(workspace.folder), job_id],
             # Not the user's folder, whose files could shadow modules.
             cwd=Path(ncrt_core.__file__).parent.parent,
-            # UMAP takes minutes to compile, so its compiled code is kept from run to run.
-            env={"NUMBA_CACHE_DIR": str(user_cache_path("ncrt", appauthor=False)), **os.environ},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             start_new_session=True,

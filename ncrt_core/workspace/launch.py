@@ -9,9 +9,10 @@ from pathlib import Path
 import msgspec
 
 from ncrt_core.tables import is_table_name
-from ncrt_core.workspace.store import to_json
+from ncrt_core.workspace.store import FOLDERS, to_json
 
 VARIABLE = "NCRT_LAUNCH"
+LOOPBACK = ("localhost", "127.0.0.1")
 MAX_FOLDERS, MAX_FILES = 5_000, 2_000
 NOT_DATA = {"node_modules", "site-packages", "__pycache__"}
 
@@ -28,6 +29,10 @@ class Launch:
 
 def read_launch() -> Launch:
     return msgspec.json.decode(os.environ.get(VARIABLE, "{}"), type=Launch)
+
+
+def is_loopback(address: str | None) -> bool:
+    return address in LOOPBACK
 
 
 def offered_files(start: Path, named: tuple[Path, ...]) -> dict[str, list[Path]]:
@@ -52,7 +57,7 @@ def _tables_under(root: Path) -> Iterator[Path]:
         inner[:] = sorted(
             name
             for name in inner
-            if not (name.startswith(".") or name in NOT_DATA or (is_workspace and name == "scans"))
+            if not (name.startswith(".") or name in NOT_DATA or (is_workspace and name in FOLDERS))
         )
         for name in sorted(filter(is_table_name, names)):
             file = Path(folder, name)

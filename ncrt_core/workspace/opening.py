@@ -18,6 +18,7 @@ from ncrt_core.tables import (
 )
 from ncrt_core.tables.demo import DEMO_NAME, demo_flows
 from ncrt_core.workspace.choices import recall_choices, remember_choices
+from ncrt_core.workspace.columns import keep_columns, kept_columns
 from ncrt_core.workspace.datasets import Dataset, keep_bytes, list_datasets, save_dataset
 from ncrt_core.workspace.store import Workspace
 
@@ -25,8 +26,8 @@ from ncrt_core.workspace.store import Workspace
 class _SameBytes:
     """A cache key under which files are equal wherever they lie."""
 
-    def __init__(self, sources: Sequence[Source]) -> None:
-        self.sources = tuple(sources)
+    def __init__(self, workspace: Workspace, sources: Sequence[Source]) -> None:
+        self.workspace, self.sources = workspace, tuple(sources)
         self._key = tuple((source.name, source.checksum) for source in sources)
 
     def __hash__(self) -> int:
@@ -38,7 +39,7 @@ class _SameBytes:
 
 @lru_cache(maxsize=2)
 def _parse(files: _SameBytes) -> Table:
-    return read_table(files.sources)
+    return kept_columns(files.workspace, files.sources) or read_table(files.sources)
 
 
 @lru_cache(maxsize=4)
@@ -48,15 +49,15 @@ def _label(files: _SameBytes, choices: Choices) -> LabelledTable:
 
 @lru_cache(maxsize=4)
 def read_sources(
-    sources: tuple[Source, ...], choices: Choices, noise: Noise | None = None
+    workspace: Workspace, sources: tuple[Source, ...], choices: Choices, noise: Noise | None = None
 ) -> LabelledTable:
-    data = _label(_SameBytes(sources), choices)
+    data = _label(_SameBytes(workspace, sources), choices)
     data = replace(data, table=replace(data.table, sources=sources))
     return spoil(data, noise) if noise else data
 
 
 def read_dataset(workspace: Workspace, dataset: Dataset, choices: Choices) -> LabelledTable:
-    return read_sources(dataset.sources(workspace), choices, dataset.noise)
+    return read_sources(workspace, dataset.sources(workspace), choices, dataset.noise)
 
 
 def current_choices(workspace: Workspace, dataset: Dataset) -> Choices:
@@ -73,9 +74,10 @@ def open_dataset(
     synthetic: bool = False,
 ) -> Dataset:
     """Store the files, once they are known to be readable. `temporary` ones have no origin."""
-    data = read_sources(sources, choices)
+    data = read_sources(workspace, sources, choices)
     noise = noise and noise.settled_for(data)
     files = tuple(keep_bytes(workspace, source) for source in sources)
+    keep_columns(workspace, _parse(_SameBytes(workspace, sources)))
     if temporary:
         files = tuple(replace(file, origin=None) for file in files)
     demos = {other.files[0].checksum for other in list_datasets(workspace) if other.synthetic}

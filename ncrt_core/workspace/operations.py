@@ -8,12 +8,13 @@ import numpy as np
 
 from ncrt_core.errors import InputError
 from ncrt_core.methods.triage import Thresholds
-from ncrt_core.review.decisions import SETS_LABEL, Decision, Kind
+from ncrt_core.review.decisions import SETS_LABEL, Decision, Kind, apply_decisions
 from ncrt_core.review.parts import part_rows
 from ncrt_core.tables import check_label
+from ncrt_core.workspace.analysts import Analyst
 from ncrt_core.workspace.datasets import find_dataset
 from ncrt_core.workspace.desk import Desk, open_desk
-from ncrt_core.workspace.history import REDO, UNDO, Act, reverse, stored_ids
+from ncrt_core.workspace.history import REDO, UNDO, reverse, stored_ids
 from ncrt_core.workspace.scans import load_findings
 from ncrt_core.workspace.store import Workspace
 
@@ -28,6 +29,7 @@ class Operation(msgspec.Struct, frozen=True):
     note: str = ""
     about: str = ""
     without: tuple[int, ...] = ()  # rows left out of a group
+    seen: int | None = None  # the last action that a group's card took into account
     scan: str | None = None
     thresholds: Thresholds | None = None
 
@@ -37,7 +39,9 @@ class Receipt(msgspec.Struct, frozen=True):
     refused: dict[str, str]  # id → why; sending these again would not help
 
 
-def apply_operations(workspace: Workspace, messages: list[dict[str, object]]) -> Receipt:
+def apply_operations(
+    workspace: Workspace, analyst: Analyst, messages: list[dict[str, object]]
+) -> Receipt:
     stored, refused = stored_ids(workspace, [str(message["id"]) for message in messages]), {}
     desks: dict[str, Desk] = {}
     for message in messages:
@@ -47,7 +51,7 @@ def apply_operations(workspace: Workspace, messages: list[dict[str, object]]) ->
             operation = msgspec.convert(message, Operation)
             # A row's decision does not depend on earlier ones, so one desk serves a whole burst.
             if operation.dataset not in desks or operation.how == "group":
-                desks[operation.dataset] = _desk(workspace, operation.dataset)
+                desks[operation.dataset] = _desk(workspace, analyst, operation.dataset)
             _apply(desks[operation.dataset], operation)
             stored.append(operation.id)
         except (InputError, msgspec.ValidationError) as error:
@@ -57,15 +61,29 @@ def apply_operations(workspace: Workspace, messages: list[dict[str, object]]) ->
     return Receipt(stored, {name: why for name, why in refused.items() if name not in stored})
 
 
-def _desk(workspace: Workspace, dataset_id: str) -> Desk:
+def _desk(workspace: Workspace, analyst: Analyst, dataset_id: str) -> Desk:
     dataset = find_dataset(workspace, dataset_id)
     if dataset is None:
         raise InputError("Its dataset is no longer in the workspace.")
-    return open_desk(workspace, dataset)
+    return open_desk(workspace, dataset, analyst)
+
+
+def _as_seen(desk: Desk, seen: int | None) -> Desk:
+    """Without what was decided behind the card's back, so that a clash is kept as a conflict."""
+    if seen is None or seen >= desk.history.last_number:
+        return desk
+    heeded = (
+        decision
+        for action in desk.history.standing()
+        if action.number <= seen or (action.act.is_by(desk.analyst) and action.act.how != "group")
+        for decision in action.decisions
+    )
+    return replace(desk, decided=apply_decisions(desk.data.labels, heeded))
 
 
 def _apply(desk: Desk, operation: Operation) -> None:
-    act = Act(operation.how, operation.about, operation.scan, operation.thresholds, operation.id)
+    act = desk.act(operation.how, operation.about)
+    act = replace(act, id=operation.id, scan=operation.scan, thresholds=operation.thresholds)
     if operation.how in (UNDO, REDO):
         reverse(desk.workspace, act, operation.key)
         return
@@ -75,7 +93,8 @@ def _apply(desk: Desk, operation: Operation) -> None:
     decision = Decision(np.empty(0, dtype=int), kind, label, operation.note)
     if operation.how == "group":
         rows = part_rows(load_findings(desk.workspace, str(operation.scan)), operation.key)
-        plan = desk.plan([replace(decision, rows=np.setdiff1d(rows, operation.without))])
+        wanted = replace(decision, rows=np.setdiff1d(rows, operation.without))
+        plan = _as_seen(desk, operation.seen).plan([wanted])
         if not plan.rows:
             raise InputError(f"Every row of group {operation.key} had been decided already.")
         desk.record(act, plan.decisions)

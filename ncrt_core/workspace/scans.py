@@ -7,17 +7,20 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
+from numpy.lib import format as npy
 
+from ncrt_core.errors import InputError
 from ncrt_core.methods.base import Progress, no_progress
 from ncrt_core.methods.triage import Evidence, Thresholds
-from ncrt_core.pipeline.scanning import Recipe, run_scan
+from ncrt_core.pipeline.recipe import Recipe
+from ncrt_core.pipeline.scanning import Reviewed, run_scan
 from ncrt_core.review.decisions import apply_decisions
 from ncrt_core.review.findings import Findings
 from ncrt_core.tables import Choices, atomic_write
 from ncrt_core.workspace.choices import by_checksum, by_name
-from ncrt_core.workspace.datasets import Dataset
+from ncrt_core.workspace.datasets import Dataset, find_dataset
 from ncrt_core.workspace.history import read_history
-from ncrt_core.workspace.opening import read_dataset
+from ncrt_core.workspace.opening import current_choices, read_dataset
 from ncrt_core.workspace.store import Workspace, new_id, now, to_json
 
 ARRAYS = ("given", "offered", "joint", "points", "twin", "group")
@@ -29,6 +32,7 @@ class ScanSettings:
     recipe: Recipe
     choices: Choices
     with_decisions: bool = False
+    like: str | None = None  # the reviewed dataset that is learned from instead
 
 
 @dataclass(frozen=True)
@@ -50,15 +54,14 @@ def scan_dataset(
     workspace: Workspace, dataset: Dataset, settings: ScanSettings, progress: Progress = no_progress
 ) -> StoredScan:
     progress("Reading the table", 0.0)
-    data = read_dataset(workspace, dataset, settings.choices)
-    decided = None
-    if settings.with_decisions:
-        history = read_history(workspace, dataset, data.table.source_rows)
-        decided = apply_decisions(data.labels, history.in_force())
-    findings = run_scan(data, settings.recipe, decided, progress)
+    own = _reviewed(workspace, dataset, settings.choices)
+    like = _example(workspace, dataset, settings.like) if settings.like else None
+    decided = own.decided if settings.with_decisions else None
+    findings = run_scan(own.data, settings.recipe, decided, progress, like)
 
     progress("Saving", 0.98)
-    scan = StoredScan(new_id(), settings, settings.recipe.thresholds or findings.suggested, now())
+    scan_id = f"{new_id()}-{dataset.id}"  # so that a killed scan's folder still has an owner
+    scan = StoredScan(scan_id, settings, settings.recipe.thresholds or findings.suggested, now())
     folder = workspace.scan_folder(scan.id)
     try:
         _write_findings(folder, findings)
@@ -73,9 +76,32 @@ def scan_dataset(
     return scan
 
 
+def _reviewed(workspace: Workspace, dataset: Dataset, choices: Choices) -> Reviewed:
+    data = read_dataset(workspace, dataset, choices)
+    history = read_history(workspace, dataset, data.table.source_rows)
+    return Reviewed(data, apply_decisions(data.labels, history.in_force()))
+
+
+def _example(workspace: Workspace, dataset: Dataset, example_id: str) -> Reviewed:
+    example = find_dataset(workspace, example_id)
+    if example is None:
+        raise InputError("The dataset to learn from has been deleted. Choose another, or none.")
+    if dataset.noise:
+        raise InputError("Noise cannot be injected into a table that is judged against another.")
+    if {file.checksum for file in dataset.files} & {file.checksum for file in example.files}:
+        raise InputError(
+            f"{dataset.title} is part of {example.title}, so its labels would vouch for "
+            "themselves. Scan it with your decisions instead."
+        )
+    return _reviewed(workspace, example, current_choices(workspace, example))
+
+
 def save_array(path: Path, values: np.ndarray) -> None:
     with atomic_write(path) as draft, draft.open("wb") as file:
-        np.save(file, values, allow_pickle=False)
+        # Not np.save, whose error on a full disk does not say that the disk is full.
+        values = np.ascontiguousarray(values)
+        npy.write_array_header_1_0(file, npy.header_data_from_array_1_0(values))
+        file.write(values.data)
 
 
 def load_array(path: Path) -> np.ndarray:
@@ -84,10 +110,12 @@ def load_array(path: Path) -> np.ndarray:
 
 
 def _write_findings(folder: Path, findings: Findings) -> None:
-    folder.mkdir()
-    arrays = {name: getattr(findings, name) for name in ARRAYS} | vars(findings.evidence)
+    arrays = {name: getattr(findings, name) for name in (*ARRAYS, "unlike")} | vars(
+        findings.evidence
+    )
     for name, values in arrays.items():
-        save_array(folder / f"{name}.npy", values)
+        if values is not None:
+            save_array(folder / f"{name}.npy", values)
     with atomic_write(folder / "names.json") as draft:
         names = _Names(findings.classes, findings.labels, findings.suggested)
         draft.write_text(to_json(names), encoding="utf-8")
@@ -97,11 +125,13 @@ def _write_findings(folder: Path, findings: Findings) -> None:
 def load_findings(workspace: Workspace, scan_id: str) -> Findings:
     folder = workspace.scan_folder(scan_id)
     names = msgspec.json.decode((folder / "names.json").read_bytes(), type=_Names)
+    unlike = folder / "unlike.npy"
     return Findings(
         classes=names.classes,
         labels=names.labels,
         suggested=names.suggested,
         evidence=Evidence(**{name: load_array(folder / f"{name}.npy") for name in MEASURES}),
+        unlike=load_array(unlike) if unlike.exists() else None,
         **{name: load_array(folder / f"{name}.npy") for name in ARRAYS},
     )
 

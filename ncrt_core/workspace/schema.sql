@@ -1,4 +1,4 @@
-CREATE TABLE workspace (id TEXT NOT NULL);
+CREATE TABLE workspace (id TEXT NOT NULL, deletions INTEGER NOT NULL DEFAULT 0);
 
 CREATE TABLE datasets (
     id TEXT PRIMARY KEY,
@@ -37,11 +37,15 @@ CREATE TABLE jobs (
     error TEXT
 );
 
--- Append-only. An undo or a redo is an entry that names its target.
+-- What people who do not sign in have called themselves.
+CREATE TABLE names (analyst TEXT PRIMARY KEY, name TEXT NOT NULL);
+
+-- Append-only, until a dataset is deleted. An undo or a redo is an entry that names its target.
 CREATE TABLE actions (
-    number INTEGER PRIMARY KEY,
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
     id TEXT NOT NULL UNIQUE,  -- chosen by the sender, so that a resend is harmless
     who TEXT NOT NULL,
+    analyst TEXT NOT NULL,  -- a signed-in address or a browser's id. Empty for the command line
     at TEXT NOT NULL,
     how TEXT NOT NULL,
     about TEXT NOT NULL,
@@ -73,12 +77,14 @@ CREATE TABLE spot_checks (
 
 CREATE TABLE experiments (
     id TEXT PRIMARY KEY,
+    dataset TEXT NOT NULL,
     definition TEXT NOT NULL,  -- JSON: files, how they are read, and the grid
     started TEXT NOT NULL
 );
 
 -- Filed under the table and not the experiment, so that grids share the cells they have in common.
 CREATE TABLE outcomes (
+    dataset TEXT NOT NULL,
     subject TEXT NOT NULL,  -- the files, how they are read, and the size of the training set
     cell TEXT NOT NULL,  -- JSON: noise, rate, seed and method
     outcome TEXT NOT NULL,

@@ -65,6 +65,16 @@ class ByStatus:
 
 
 @dataclass(frozen=True)
+class ByUnlike:
+    @property
+    def words(self) -> str:
+        return "unlike the reviewed table"
+
+    def mask(self, desk: Desk) -> BoolVector:
+        return _only(desk, []) if desk.findings.unlike is None else desk.findings.unlike
+
+
+@dataclass(frozen=True)
 class ByDecision:
     kind: Kind
 

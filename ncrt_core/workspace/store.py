@@ -14,6 +14,7 @@ from platformdirs import user_data_path
 from ncrt_core.errors import InputError
 
 FORMAT_VERSION = 1
+FOLDERS = ("sources", "columns", "scans", "rules")
 SCHEMA = Path(__file__).with_name("schema.sql")
 
 
@@ -72,14 +73,14 @@ def open_workspace(folder: Path | None = None) -> Workspace:
 
 
 def _create(workspace: Workspace) -> None:
-    for part in ("sources", "scans", "rules"):
+    for part in FOLDERS:
         (workspace.folder / part).mkdir(mode=0o700, exist_ok=True)
     with workspace.writing() as database:
         if database.execute("PRAGMA user_version").fetchone()[0]:
             return  # another process got here first
         for statement in SCHEMA.read_text(encoding="utf-8").split(";\n"):
             database.execute(statement)
-        database.execute("INSERT INTO workspace VALUES (?)", (new_id(),))
+        database.execute("INSERT INTO workspace (id) VALUES (?)", (new_id(),))
         database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 

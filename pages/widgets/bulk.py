@@ -8,7 +8,7 @@ import streamlit as st
 from ncrt_core.errors import InputError
 from ncrt_core.review.cells import counted
 from ncrt_core.review.decisions import Decision
-from ncrt_core.workspace.desk import Desk, open_desk
+from ncrt_core.workspace.desk import Desk
 from pages.widgets.text import flash, show_text
 
 Wanted = Callable[[Desk], list[Decision]]
@@ -31,7 +31,7 @@ def show_changes(changes: object) -> None:
 @st.dialog("Before you decide", width="medium")
 def confirm(opened: Desk, how: str, about: str, wanted: Wanted) -> None:
     # Afresh, since another tab may have decided some of these rows meanwhile.
-    desk = replace(open_desk(opened.workspace, opened.dataset), latest_scan=opened.scan)
+    desk = replace(opened.refreshed(), latest_scan=opened.scan)
     try:
         decisions = wanted(desk)
     except InputError as error:

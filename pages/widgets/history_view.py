@@ -13,6 +13,7 @@ from ncrt_core.workspace.html_report import action_words
 from ncrt_core.workspace.scans import list_scans
 from pages.widgets.bulk import show_changes
 from pages.widgets.component import mount
+from pages.widgets.team import show_identity
 from pages.widgets.text import flash, show_text
 
 PAGE = 100
@@ -20,10 +21,11 @@ PAGE = 100
 
 def show_history(desk: Desk) -> None:
     actions = desk.history.actions[::-1]
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         st.caption("The latest first. Undo adds an entry; nothing is ever erased.")
         pages = -(-len(actions) // PAGE)
         page = st.pagination(pages) if pages > 1 else 1
+        show_identity(desk)
         if st.button("Import a change log…"):
             _import_log(desk)
     if not actions:

@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from ncrt_core.errors import EXPECTED_ERRORS, explain
-from ncrt_core.pipeline.scanning import Recipe
+from ncrt_core.pipeline.recipe import Recipe
 from ncrt_core.tables import UnclearLabel, find_sources
 from ncrt_core.workspace.choices import recall_choices
 from ncrt_core.workspace.datasets import Dataset, list_datasets, save_dataset

@@ -8,12 +8,15 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from ncrt_core.errors import EXPECTED_ERRORS, explain
+from pages.widgets.text import show_text
+
 POLL_SECONDS = 0.5
 
 
-def keep_checking(check: Callable[[], None]) -> None:
-    """Call `check` twice a second until the page next runs. It may draw, or rerun the page."""
-    st.session_state["checks"].append(check)
+def keep_checking(check: Callable[[], None], seconds: float = POLL_SECONDS) -> None:
+    """Call `check` at least that often until the page next runs. It may draw, or rerun the page."""
+    st.session_state["checks"].append((check, seconds))
 
 
 def forget_checks() -> None:
@@ -21,11 +24,13 @@ def forget_checks() -> None:
 
 
 def start_checks() -> None:
-    if st.session_state["checks"]:
-        _run_checks()
+    if checks := st.session_state["checks"]:
+        st.fragment(_run_checks, run_every=min(seconds for _, seconds in checks))()
 
 
-@st.fragment(run_every=POLL_SECONDS)
 def _run_checks() -> None:
-    for check in st.session_state["checks"]:
-        check()
+    try:
+        for check, _ in st.session_state["checks"]:
+            check()
+    except EXPECTED_ERRORS as error:
+        show_text(explain(error), "error")

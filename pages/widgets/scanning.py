@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from ncrt_core.methods.catalogue import METHODS
-from ncrt_core.pipeline.scanning import Recipe
+from ncrt_core.pipeline.recipe import Recipe
 from ncrt_core.workspace.datasets import Dataset
 from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.jobs import (
@@ -25,8 +25,10 @@ from pages.widgets.session import NothingToShow, show_heading, workspace
 from pages.widgets.text import flash, show_text
 
 
-def start_scan(dataset: Dataset, recipe: Recipe, *, with_decisions: bool = False) -> None:
-    settings = ScanSettings(recipe, current_choices(workspace(), dataset), with_decisions)
+def start_scan(
+    dataset: Dataset, recipe: Recipe, *, with_decisions: bool = False, like: str | None = None
+) -> None:
+    settings = ScanSettings(recipe, current_choices(workspace(), dataset), with_decisions, like)
     start_job(workspace(), "scan", dataset.id, settings)
 
 
@@ -89,7 +91,7 @@ def rerun_button(desk: Desk) -> None:
         help="The sliders only sort the rows again. This repeats the method's own steps with them.",
     ):
         recipe = replace(settings.recipe, thresholds=desk.scan.thresholds)
-        start_scan(desk.dataset, recipe, with_decisions=settings.with_decisions)
+        start_scan(desk.dataset, recipe, with_decisions=settings.with_decisions, like=settings.like)
         st.rerun()
 
 
@@ -100,5 +102,5 @@ def rescan_button(desk: Desk) -> None:
         disabled=not desk.decided.certain.any(),
     ):
         recipe = replace(desk.scan.settings.recipe, thresholds=None)
-        start_scan(desk.dataset, recipe, with_decisions=True)
+        start_scan(desk.dataset, recipe, with_decisions=True, like=desk.scan.settings.like)
         st.rerun()

@@ -10,14 +10,20 @@ import streamlit as st
 from starlette.datastructures import URL, Headers, MutableHeaders
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import HTTPConnection
 from starlette.responses import FileResponse
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from ncrt_core.workspace.launch import LOOPBACK, is_loopback
+from ncrt_core.workspace.store import new_id
+from pages.widgets.access import NOT_SET_UP, sign_in_settings
+
 ASSETS_URL = "/ncrt"
-LOOPBACK = ["localhost", "127.0.0.1"]
+BROWSER_COOKIE = "ncrt_browser"  # tells analysts apart where nobody signs in; it grants nothing
+COOKIE_TERMS = "Max-Age=34560000; Path=/; HttpOnly; SameSite=Lax"
 # Whatever gets into a page, the browser fetches nothing from elsewhere, and no site frames us.
 POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:; frame-ancestors 'self'"
 
@@ -34,13 +40,22 @@ def routes(assets: Path) -> list[BaseRoute]:
 @asynccontextmanager
 async def announce(app: st.App) -> AsyncIterator[None]:
     address = f"http://127.0.0.1:{st.get_option('server.port')}"
-    print(f"ncrt is at {address} (Ctrl+C stops it)", flush=True)
+    if not is_loopback(st.get_option("server.address")):
+        settings = sign_in_settings()
+        address = settings.address if settings else ""
+    print(f"ncrt is at {address} (Ctrl+C stops it)" if address else NOT_SET_UP, flush=True)
     yield
 
 
 def guards() -> list[Middleware]:
-    # Streamlit checks the Host of WebSockets only, and downloads are plain requests.
-    return [Middleware(TrustedHostMiddleware, allowed_hosts=LOOPBACK), Middleware(OwnOriginOnly)]
+    return [Middleware(known_hosts_only), Middleware(OwnOriginOnly)]
+
+
+def known_hosts_only(app: ASGIApp) -> ASGIApp:
+    """Streamlit checks the Host of WebSockets only, and downloads are plain requests."""
+    settings = sign_in_settings()
+    public = [str(URL(settings.address).hostname)] if settings else []
+    return TrustedHostMiddleware(app, [*LOOPBACK, *public], www_redirect=False)
 
 
 class OwnOriginOnly:
@@ -61,6 +76,10 @@ class OwnOriginOnly:
                 answer["Content-Security-Policy"] = POLICY
                 if scope["path"].startswith(ASSETS_URL):
                     answer["Cache-Control"] = "no-cache"  # an upgrade must not meet old modules
+                if answer.get("content-type", "").startswith("text/html"):
+                    browser = HTTPConnection(scope).cookies.get(BROWSER_COOKIE, "")
+                    browser = browser if browser.isascii() and browser.isalnum() else new_id()
+                    answer.append("Set-Cookie", f"{BROWSER_COOKIE}={browser}; {COOKIE_TERMS}")
             await send(message)
 
         return await self.app(scope, receive, send_with_policy)

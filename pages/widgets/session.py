@@ -6,10 +6,13 @@ from pathlib import Path
 import streamlit as st
 
 from ncrt_core.review.cells import counted
+from ncrt_core.workspace.analysts import Analyst, at_browser
 from ncrt_core.workspace.datasets import Dataset, find_dataset, list_datasets
 from ncrt_core.workspace.desk import Desk, open_desk
 from ncrt_core.workspace.launch import read_launch
 from ncrt_core.workspace.store import Workspace, open_workspace
+from pages.widgets.access import needs_sign_in, signed_in_as
+from pages.widgets.server import BROWSER_COOKIE
 from pages.widgets.text import show_title
 
 
@@ -23,13 +26,24 @@ def workspace() -> Workspace:
     return open_workspace(Path(folder) if folder else None)
 
 
+def analyst() -> Analyst:
+    if needs_sign_in():
+        return Analyst(signed_in_as(), signed_in_as())
+    return at_browser(workspace(), st.context.cookies.get(BROWSER_COOKIE, "a browser"))
+
+
+def outbox_name() -> str:
+    """Unsent decisions wait in the browser under it, so the next user there does not send them."""
+    return f"{workspace().identity} {signed_in_as() if needs_sign_in() else ''}".strip()
+
+
 def current_dataset() -> Dataset | None:
     """This tab's; after a reload its address's; in a new tab the command line's or the latest."""
     launch = read_launch()
     for wanted in (st.session_state.get("dataset"), st.query_params.get("dataset"), launch.dataset):
         if wanted and (dataset := find_dataset(workspace(), wanted)):
             return switch_to(dataset)
-    latest = [] if launch.named else list_datasets(workspace())
+    latest = [] if launch.named and not launch.dataset else list_datasets(workspace())
     return switch_to(latest[0]) if latest else None
 
 
@@ -49,7 +63,7 @@ def open_current_desk() -> Desk:
             st.switch_page("pages/data.py")
         raise NothingToShow
     with st.spinner("Reading the table…"):
-        return open_desk(workspace(), dataset)
+        return open_desk(workspace(), dataset, analyst())
 
 
 def show_heading(desk: Desk) -> None:

@@ -1,4 +1,4 @@
-"""What surrounds every page: its messages, its errors, and the outbox of decisions."""
+"""What surrounds every page: the door, its messages and errors, and the outbox of decisions."""
 
 from typing import Any
 
@@ -7,9 +7,10 @@ from streamlit.navigation.page import StreamlitPage
 
 from ncrt_core.errors import EXPECTED_ERRORS, explain
 from ncrt_core.workspace.operations import Receipt, apply_operations
+from pages.widgets.access import is_admitted, show_door
 from pages.widgets.component import mount
 from pages.widgets.polling import forget_checks, start_checks
-from pages.widgets.session import NothingToShow, workspace
+from pages.widgets.session import NothingToShow, analyst, outbox_name, workspace
 from pages.widgets.text import flash, show_flashes, show_text
 
 
@@ -19,8 +20,10 @@ def receipt() -> Receipt:
 
 
 def _receive(batch: list[dict[str, Any]]) -> None:
+    if not is_admitted():
+        return
     try:
-        st.session_state["receipt"] = apply_operations(workspace(), batch)
+        st.session_state["receipt"] = apply_operations(workspace(), analyst(), batch)
     except EXPECTED_ERRORS as error:
         flash(f"{explain(error)} This browser keeps your decisions, and will try again.", "error")
         return
@@ -32,11 +35,14 @@ def run_page(page: StreamlitPage) -> None:
     outbox = st.container(key="outbox_slot")
     checks = st.container(key="checks_slot")
     forget_checks()
+    if not is_admitted():
+        show_door()
+        return
     with st.container(key="flashes_slot"):
         show_flashes()
     identity = None
     try:
-        identity = workspace().identity
+        identity = outbox_name()
         page.run()
     except NothingToShow:
         pass

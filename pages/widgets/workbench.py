@@ -20,6 +20,7 @@ from ncrt_core.workspace.selection import ByDecision, ByGroup, selected
 from ncrt_core.workspace.spot_checks import SpotCheck
 from pages.widgets.component import last_sent, mount
 from pages.widgets.selecting import narrow, selection
+from pages.widgets.session import outbox_name
 from pages.widgets.shell import receipt
 
 ROWS_AHEAD, GROUPS_AHEAD = 100, 12  # what the browser can go through without the server
@@ -95,19 +96,24 @@ def _show(desk: Desk, how: str, queue: str, cards: list[Card], total: int) -> No
             "scan": desk.scan.id,
             "thresholds": desk.scan.thresholds,
         },
-        "workspace": desk.workspace.identity,
+        "workspace": outbox_name(),
+        "last": history.last_number,
         "cards": cards,
         "total": total,
         "passed": len(passed),
         "split": split,
         "keeps_decided": how == "row" and _revisiting(desk),
-        "labels": list(dict.fromkeys([*class_counts(desk.unspoiled), *desk.decided.names])),
+        "labels": list(
+            dict.fromkeys(
+                [*class_counts(desk.unspoiled), *desk.decided.names, *desk.findings.labels]
+            )
+        ),
         "columns": list(desk.data.table.frame),
         "label_column": desk.data.label,
         "context": context_columns(desk.data),
         "backdrop": places[:: 1 + len(places) // BACKDROP].astype(float).round(3).tolist(),
-        "undoable": [_entry(action) for action in history.standing()[-UNDO_DEPTH:]],
-        "redoable": [_entry(action) for action in history.redoable()[-UNDO_DEPTH:]],
+        "undoable": [_entry(action) for action in history.undoable(desk.analyst)[-UNDO_DEPTH:]],
+        "redoable": [_entry(action) for action in history.redoable(desk.analyst)[-UNDO_DEPTH:]],
         "known": [action.act.id for action in history.actions[-RECENT:]] + receipt().stored,
         "refused": list(receipt().refused),
     }

@@ -8,15 +8,14 @@ from ncrt_core.workspace.desk import open_desk
 from ncrt_core.workspace.jobs import RUNNING, latest_job, start_job
 from ncrt_core.workspace.store import open_workspace
 from tests.browser.driving import FLAGS, PATIENCE, start_app
-from tests.helpers import open_file, wait_for
+from tests.helpers import missing, open_file, wait_for
 
 
 @pytest.fixture(scope="session")
 def browser():
     path = os.environ.get("NCRT_TEST_CHROMIUM") or shutil.which("chromium")
     if not path:
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("no chromium on PATH: install it, or set NCRT_TEST_CHROMIUM")
+        missing("no chromium on PATH: install it, or set NCRT_TEST_CHROMIUM")
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=FLAGS)

@@ -23,35 +23,47 @@ FLAGS = [
 class App:
     def __init__(self, browser, address, process):
         self.address, self.process, self.faults = address, process, []
+        self.reachable, self._browser, self._contexts = (address,), browser, []
+        self.context = self.another_browser()
+
+    def another_browser(self):
         # Without the page's own policy, so that an attempt to fetch something is seen.
-        self.context = browser.new_context(viewport={"width": 1366, "height": 768}, bypass_csp=True)
-        self.context.set_default_timeout(PATIENCE)
-        self.context.on("weberror", lambda failure: self.faults.append(failure.error.stack))
-        self.context.route(lambda url: not url.startswith(address), self._refuse)
+        size = {"width": 1366, "height": 768}
+        context = self._browser.new_context(viewport=size, bypass_csp=True)
+        context.set_default_timeout(PATIENCE)
+        context.on("weberror", lambda failure: self.faults.append(failure.error.stack))
+        context.route(lambda url: not url.startswith(self.reachable), self._refuse)
+        self._contexts.append(context)
+        return context
 
     def _refuse(self, route):
         self.faults.append(f"asked for {route.request.url}")
         route.abort()
 
-    def tab(self, path="/"):
-        page = self.context.new_page()
+    def tab(self, path="/", context=None):
+        page = (context or self.context).new_page()
         page.goto(self.address + path)
         return page
 
     def close(self):
-        for page in self.context.pages:
-            self.faults += page.get_by_test_id("stException").all_inner_texts()
-        self.context.close()
+        for context in self._contexts:
+            for page in context.pages:
+                self.faults += page.get_by_test_id("stException").all_inner_texts()
+            context.close()
         with suppress(psutil.NoSuchProcess):
             for process in [*self.process.children(), self.process]:
                 process.kill()
         self.process.wait()
 
 
-def start_app(browser, folder, words, cwd=None, command=None, env=None):
-    """The real server on a free port, with its workspace in `folder`."""
+def free_port():
     with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+        return free.getsockname()[1]
+
+
+def start_app(browser, folder, words, cwd=None, command=None, env=None, port=None):
+    """The real server on a free port, with its workspace in `folder`."""
+    port = port or free_port()
     folder.mkdir(exist_ok=True)
     ours = ["ncrt_core", "app", "--no-browser", "--workspace", folder / "workspace", "--port"]
     process = psutil.Popen(

@@ -4,11 +4,17 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from ncrt_core.review.decisions import Kind
+from ncrt_core.review.filters import Filter
+from ncrt_core.review.rules import Rule
 from ncrt_core.tables.demo import demo_flows
+from ncrt_core.workspace.analysts import Analyst
+from ncrt_core.workspace.desk import open_desk
 from ncrt_core.workspace.launch import Launch
-from tests.browser.driving import click, figure, go, on_screen, saved, settle
+from ncrt_core.workspace.rulebook import change_rules
+from tests.browser.driving import click, download, figure, go, on_screen, saved, settle
 from tests.conftest import ROOT
-from tests.helpers import scan_file
+from tests.helpers import decide, scan_file
 
 UPGRADE = {
     "Connection": "Upgrade",
@@ -48,14 +54,20 @@ def test_a_fresh_server_takes_a_deep_link_and_serves_this_machine_alone(
 def test_text_from_a_file_stays_text_on_every_page(serve, workspace, tmp_path):
     # Port 1 of this machine is not the app, so any request there is recorded as a fault.
     bait = "![x](http://127.0.0.1:1/a) <img src=http://127.0.0.1:1/b> <a href=x>**b**</a>"
+    sql = "'); DROP TABLE actions; --"
     flows = demo_flows()[0].head(2500)
     flows = flows.assign(label=bait + flows["label"], src_ip=bait + flows["src_ip"])
     path = tmp_path / "<img src=x> **b**.csv"
     flows.rename(columns=lambda name: name if name in ("label", "src_ip") else bait + name).to_csv(
         path, index=False
     )
-    scan_file(workspace, path)
-    page = serve(path).tab()
+    desk = scan_file(workspace, path)
+    for name in ("a", "b"):
+        theirs = open_desk(workspace, desk.dataset, Analyst(name, bait + name))
+        decide(theirs, [0], Kind.RELABEL, bait + name + sql, note=bait + sql)
+    change_rules(desk, [Rule(bait, bait + "Benign", sql, (Filter("src_ip", (bait,)),))])
+    app = serve(path)
+    page = app.tab()
 
     def check():
         settle(page)
@@ -67,6 +79,9 @@ def test_text_from_a_file_stays_text_on_every_page(serve, workspace, tmp_path):
 
     expect(page.get_by_text("First rows")).to_be_visible()
     check()
+    click(page, "Delete this dataset")
+    expect(page.get_by_role("dialog")).to_contain_text(path.name)
+    click(page, "Keep it")
     go(page, "Explore")
     expect(figure(page, "noisy")).to_be_visible()
     expect(page.locator(".ytick", has_text=bait).first).to_be_visible()
@@ -78,9 +93,25 @@ def test_text_from_a_file_stays_text_on_every_page(serve, workspace, tmp_path):
     page.keyboard.type(f"c{bait}\na")
     saved(page)
     expect(page.locator(".digits")).to_contain_text(bait)
-    for view in ("Rows", "Groups", "Selection", "Leads", "Rules", "Spot check", "History"):
+    for view in (
+        "Rows",
+        "Groups",
+        "Selection",
+        "Leads",
+        "Rules",
+        "Spot check",
+        "Conflicts",
+        "History",
+    ):
         click(page, view, "radio")
         check()
     go(page, "Export")
     expect(page.get_by_text("What will change")).to_be_visible()
+    check()
+    report = app.context.new_page()
+    report.set_content(download(page, "Report", tmp_path).read_text(encoding="utf-8"))
+    expect(report.locator("body")).to_contain_text(bait + "b" + sql)
+    assert report.locator("img, a").count() == 0
+    go(page, "Experiments")
+    expect(page.get_by_role("combobox").first).to_be_visible()
     check()

@@ -244,3 +244,17 @@ def test_accept_all_needs_a_scan(ncrt, tmp_path):
 def test_a_label_cannot_drive_the_terminal(ncrt, tmp_path):
     (tmp_path / "t.csv").write_text("a,b,label\n1,2,\x1b[2Jx\n3,4,y\n5,6,y\n")
     assert "\\x1b[2Jx" in ncrt("inspect", "t.csv")
+
+
+def test_new_traffic_is_judged_by_the_old_decisions_and_exported(ncrt, desk, tmp_path):
+    flows = pd.read_csv(tmp_path / "flows.csv")
+    was_dos = (flows["label"] == "DoS").to_numpy()
+    decide(desk, was_dos.nonzero()[0], Kind.RELABEL, "Flood")
+    new = flows[was_dos].head(50).assign(label="Benign")
+    new.to_csv(tmp_path / "new.csv", index=False)
+    ncrt("scan", "new.csv", fails="--like")
+    out = ncrt("scan", "new.csv", "--like", "flows.csv", "--out", "report.csv")
+    assert "Unlike anything in the reviewed table: 0 rows" in out
+    ncrt("export", "new.csv", "--accept-all", "--out", "fixed.csv")
+    assert (pd.read_csv(tmp_path / "fixed.csv")["label"] == "Flood").mean() > 0.9
+    ncrt("scan", "flows.csv", "--like", "flows.csv", "--scheduler", "x", fails="cannot be used")

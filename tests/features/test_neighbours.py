@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from ncrt_core.features.neighbours import NeighbourIndex
+from ncrt_core.features.encoding import fit_encoding
+from ncrt_core.features.neighbours import NeighbourIndex, rough_index
+from ncrt_core.tables import Choices, find_sources, label_table, read_table
 
 
 def awkward_points(rng):
@@ -43,11 +45,12 @@ def test_a_tiny_table_gives_the_neighbours_that_it_has(size):
     assert index.nearest_to(np.eye(size)).index[:, 0].tolist() == list(range(size))
 
 
-def test_approximate_search_recalls_nine_tenths_in_every_part_of_awkward_data():
+@pytest.mark.parametrize("by_cells", [True, False])
+def test_approximate_search_recalls_nine_tenths_in_every_part_of_awkward_data(by_cells):
     parts = awkward_points(np.random.default_rng(0))
     points = np.concatenate(list(parts.values())).astype(np.float32)
     part = np.repeat(list(parts), [len(rows) for rows in parts.values()])
-    index = NeighbourIndex(points, 15, seed=0, exact_limit=0)
+    index = NeighbourIndex(points, 15, seed=0, exact_limit=0, by_cells=by_cells)
     asked = points * np.float32(1.0001)
     for found, distances in [
         (index.among_themselves(), distances_to_others(points)),
@@ -57,3 +60,13 @@ def test_approximate_search_recalls_nine_tenths_in_every_part_of_awkward_data():
         right = np.take_along_axis(distances, found.index, 1) <= np.sort(distances)[:, [14]]
         recall = {name: right[part == name].mean() for name in parts}
         assert min(recall.values()) >= 0.9, recall
+
+
+def test_search_by_cells_recalls_nine_tenths_in_every_class_of_real_flows(public_data):
+    data = label_table(read_table(find_sources([public_data / "cic-ids2017-corrected"])), Choices())
+    rows = fit_encoding(data.features, ~data.held_out).apply(data.features)
+    found = rough_index(rows, 40, seed=0).among_themselves()
+    for code, name in enumerate(data.labels.names):
+        asked = np.flatnonzero(data.labels.codes == code)[:50]
+        furthest = np.partition(cdist(rows[asked], rows), 40)[:, [40]]
+        assert (found.distance[asked] <= furthest + 1e-4).mean() >= 0.9, name

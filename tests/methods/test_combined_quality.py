@@ -11,6 +11,7 @@ from ncrt_core.tables import Choices, find_sources, label_table, read_table
 
 NSL, CIC = "nsl-kdd/KDDTrain+_20Percent.txt", "cic-ids2017/cicids2017_sample_raw79.csv"
 UNSW, ZEEK = "unsw-nb15/UNSW_NB15_training-set.csv.gz", "iot-23/conn.log.labeled"
+DOH = "dohbrw-2020/Combined_testing.csv"
 
 
 @cache
@@ -42,6 +43,17 @@ def test_nine_in_ten_wrong_labels_go_and_rare_classes_stay(public_data, file, no
     rare = report.groupby("truth")["truth"].transform("size") < 100
     assert is_wrong.sum() < 0.1 * was_wrong.sum()
     assert is_wrong[rare & ~was_wrong].mean() < 0.1
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_two_classes_in_a_small_table_are_mended_under_heavy_noise(public_data, seed):
+    data = label_table(read_table(find_sources([public_data / DOH])), Choices())
+    rng = np.random.default_rng(seed)
+    picked = rng.permutation(len(data.features))[:2_500]
+    truth, wrong = data.labels.codes[picked], rng.random(len(picked)) < 0.4
+    report = ncrt_core.scan(data.features.iloc[picked].assign(label=truth ^ wrong)).to_frame()
+    fixed = report["proposed"].where(report["status"] == "noisy", report["label"])
+    assert (fixed != truth).sum() < 0.7 * wrong.sum()
 
 
 def test_proposals_are_right_as_often_as_their_confidence_says(public_data):

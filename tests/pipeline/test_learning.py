@@ -5,7 +5,8 @@ import pytest
 from ncrt_core.methods.base import Scores
 from ncrt_core.methods.catalogue import METHODS
 from ncrt_core.methods.triage import Status
-from ncrt_core.pipeline.scanning import Recipe, run_scan
+from ncrt_core.pipeline.recipe import Recipe
+from ncrt_core.pipeline.scanning import run_scan
 from ncrt_core.review.decisions import Decision, Kind, apply_decisions, spell
 from ncrt_core.review.learning import heed_decisions
 from ncrt_core.tables.demo import demo_flows

@@ -9,7 +9,7 @@ from scipy.cluster.hierarchy import linkage
 
 import ncrt_core
 from ncrt_core.arrays import UNLABELLED
-from ncrt_core.review.groups import Standing, ValueVotes, find_groups
+from ncrt_core.review.groups import Grouper, Standing, ValueVotes, number_groups
 from ncrt_core.review.groups.cells import find_cells
 from ncrt_core.review.groups.tree import best_cut, ward_merges
 from ncrt_core.review.groups.values import bin_edges
@@ -22,8 +22,9 @@ def grouped(rows, given, outcome=None, doubt=0.0, certain=False, seed=0):
     outcome = given.clip(0) if outcome is None else outcome
     ones = np.ones(len(given))
     standing = Standing(given, outcome, doubt * ones, ones, certain * ones > 0)
-    votes = ValueVotes(rows, outcome, ones, max(outcome.max() + 1, 2), seed)
-    return find_groups(rows, find_twins(rows).of_row, standing, votes, seed)
+    grouper = Grouper(rows, find_twins(rows).of_row, standing, max(outcome.max() + 1, 2), seed)
+    placed = grouper.place(rows, standing)
+    return placed["group"].map(number_groups(placed)).to_numpy()
 
 
 def wrong_after(looks, report, truth):
@@ -149,7 +150,7 @@ def test_a_few_far_points_in_a_crowd_get_a_cell_of_their_own():
     rng = np.random.default_rng(0)
     points = rng.normal(scale=0.01, size=(20_000, 3)).astype(np.float32)
     points[:20] += 5
-    cell = find_cells(points, np.ones(len(points)), 100, rng)
+    _, cell = find_cells(points, np.ones(len(points)), 100, rng)
     assert cell.max() < 110
     assert not set(cell[:20]) & set(cell[20:])
 

@@ -8,7 +8,9 @@ import pyarrow.parquet as pq
 import pytest
 from scipy.io import arff as scipy_arff
 
-from ncrt_core.tables import ExportOptions, write_export
+from ncrt_core import InputError
+from ncrt_core.tables import ExportOptions, find_sources, read_table, write_export
+from ncrt_core.tables.formats import delimited
 from tests.tables.samples import (
     CSV,
     FLOWS,
@@ -226,3 +228,14 @@ def test_xlsx_holds_infinities_formulas_and_every_digit(tmp_path):
         "x": [np.inf, 0.30000000000000004],
         "label": ["=cmd()", "b"],
     }
+
+
+def test_a_file_parsed_in_parts_reads_as_it_does_whole(tmp_path, monkeypatch):
+    early, late = "1,1.50,,true,2020-01-01,a\n" * 60, '2.5,x,3,7,"two\nlines",b\n' * 5
+    path = save(tmp_path, "flows.csv", "n,text,sparse,flag,day,label\n" + early + late)
+    whole = read_table(find_sources([path])).frame
+    monkeypatch.setattr(delimited, "PART_BYTES", 100)
+    pd.testing.assert_frame_equal(read_table(find_sources([path])).frame, whole)
+    path.write_text(path.read_text() + "1,2\n")
+    with pytest.raises(InputError, match="line 72"):
+        read_table(find_sources([path]))

@@ -13,7 +13,7 @@ from ncrt_core.workspace.history import REDO, UNDO, reverse
 from ncrt_core.workspace.operations import apply_operations
 from ncrt_core.workspace.spot_checks import latest_spot_check, start_spot_check
 from ncrt_core.workspace.store import open_workspace
-from tests.helpers import again, decide, labels_now, open_file, scan_file
+from tests.helpers import again, decide, labels_now, open_file, operation, scan_file
 
 
 def take_back(desk, place, how=UNDO):
@@ -54,11 +54,11 @@ def test_any_one_action_can_be_undone_and_redone(desk):
     assert labels_now(desk)[:3].tolist() == [own[0], "B", "B"]
     desk = take_back(desk, 1)
     assert labels_now(desk)[:3].tolist() == own
-    assert [action.number for action in desk.history.redoable()] == [1, 2]
+    assert [action.number for action in desk.history.redoable(desk.analyst)] == [1, 2]
     desk = take_back(desk, 0, REDO)
     assert labels_now(desk)[:3].tolist() == ["A", "A", own[2]]
     assert len(desk.history.actions) == 5
-    assert decide(desk, [7], Kind.KEEP).history.redoable() == []
+    assert decide(desk, [7], Kind.KEEP).history.redoable(desk.analyst) == []
 
 
 def test_a_note_leaves_a_decision_standing(desk):
@@ -83,10 +83,6 @@ def test_a_newer_workspace_is_refused(workspace):
         open_workspace(workspace.folder)
 
 
-def operation(desk, name, **fields):
-    return {"id": name, "dataset": desk.dataset.id, "scan": desk.scan.id, "how": "row", **fields}
-
-
 def test_a_batch_that_is_sent_twice_counts_once(desk):
     batch = [
         operation(desk, "1", key="3", kind="relabel", label=" dos "),
@@ -94,7 +90,11 @@ def test_a_batch_that_is_sent_twice_counts_once(desk):
         operation(desk, "3", key="2", how="undo"),
     ]
     for _ in range(2):
-        assert sorted(apply_operations(desk.workspace, batch).stored) == ["1", "2", "3"]
+        assert sorted(apply_operations(desk.workspace, desk.analyst, batch).stored) == [
+            "1",
+            "2",
+            "3",
+        ]
     desk = again(desk)
     assert len(desk.history.actions) == 3
     assert (labels_now(desk)[3], desk.decided.kind[4]) == ("DoS", Kind.UNDECIDED)
@@ -107,7 +107,7 @@ def test_a_refused_operation_does_not_hold_up_the_others(desk):
         operation(desk, "odd", key="1", kind="shred"),
         operation(desk, "fine", key="1", kind="keep"),
     ]
-    receipt = apply_operations(desk.workspace, batch)
+    receipt = apply_operations(desk.workspace, desk.analyst, batch)
     assert (receipt.stored, set(receipt.refused)) == (["fine"], {"far", "blank", "odd"})
 
 
@@ -120,7 +120,7 @@ def test_a_groups_decision_spares_rows_left_out_or_decided_in_the_same_batch(des
             desk, "2", how="group", key=str(group), kind="relabel", label="X", without=[second]
         ),
     ]
-    apply_operations(desk.workspace, batch)
+    apply_operations(desk.workspace, desk.analyst, batch)
     assert (labels_now(again(desk)) == "X").nonzero()[0].tolist() == others
 
 

@@ -1,6 +1,6 @@
 import psutil
 
-from ncrt_core.pipeline.scanning import Recipe
+from ncrt_core.pipeline.recipe import Recipe
 from ncrt_core.tables import Choices
 from ncrt_core.workspace.jobs import RUNNING, cancel_job, latest_job, start_job
 from ncrt_core.workspace.scans import ScanSettings, list_scans

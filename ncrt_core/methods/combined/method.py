@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, FloatVector, IntVector
-from ncrt_core.features.neighbours import NeighbourIndex, Neighbours
+from ncrt_core.features.neighbours import Neighbours, rough_index
 from ncrt_core.features.propagation import as_shares
 from ncrt_core.methods.base import NEW_ROW, Scores, Setup, normalised_entropy
 from ncrt_core.methods.combined.bundles import bundle
@@ -54,23 +54,23 @@ class Combined:
         points, votes, columns = bundles.points, bundles.votes, rows.shape[1]
 
         progress("Finding similar rows", 0.05)
-        self._index = NeighbourIndex(points, NEIGHBOURS, self._setup.seed)
+        self._index = rough_index(points, NEIGHBOURS, self._setup.seed)
         near = self._index.among_themselves()
 
         progress("Comparing each label with those around it", 0.3)
-        self._forest, self._votes = Forest(points, votes, FIRST_TREES, isqrt(columns), rng), votes
-        label_shares = self._forest.label_shares(votes, None)
+        forest = Forest(points, votes, FIRST_TREES, isqrt(columns), rng)
+        label_shares = forest.label_shares(votes)
 
         progress("Estimating how labels go wrong", 0.45)
         self._noise = estimate_noise(widely(label_shares), votes, near.index)
         sightings = Sightings(bundles, self._noise, widely(label_shares))
-        self._first = Opinion(self._forest, label_shares, sightings, rng)
+        self._first = Opinion(forest, label_shares, sightings, rng)
         cleaned = sightings.cleaned(self._first.fitted)
         self._benefit = benefit_of_the_doubt(cleaned.sum(axis=0))
 
         progress("Taking a second look, with the plain errors set right", 0.6)
         regrown = Forest(points, cleaned, SECOND_TREES, ceil(SECOND_FEATURES * columns), rng)
-        self._second = Opinion(regrown, regrown.label_shares(votes, None), sightings, rng)
+        self._second = Opinion(regrown, regrown.label_shares(votes), sightings, rng)
 
         progress("Looking for small groups that stand apart", 0.9)
         shares = agreed(self._first.fitted, self._second.fitted)
@@ -99,10 +99,9 @@ class Combined:
         return rows
 
     def _around_new(self, points: FloatMatrix) -> Surroundings:
-        label_shares = self._forest.label_shares(self._votes, points)
-        near = self._index.nearest_to(points)
-        shares = agreed(self._first.about(points), self._second.about(points))
-        return self._surroundings(shares, label_shares, near)
+        first, label_shares = self._first.about(points)
+        shares = agreed(first, self._second.about(points)[0])
+        return self._surroundings(shares, label_shares, self._index.nearest_to(points))
 
     def _surroundings(
         self, shares: FloatMatrix, label_shares: FloatMatrix, near: Neighbours

@@ -1,10 +1,12 @@
 """One forest's view of the true classes, from the given labels and the noise in them."""
 
+from functools import cached_property
+
 import numpy as np
 
 from ncrt_core.arrays import FloatMatrix
 from ncrt_core.methods.combined.blend import fit_blend
-from ncrt_core.methods.combined.forest import Forest
+from ncrt_core.methods.combined.forest import Atlas, Forest
 from ncrt_core.methods.combined.sightings import Sightings
 
 
@@ -19,15 +21,19 @@ class Opinion:
         rng: np.random.Generator,
     ) -> None:
         self._forest, self._sightings = forest, sightings
-        evidence = self._evidence(label_shares, None)
+        evidence = self._evidence(forest.region_classes(sightings.fit()), label_shares)
         self._blend = fit_blend(evidence, sightings, rng)
         self.fitted = self._blend.apply(evidence)
 
-    def about(self, points: FloatMatrix) -> FloatMatrix:
-        label_shares = self._forest.label_shares(self._sightings.votes, points)
-        return self._blend.apply(self._evidence(label_shares, points))
+    def about(self, points: FloatMatrix) -> tuple[FloatMatrix, FloatMatrix]:
+        """For new points; also the label shares around them."""
+        regions, label_shares = self._atlas.at(points)
+        return self._blend.apply(self._evidence(regions, label_shares)), label_shares
 
-    def _evidence(self, label_shares: FloatMatrix, points: FloatMatrix | None) -> FloatMatrix:
+    @cached_property
+    def _atlas(self) -> Atlas:
+        return self._forest.atlas(self._sightings.votes, self._sightings.fit())
+
+    def _evidence(self, regions: FloatMatrix, label_shares: FloatMatrix) -> FloatMatrix:
         """Regions suit classes that lie apart, and plain shares suit those that overlap."""
-        regions = self._forest.region_classes(self._sightings.fit(), points)
         return np.stack([regions, *map(self._sightings.noise.undo, label_shares)])

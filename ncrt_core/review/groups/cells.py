@@ -12,10 +12,10 @@ BATCH = 4_000
 
 def find_cells(
     points: FloatMatrix, weights: FloatVector, count: int, rng: np.random.Generator
-) -> IntVector:
-    """Each point's cell, of about `count`: k-means++ seeding, many centres a round."""
+) -> tuple[IntVector, IntVector]:
+    """About `count` central points, and each point's nearest: k-means++, many centres a round."""
     if len(points) <= count:
-        return np.unique(points, axis=0, return_inverse=True)[1]
+        return np.unique(points, axis=0, return_index=True, return_inverse=True)[1:]
     cell = np.zeros(len(points), dtype=int)
     gap = np.full(len(points), np.inf)
     lengths = np.einsum("ij,ij->i", points, points)
@@ -30,7 +30,7 @@ def find_cells(
             cell[batch] = np.where(least < gap[batch], centres[nearest], cell[batch])
             gap[batch] = np.minimum(least, gap[batch])
         chances = weights * np.sqrt(gap)
-    return np.unique(cell, return_inverse=True)[1]
+    return np.unique(cell, return_inverse=True)
 
 
 def membership(cluster: IntVector, weights: FloatVector | None = None) -> csr_array:

@@ -20,7 +20,7 @@ class Standing:
     def staying(self) -> BoolVector:
         return self.outcome == self.given
 
-    def of(self, rows: BoolVector) -> "Standing":
+    def of(self, rows: IntVector | slice) -> "Standing":
         return Standing(**{name: values[rows] for name, values in vars(self).items()})
 
 

@@ -8,6 +8,7 @@ from typing import IO
 import numpy as np
 import pyarrow as pa
 
+from ncrt_core.arrays import IntVector
 from ncrt_core.errors import InputError
 from ncrt_core.tables.document import Contents, Patch
 from ncrt_core.tables.formats.delimited import Delimited
@@ -16,9 +17,7 @@ from ncrt_core.tables.formats.header import HEAD_ROWS, find_header, is_totals
 from ncrt_core.tables.formats.lines import BLANK, Lines, join_texts, line_ending, text_of
 from ncrt_core.tables.limits import check_columns
 from ncrt_core.tables.names import unique_names
-from ncrt_core.tables.numerals import (
-    decimal_mark,
-)
+from ncrt_core.tables.numerals import decimal_mark
 
 _DELIMITERS = "\t;|,"  # rarest in ordinary text first
 _EMPTY_ROW = f'(?:{BLANK}|[;|,"])*$|```'
@@ -28,9 +27,11 @@ _BATCH_ROWS = 2**15
 
 class CsvFile:
     def __init__(self, lines: Lines) -> None:
-        dialect = _sniff(lines)
-        lines = dialect.records(lines)
         filled = np.flatnonzero(~lines.starting(_EMPTY_ROW))
+        dialect = _sniff(lines, filled[:HEAD_ROWS])
+        lines = dialect.records(lines)
+        if lines.has_inner_breaks:
+            filled = np.flatnonzero(~lines.starting(_EMPTY_ROW))
         head = [dialect.split(lines[line]) for line in filled[:HEAD_ROWS]]
         self.header = header = find_header(lines.name, head)
         self.notes = list(header.notes)
@@ -79,9 +80,8 @@ def write_csv(table: pa.Table, out: IO[bytes]) -> None:
         out.write(text_of(join_texts(*pieces[:-1], "\n")))
 
 
-def _sniff(lines: Lines) -> Dialect:
+def _sniff(lines: Lines, filled: IntVector) -> Dialect:
     """The delimiter is the one that cuts the most lines into the same number of cells."""
-    filled = np.flatnonzero(~lines.starting(_EMPTY_ROW))[:HEAD_ROWS]
     if not len(filled):
         raise InputError(f"{lines.name} is empty. Choose a file with a header and rows.")
     head = "".join(lines[line] for line in filled)

@@ -5,22 +5,23 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import IO
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
 from ncrt_core.arrays import IntVector
+from ncrt_core.tables.cells import is_number
+from ncrt_core.tables.columns import stack
 from ncrt_core.tables.document import Patch
 from ncrt_core.tables.formats.dialect import Dialect
 from ncrt_core.tables.formats.lines import Lines, join_texts, text_of
-from ncrt_core.tables.limits import MAX_LINE_BYTES
-from ncrt_core.tables.numerals import (
-    CODE,
-    as_numbers,
-)
+from ncrt_core.tables.limits import MAX_LINE_BYTES, MIB
+from ncrt_core.tables.numerals import CODE, as_numbers
 
 _SHORT_TIME = re.compile(r"\d\d:\d\d")  # the parser would add seconds
 _SAMPLE_ROWS = 50
+PART_BYTES = 32 * MIB
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,11 +35,18 @@ class Delimited:
     def parse(self) -> pa.Table:
         if not len(self.rows):
             return pa.table({name: pa.nulls(0) for name in self.names})
-        text = self._text()
-        try:
-            table = self._read(text)
-        except pa.ArrowInvalid:
-            table = self._read_naming_bad_row(text)
+        sample = [self.dialect.split(self.lines[line]) for line in self.rows[:_SAMPLE_ROWS]]
+        texts = {
+            name
+            for row in sample
+            for name, cell in zip(self.names, row, strict=False)
+            if CODE.fullmatch(cell) or _SHORT_TIME.fullmatch(cell)
+        }
+        parts = self._read_by_parts(texts)
+        if mixed := {name for name in self.names if _is_mixed([part[name] for part in parts])}:
+            parts.clear()
+            parts = self._read_by_parts(texts | mixed)
+        table = stack(parts)
         columns = [self._settled(name, table[name]) for name in self.names]
         return pa.table(columns, names=self.names)
 
@@ -69,8 +77,20 @@ class Delimited:
         line = self.lines[self.rows[row]]
         return line[slice(*_span(finder, line))]
 
-    def _text(self) -> pa.Buffer:
-        rows, dialect = self.lines.take(self.rows), self.dialect
+    def _read_by_parts(self, texts: set[str]) -> list[pa.Table]:
+        """While it works out types, the parser holds twice the size of whatever it was given."""
+        parts = []
+        for rows in np.array_split(
+            self.rows, min(1 + len(self.lines.text) // PART_BYTES, len(self.rows))
+        ):
+            try:
+                parts.append(self._read(rows, texts))
+            except pa.ArrowInvalid:
+                parts.append(self._read_naming_bad_row(rows, texts))
+        return parts
+
+    def _text(self, lines: IntVector) -> pa.Buffer:
+        rows, dialect = self.lines.take(lines), self.dialect
         if dialect.alias:
             rows = pc.replace_substring(rows, dialect.alias, dialect.delimiter)
         if dialect.padded:  # the parser cannot skip spaces before a quote
@@ -80,18 +100,14 @@ class Delimited:
         return text_of(rows)
 
     def _read(
-        self, text: pa.Buffer, on_bad_row: Callable[[csv.InvalidRow], str] | None = None
+        self,
+        rows: IntVector,
+        texts: set[str],
+        on_bad_row: Callable[[csv.InvalidRow], str] | None = None,
     ) -> pa.Table:
-        dialect = self.dialect
-        sample = [dialect.split(self.lines[line]) for line in self.rows[:_SAMPLE_ROWS]]
-        codes = {
-            name: pa.string()
-            for row in sample
-            for name, cell in zip(self.names, row, strict=False)
-            if CODE.fullmatch(cell) or _SHORT_TIME.fullmatch(cell)
-        }
+        dialect, text = self.dialect, self._text(rows)
         return csv.read_csv(
-            pa.BufferReader(text if len(self.rows) > 1 else text.to_pybytes() + b"\n"),
+            pa.BufferReader(text if len(rows) > 1 else text.to_pybytes() + b"\n"),
             csv.ReadOptions(
                 column_names=self.names, block_size=2 * MAX_LINE_BYTES, use_threads=not on_bad_row
             ),
@@ -99,13 +115,12 @@ class Delimited:
                 delimiter=dialect.delimiter,
                 quote_char=dialect.quote or False,
                 escape_char="\\" if dialect.backslash else False,
-                newlines_in_values=bool(dialect.quote)
-                and dialect.quote.encode() in self.lines.text,
+                newlines_in_values=self.lines.has_inner_breaks,
                 invalid_row_handler=on_bad_row,
             ),
             csv.ConvertOptions(
                 check_utf8=False,
-                column_types=codes,
+                column_types=dict.fromkeys(texts, pa.string()),
                 null_values=["", "NaN", "nan", dialect.unset],
                 strings_can_be_null=True,
                 true_values=["True", "true", "TRUE"],
@@ -115,7 +130,7 @@ class Delimited:
             ),
         )
 
-    def _read_naming_bad_row(self, text: pa.Buffer) -> pa.Table:
+    def _read_naming_bad_row(self, rows: IntVector, texts: set[str]) -> pa.Table:
         """Only a single-threaded read knows a bad row's number."""
         bad: list[csv.InvalidRow] = []
 
@@ -124,12 +139,12 @@ class Delimited:
             return "error"
 
         try:
-            return self._read(text, stop_at)
+            return self._read(rows, texts, stop_at)
         except pa.ArrowInvalid as error:
             if not bad:
-                raise self.lines.error(self.rows[0], "the rows cannot be parsed.") from error
+                raise self.lines.error(rows[0], "the rows cannot be parsed.") from error
             raise self.lines.error(
-                self.rows[bad[0].number - 1],
+                rows[bad[0].number - 1],
                 f"the table has {len(self.names)} columns, but this row has "
                 f"{bad[0].actual_columns}. Mend or remove that line.",
             ) from error
@@ -150,6 +165,11 @@ class Delimited:
                     "Save the file without thousands separators, or with decimal points.",
                 )
         return numbers
+
+
+def _is_mixed(parts: list[pa.ChunkedArray]) -> bool:
+    """Whether the parts were read as types that only their text has in common."""
+    return len({is_number(p.type) or p.type for p in parts if not pa.types.is_null(p.type)}) > 1
 
 
 def _span(finder: re.Pattern[str], line: str) -> tuple[int, int]:

@@ -32,10 +32,11 @@ class Dialect:
 
     def records(self, lines: Lines) -> Lines:
         """Lines, joined where a quoted cell holds a line break."""
-        if not self.quote or self.quote.encode() not in lines.text:
+        if not self.quote:
             return lines
         strict = self._cell(after_quote=" *")
         return lines.joined(
+            self.quote,
             closed=self.closed_line(),
             record=f"(?:{strict}{self._separator})*+{strict}{_END}",
         )

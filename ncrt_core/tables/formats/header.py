@@ -8,9 +8,7 @@ from statistics import median
 
 from ncrt_core.tables.cells import PLACEHOLDERS, fold
 from ncrt_core.tables.layouts import LAYOUTS
-from ncrt_core.tables.numerals import (
-    looks_numeric,
-)
+from ncrt_core.tables.numerals import looks_numeric
 from ncrt_core.tables.vocabulary import holds_label_word
 
 HEAD_ROWS = 100

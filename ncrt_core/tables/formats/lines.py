@@ -29,6 +29,7 @@ class Lines:
     text: bytes  # in UTF-8, whatever the file's encoding; a byte-order mark is kept
     encoding: str  # the file's own
     offsets: IntVector  # where each line starts, and last where the text ends
+    has_inner_breaks: bool = False
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -42,8 +43,9 @@ class Lines:
         buffers = pa.py_buffer(self.offsets), pa.py_buffer(self.text)
         return pa.LargeStringArray.from_buffers(len(self), *buffers)
 
-    def starting(self, pattern: str) -> BoolVector:
-        matches = pc.match_substring_regex(self.array, f"^(?:{pattern})")
+    def starting(self, pattern: str, lines: int | None = None) -> BoolVector:
+        """For every line, or for the first few."""
+        matches = pc.match_substring_regex(self.array[:lines], f"^(?:{pattern})")
         return np.array(matches, dtype=bool)
 
     def number(self, line: int) -> int:
@@ -59,10 +61,11 @@ class Lines:
             return self.array[lines[0] : lines[-1] + 1]  # no copy
         return self.array.take(lines)
 
-    def joined(self, closed: str, record: str) -> "Lines":
+    def joined(self, quote: str, closed: str, record: str) -> "Lines":
         """Each line that does not match `closed` runs on to the end of its `record`."""
         pattern, keep, end = re.compile(record.encode()), np.ones(len(self) + 1, dtype=bool), 0
-        for line in np.flatnonzero(~self.starting(closed)).tolist():
+        quoted = int(np.searchsorted(self.offsets, self.text.rfind(quote.encode()), side="right"))
+        for line in np.flatnonzero(~self.starting(closed, quoted)).tolist():
             start = int(self.offsets[line])
             if start < end:
                 continue
@@ -71,7 +74,7 @@ class Lines:
                 raise self.error(line, "a quote is opened and never closed. Close or remove it.")
             end = match.end()
             keep[line + 1 : np.searchsorted(self.offsets, end)] = False
-        return replace(self, offsets=self.offsets[keep])
+        return replace(self, offsets=self.offsets[keep], has_inner_breaks=not keep.all())
 
     def write(
         self,
@@ -122,7 +125,8 @@ class Lines:
 
 def read_lines(name: str, content: bytes) -> Lines:
     # Tables are not prose, so the library's limit on "mess" is lifted.
-    matches = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=9)
+    telling = content[:4096] if content.isascii() else content
+    matches = charset_normalizer.from_bytes(telling, cp_isolation=_ENCODINGS, threshold=9)
     if not matches:
         raise not_text(name)
     found = min((match.encoding for match in matches), key=_ENCODINGS.index)

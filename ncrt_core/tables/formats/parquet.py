@@ -19,7 +19,7 @@ class ParquetFile:
         try:
             file = pq.ParquetFile(pa.BufferReader(content))
             _check_size(name, file.metadata)
-            self.table = _without_views(file.read())
+            self.table = without_views(file.read())
         except (pa.ArrowException, OSError) as error:
             raise InputError(
                 f"{name} is a cut-off or damaged Parquet file. Download or copy it again."
@@ -38,7 +38,7 @@ def write_parquet(table: pa.Table, out: IO[bytes]) -> None:
     pq.write_table(table, out)
 
 
-def _without_views(table: pa.Table) -> pa.Table:
+def without_views(table: pa.Table) -> pa.Table:
     """pyarrow cannot pick rows from view columns, which Parquet stores as it does any text."""
     plain = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}
     for place, field in enumerate(table.schema):

@@ -19,10 +19,7 @@ from ncrt_core.tables.document import Contents, Patch
 from ncrt_core.tables.formats.header import HEAD_ROWS, Header, find_header, is_totals
 from ncrt_core.tables.limits import check_columns
 from ncrt_core.tables.names import listed, unique_names
-from ncrt_core.tables.numerals import (
-    as_numbers,
-    decimal_mark,
-)
+from ncrt_core.tables.numerals import as_numbers, decimal_mark
 
 _MAX_ROWS, _MAX_TEXT = 2**20, 32_767  # Excel's own limits
 _EXACT_INTEGERS = 2**53

@@ -1,0 +1,71 @@
+"""Approximate neighbours with nothing to compile: an exact search within overlapping cells."""
+
+import numpy as np
+import pandas as pd
+from joblib import Parallel, delayed
+from scipy.sparse import csr_array
+from sklearn.neighbors import NearestNeighbors
+from sklearn.utils import gen_batches
+from threadpoolctl import threadpool_limits
+
+from ncrt_core.arrays import FloatMatrix, IntMatrix, IntVector
+
+CELL = 200  # points to a centre, on average
+OVERLAP = 8  # a point belongs to the cells of this many centres
+BATCH = 1_000
+
+
+class CellSearch:
+    """A point's neighbours are sought in the cell of its nearest centre.
+
+    Centres are drawn from the points, so cells are small where points are dense.
+    """
+
+    def __init__(self, points: FloatMatrix, count: int, seed: int) -> None:
+        self._points = points
+        cells = max(len(points) // CELL, OVERLAP)
+        centres = points[np.random.default_rng(seed).choice(len(points), cells, replace=False)]
+        centres = np.unique(centres, axis=0)
+        self._centres = NearestNeighbors(algorithm="brute").fit(centres)
+        joined = self._centres.kneighbors(points, min(OVERLAP, len(centres)), False)
+        # However few points chose it, a cell holds enough to answer with.
+        own = NearestNeighbors(algorithm="brute").fit(points).kneighbors(centres, count, False)
+        self._members = _lists(joined, len(centres)).T.tocsr() + _lists(own, len(points))
+
+    def kneighbors(self, asked: FloatMatrix, count: int) -> tuple[FloatMatrix, IntMatrix]:
+        distance, index = np.empty((len(asked), count)), np.empty((len(asked), count), dtype=int)
+        cell = pd.Series(self._centres.kneighbors(asked, 1, False)[:, 0])
+
+        def search(cells: list[tuple[int, IntVector]]) -> None:
+            for number, askers in cells:
+                members = self._members.indices[slice(*self._members.indptr[number : number + 2])]
+                distance[askers], found = nearest(asked[askers], self._points[members], count)
+                index[askers] = members[found]
+
+        cells = list(cell.groupby(cell).indices.items())
+        with threadpool_limits(1):
+            Parallel(n_jobs=-1, prefer="threads")(
+                delayed(search)(cells[batch]) for batch in gen_batches(len(cells), 20)
+            )
+        return distance, index
+
+
+def nearest(asked: FloatMatrix, among: FloatMatrix, count: int) -> tuple[FloatMatrix, IntMatrix]:
+    """Exact. For many small searches, each of which scikit-learn would take longer to set up."""
+    asked, among = asked.astype(np.float64), among.astype(np.float64)
+    lengths = np.einsum("ij,ij->i", among, among)
+    distance, index = np.empty((len(asked), count)), np.empty((len(asked), count), dtype=int)
+    for batch in gen_batches(len(asked), BATCH):
+        gaps = (-2 * asked[batch]) @ among.T
+        gaps += lengths
+        best = gaps.argmin(axis=1)[:, None] if count == 1 else gaps.argpartition(count - 1)
+        gaps = np.take_along_axis(gaps, best[:, :count], axis=1)
+        order = gaps.argsort(axis=1)
+        index[batch] = np.take_along_axis(best, order, axis=1)
+        distance[batch] = np.take_along_axis(gaps, order, axis=1)
+    return np.sqrt((distance + np.einsum("ij,ij->i", asked, asked)[:, None]).clip(0)), index
+
+
+def _lists(entries: IntMatrix, width: int) -> csr_array:
+    lines = np.arange(0, entries.size + 1, entries.shape[1])
+    return csr_array((np.ones(entries.size, bool), entries.ravel(), lines), (len(entries), width))

@@ -1,0 +1,100 @@
+"""A method fitted on the reference rows, ready to judge any part of any table."""
+
+import numpy as np
+import pandas as pd
+from sklearn.utils import gen_batches
+
+from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector
+from ncrt_core.errors import InputError
+from ncrt_core.features.encoding import fit_encoding
+from ncrt_core.features.neighbours import rough_index
+from ncrt_core.methods.base import NEW_ROW, Progress, Scores, Setup, no_progress
+from ncrt_core.methods.catalogue import build_method
+from ncrt_core.methods.triage import Evidence
+from ncrt_core.pipeline.recipe import PART, Recipe
+from ncrt_core.tables import Families
+
+DIGITS = 6  # so that the figure in a report is the very one that a threshold met
+LABEL_VOTERS = 10
+
+
+class Judge:
+    """`features` is indexed by position, and `labels` index the labels of `families`."""
+
+    def __init__(
+        self,
+        features: pd.DataFrame,
+        labels: IntVector,
+        certain: BoolVector,
+        families: Families,
+        recipe: Recipe,
+        progress: Progress = no_progress,
+    ) -> None:
+        self.positions, self.taught = features.index.to_numpy(), families.classes_of(labels)
+        self._labels, self.families = labels, families
+        if len(np.setdiff1d(self.taught, [UNLABELLED])) < 2:
+            raise InputError(
+                "The rows to learn from have fewer than two classes, so there is nothing to "
+                "compare a label with. Add a file with other classes, or scan with --like."
+            )
+        setup = Setup(len(families.names), recipe.seed, recipe.thresholds, progress)
+        self.method = build_method(recipe.method, setup)
+        self._encoding = fit_encoding(features, np.ones(len(features), dtype=bool))
+        self.rows = self.encode(features)
+        self.method.fit(self.rows, self.taught, certain)
+
+    def encode(self, features: pd.DataFrame) -> FloatMatrix:
+        return self._encoding.apply(features)
+
+    def score(
+        self,
+        rows: FloatMatrix,
+        given: IntVector,
+        positions: IntVector | None,
+        progress: Progress = no_progress,
+    ) -> Scores:
+        """`positions` are the rows' in the table fitted on; None for those of another table."""
+        place = np.full(len(rows), NEW_ROW)
+        if positions is not None:
+            found = np.searchsorted(self.positions, positions).clip(max=len(self.positions) - 1)
+            place = np.where(self.positions[found] == positions, found, NEW_ROW)
+        beliefs = np.empty((len(rows), len(self.families.names)))
+        scores = Scores(np.empty(len(rows)), np.empty(len(rows)), beliefs)
+        for part in gen_batches(len(rows), PART):
+            progress("Scoring every row", part.start / len(rows))
+            for name, values in vars(
+                self.method.score(rows[part], given[part], place[part])
+            ).items():
+                getattr(scores, name)[part] = values
+        return scores
+
+    def offer(self, rows: FloatMatrix, evidence: Evidence, labels: IntVector) -> IntVector:
+        """Each proposal as a label: in another family, the commonest among its neighbours there."""
+        proposal, offered = evidence.proposal, labels.astype(np.int32)
+        moved = proposal != self.families.classes_of(labels)
+        for family in np.unique(proposal[moved]):
+            asking = moved & (proposal == family)
+            choices = np.flatnonzero(self.families.of_label == family)
+            members = np.flatnonzero(self.taught == family)
+            if len(choices) == 1 or not len(members):
+                offered[asking] = choices[0]
+                continue
+            index = rough_index(self.method.embed(self.rows[members]), LABEL_VOTERS, seed=0)
+            votes = self._labels[members][index.nearest_to(self.method.embed(rows[asking])).index]
+            offered[asking] = choices[(votes[:, :, None] == choices).sum(axis=1).argmax(axis=1)]
+        return offered
+
+
+def evidence_of(scores: Scores, given: IntVector) -> Evidence:
+    def tidy(values: np.ndarray) -> np.ndarray:
+        return values.astype(np.float64).clip(0, 1).round(DIGITS)
+
+    own = np.where(given == UNLABELLED, 0, scores.beliefs[np.arange(len(given)), given])
+    best = scores.beliefs.max(axis=1)
+    return Evidence(
+        entropy=tidy(scores.entropy),
+        support=tidy(scores.support),
+        proposal=np.where(own == best, given, scores.beliefs.argmax(axis=1)),  # a tie keeps it
+        confidence=tidy(best),
+        suspicion=tidy(1 - own),
+    )

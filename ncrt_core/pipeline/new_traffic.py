@@ -1,0 +1,57 @@
+"""Scoring a table that a judge has never seen."""
+
+import numpy as np
+
+from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector
+from ncrt_core.features.neighbours import rough_index
+from ncrt_core.features.propagation import as_shares, one_hot
+from ncrt_core.methods.base import Progress, Scores, normalised_entropy
+from ncrt_core.methods.shares import support
+from ncrt_core.pipeline.judge import Judge
+from ncrt_core.tables import find_twins
+
+FAMILIAR = 0.995  # of the reference's distinct rows have a neighbour nearer than an unlike row does
+ROUNDS = 15
+COUNTED = 100_000  # rows from which the noise is estimated
+PRIOR_ROWS, PRIOR_RATE = 20, 0.05  # what is assumed of each class's labels before any is seen
+BENEFIT = 0.6  # the belief in a label on which the reference has nothing to say
+
+
+def score_new_traffic(
+    judge: Judge, rows: FloatMatrix, given: IntVector, training: BoolVector, progress: Progress
+) -> tuple[Scores, BoolVector]:
+    """Also which rows are unlike any in the reference. Those are hard, and keep their label.
+
+    So are the rows of a class that the reference lacks: either may be a new attack.
+    """
+    shares = judge.score(rows, np.full(len(rows), UNLABELLED), None, progress).beliefs
+    unlike = _unlike(judge.rows, rows)
+    labelled = given != UNLABELLED
+    foreign = unlike | (labelled & ~np.isin(given, judge.taught))
+
+    counted = np.flatnonzero(labelled & training & ~foreign)
+    counted = counted[:: 1 + len(counted) // COUNTED]
+    beliefs = shares.copy()
+    beliefs[labelled] *= _transitions(shares[counted], given[counted]).T[given[labelled]]
+    beliefs = as_shares(beliefs)
+    own = as_shares(one_hot(given[foreign], shares.shape[1]))
+    beliefs[foreign] = BENEFIT * own + (1 - BENEFIT) * shares[foreign]
+    entropy = np.where(foreign, 1, normalised_entropy(shares))
+    return Scores(entropy, support(shares, given) * ~foreign, beliefs), unlike
+
+
+def _unlike(reference: FloatMatrix, rows: FloatMatrix) -> BoolVector:
+    index = rough_index(reference[find_twins(reference).first], 1, seed=0)
+    own = index.among_themselves().distance
+    limit = np.quantile(own, FAMILIAR) if own.size else 0
+    return index.nearest_to(rows).distance[:, 0] > limit
+
+
+def _transitions(shares: FloatMatrix, given: IntVector) -> FloatMatrix:
+    """P(given label | true class), by EM. Reviewed labels say nothing of how often new ones err."""
+    classes = shares.shape[1]
+    prior = (1 - PRIOR_RATE) * np.eye(classes) + PRIOR_RATE / classes
+    matrix, labels = prior, one_hot(given, classes)
+    for _ in range(ROUNDS):
+        matrix = as_shares(as_shares(shares * matrix.T[given]).T @ labels + PRIOR_ROWS * prior)
+    return matrix

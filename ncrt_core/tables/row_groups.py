@@ -1,0 +1,109 @@
+"""Parquet files as pieces that can each be read alone, for tables that fit in no one memory."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ncrt_core.arrays import IntVector
+from ncrt_core.errors import InputError
+from ncrt_core.tables.columns import stack, to_series
+from ncrt_core.tables.formats.parquet import without_views
+from ncrt_core.tables.labelling import label_table
+from ncrt_core.tables.likeness import features_like
+from ncrt_core.tables.limits import check_columns
+from ncrt_core.tables.model import Choices, Table
+from ncrt_core.tables.names import listed, unique_names
+from ncrt_core.tables.sources import find_files
+
+
+@dataclass(frozen=True)
+class Piece:
+    """One row group."""
+
+    path: Path
+    group: int
+    start: int  # the position of its first row in the whole table
+    rows: int
+
+    @property
+    def positions(self) -> IntVector:
+        return np.arange(self.start, self.start + self.rows)
+
+    def read(self, positions: IntVector | None = None) -> pa.Table:
+        with _parquet(self.path) as file:
+            rows = without_views(file.read_row_group(self.group))
+        rows = rows.rename_columns(unique_names(rows.column_names))
+        return rows if positions is None else rows.take(positions - self.start)
+
+
+def find_pieces(paths: Sequence[Path]) -> list[Piece]:
+    """In the order in which the same files are read as one table. Only their footers are read."""
+    pieces: list[Piece] = []
+    start, columns = 0, None
+    for path, name in find_files(paths).items():
+        with _parquet(path) as file:
+            own, metadata = set(unique_names(file.schema_arrow.names)), file.metadata
+        check_columns(name, len(own))
+        columns = columns or own
+        if own != columns:
+            raise InputError(
+                f"{name} and the files before it differ in {listed(sorted(own ^ columns))}. "
+                "On a cluster, every file must have the same columns."
+            )
+        for group in range(metadata.num_row_groups):
+            if rows := metadata.row_group(group).num_rows:
+                pieces.append(Piece(path, group, start, rows))
+                start += rows
+    if not pieces:
+        raise InputError(f"{paths[0]} has no rows. Choose files with flows in them.")
+    return pieces
+
+
+def as_table(*parts: pa.Table) -> Table:
+    rows = stack(parts)
+    return Table(pd.DataFrame({name: to_series(rows[name]) for name in rows.column_names}))
+
+
+class Reading:
+    """How a sample was read, so that every piece is read the same way.
+
+    The sample must show each value of the label columns: see `label_examples`.
+    """
+
+    def __init__(self, choices: Choices, *sample: pa.Table) -> None:
+        table = as_table(*sample)
+        self.data = label_table(table, choices)
+        self._columns = [self.data.label, *self.data.second_labels]
+        self._example = self._keys(table).drop_duplicates().rename_axis("example row").reset_index()
+
+    def _keys(self, table: Table) -> pd.DataFrame:
+        return table.frame[self._columns].astype("string")
+
+    def label_examples(self, piece: Piece) -> pd.DataFrame:
+        """The piece's first row of each kind, indexed by position."""
+        return self._keys(as_table(piece.read())).set_axis(piece.positions).drop_duplicates()
+
+    def labels(self, table: Table) -> tuple[pd.Series, IntVector]:
+        """The label's cells and codes."""
+        example = self._keys(table).merge(self._example, "left")["example row"].to_numpy()
+        return self.data.table.frame[self.data.label].iloc[example], self.data.labels.codes[example]
+
+    def features(self, table: Table) -> pd.DataFrame:
+        return features_like(table, self.data)
+
+
+@contextmanager
+def _parquet(path: Path) -> Iterator[pq.ParquetFile]:
+    try:
+        with pq.ParquetFile(path) as file:
+            yield file
+    except pa.ArrowException as error:
+        raise InputError(
+            f"{path} is not a whole Parquet file. A cluster scans Parquet files only."
+        ) from error

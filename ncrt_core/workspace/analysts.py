@@ -1,0 +1,23 @@
+"""Who is deciding."""
+
+import getpass
+from dataclasses import dataclass, field
+
+from ncrt_core.workspace.store import Workspace
+
+
+@dataclass(frozen=True)
+class Analyst:
+    id: str = ""  # a signed-in user's address, or else a browser's; empty on the command line
+    name: str = field(default_factory=getpass.getuser)
+
+
+def at_browser(workspace: Workspace, browser: str) -> Analyst:
+    """With no sign-in, a browser stands for a person: several may share one system account."""
+    rows = workspace.query("SELECT name FROM names WHERE analyst = ?", browser)
+    return Analyst(browser, rows[0]["name"]) if rows else Analyst(browser)
+
+
+def set_name(workspace: Workspace, analyst: Analyst, name: str) -> None:
+    name = name.strip() or Analyst().name
+    workspace.execute("INSERT OR REPLACE INTO names VALUES (?, ?)", analyst.id, name)

@@ -1,0 +1,73 @@
+"""Who may see the data. On loopback, anyone there; anywhere else, listed users who sign in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+import streamlit as st
+
+from ncrt_core.workspace.launch import LOOPBACK, is_loopback
+from pages.widgets.text import show_text
+
+NOT_SET_UP = (
+    "ncrt is listening beyond this machine, so it shows nothing until sign-in is set up: an "
+    "[auth] section, and allowed_users under [ncrt], in .streamlit/secrets.toml. An SSH tunnel "
+    "needs neither. See docs/team.md."
+)
+AUTH_KEYS = {"redirect_uri", "cookie_secret", "client_id", "client_secret", "server_metadata_url"}
+
+
+@dataclass(frozen=True)
+class SignIn:
+    address: str  # the one under which users reach the app
+    allowed: frozenset[str]
+
+
+def sign_in_settings() -> SignIn | None:
+    """None unless both halves are there."""
+    secrets = st.secrets if st.secrets.load_if_toml_exists() else {}
+    auth, ours = secrets.get("auth"), secrets.get("ncrt")
+    if not (isinstance(auth, Mapping) and isinstance(ours, Mapping) and auth.keys() >= AUTH_KEYS):
+        return None
+    users, url = ours.get("allowed_users"), urlsplit(auth["redirect_uri"])
+    if not (url.hostname and users and isinstance(users, list)):
+        return None
+    address = f"{url.scheme}://{url.netloc}".replace("{port}", str(st.get_option("server.port")))
+    return SignIn(address, frozenset(str(user).strip().lower() for user in users))
+
+
+def needs_sign_in() -> bool:
+    """A proxy in front of a loopback server passes on the public name that was asked for."""
+    asked_for = urlsplit(f"//{st.context.headers.get('host', '')}").hostname
+    return not is_loopback(st.get_option("server.address")) or asked_for not in LOOPBACK
+
+
+def signed_in_as() -> str:
+    """An address that the provider says it has not checked proves nothing."""
+    if not st.user.get("is_logged_in") or st.user.get("email_verified") in (False, "false"):
+        return ""
+    return str(st.user.get("email") or "").lower()
+
+
+def is_admitted() -> bool:
+    if not needs_sign_in():
+        return True
+    settings = sign_in_settings()
+    return bool(settings and signed_in_as() and signed_in_as() in settings.allowed)
+
+
+def show_door() -> None:
+    with st.container(horizontal_alignment="center"), st.container(width=560):
+        st.space("large")
+        if sign_in_settings() is None:
+            st.subheader("Sign-in is not set up", anchor=False)
+            show_text(NOT_SET_UP, "error")
+        elif not st.user.get("is_logged_in"):
+            st.subheader("Sign in to ncrt", anchor=False)
+            st.write("These tables are open only to the people on this server's list.")
+            st.button("Sign in", type="primary", on_click=st.login)
+        else:
+            st.subheader("You are not on the list", anchor=False)
+            who = signed_in_as() or "An account with no verified email address"
+            show_text(f"{who} may not use this server. Ask whoever runs it.", "error")
+            st.button("Sign out", on_click=st.logout)

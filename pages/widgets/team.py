@@ -1,0 +1,86 @@
+"""Working beside others: their progress as it happens, and the rows that you disagree on."""
+
+import streamlit as st
+
+from ncrt_core.review.cells import counted
+from ncrt_core.review.decisions import Kind
+from ncrt_core.workspace.analysts import set_name
+from ncrt_core.workspace.conflicts import Conflict, Side, disputed_rows, find_conflicts, settle
+from ncrt_core.workspace.datasets import fingerprint
+from ncrt_core.workspace.desk import Desk
+from ncrt_core.workspace.listing import list_rows
+from pages.widgets.access import needs_sign_in, signed_in_as
+from pages.widgets.polling import keep_checking
+from pages.widgets.text import flash, show_text
+
+PROGRESS_SECONDS = 2.0
+CONFLICTS_SHOWN, ROWS_SHOWN = 10, 3
+
+
+def watch_progress(desk: Desk) -> None:
+    """Only this line is redrawn, since a rerun would close whatever dialog is open."""
+
+    def show() -> None:
+        now = desk.refreshed()
+        theirs = sum(not action.act.is_by(now.analyst) for action in now.history.standing())
+        words = [f"{counted(int((~now.decided.undecided).sum()), 'row')} decided"]
+        words += [f"{counted(theirs, 'action')} by others"] * bool(theirs)
+        if disputed := disputed_rows(now):
+            words.append(f"{counted(disputed, 'row')} in conflict")
+        with st.container(key="progress"):
+            show_text(" · ".join(words), "warning" if disputed else "quiet")
+
+    keep_checking(show, PROGRESS_SECONDS)
+
+
+def show_identity(desk: Desk) -> None:
+    if needs_sign_in():
+        show_text(f"Signed in as {signed_in_as()}", "quiet")
+        st.button("Sign out", on_click=st.logout)
+        return
+    st.text_input(
+        "Your name in the history",
+        desk.analyst.name,
+        max_chars=60,
+        key="name",
+        width=220,
+        on_change=lambda: set_name(desk.workspace, desk.analyst, st.session_state["name"]),
+    )
+
+
+def show_conflicts(desk: Desk) -> None:
+    conflicts = find_conflicts(desk)
+    if not conflicts:
+        st.write("No conflicts. A row that two people decide differently will be listed here.")
+        return
+    st.caption(
+        f"{counted(len(conflicts), 'conflict')}, the largest first. Until you settle one, the "
+        "later decision stands."
+    )
+    for conflict in conflicts[:CONFLICTS_SHOWN]:
+        with st.container(border=True):
+            _show_conflict(desk, conflict)
+
+
+def _show_conflict(desk: Desk, conflict: Conflict) -> None:
+    rows, numbers = conflict.rows, [side.action.number for side in conflict.sides]
+    st.markdown(f"**Row {rows[0]}**" if len(rows) == 1 else f"**{counted(len(rows), 'row')}**")
+    for side in conflict.sides:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            # A click counts only for the very conflict that was on screen.
+            key = fingerprint(numbers, rows[0], len(rows), side.action.number)
+            if st.button("Take this", key=key):
+                settle(desk, conflict, side)
+                flash(f"Settled {counted(len(rows), 'row')}.")
+                st.rerun()
+            show_text(_side_words(desk, side) + " (stands now)" * (side is conflict.sides[-1]))
+    st.dataframe(list_rows(desk, rows[:ROWS_SHOWN]), hide_index=True, row_height=30)
+
+
+def _side_words(desk: Desk, side: Side) -> str:
+    act, decision = side.action.act, side.decision
+    who = act.who + " in another browser" * (act.who == desk.analyst.name)
+    names_label = decision.label and decision.kind not in (Kind.UNSURE, Kind.DROP)
+    what = decision.kind.word + f" as {decision.label}" * bool(names_label)
+    note = f", “{decision.note}”" * bool(decision.note)
+    return f"{'You' if act.is_by(desk.analyst) else who}: {what}{note}"

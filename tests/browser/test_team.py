@@ -1,0 +1,103 @@
+import random
+
+from playwright.sync_api import expect
+
+from ncrt_core.review.decisions import Kind
+from ncrt_core.workspace.datasets import list_datasets
+from ncrt_core.workspace.history import stored_ids
+from tests.browser.driving import click, go, on_screen, saved
+from tests.helpers import again, labels_now
+
+# Notes each decision that the page takes in, and each that it lets go of as saved.
+WITNESS = """window.posted = []; window.acknowledged = [];
+for (const [name, list] of [["setItem", posted], ["removeItem", acknowledged]]) {
+    const original = Storage.prototype[name];
+    Storage.prototype[name] = function (key, ...rest) {
+        if (key.startsWith("ncrt:")) list.push(key.split(":").at(-1));
+        return original.call(this, key, ...rest);
+    };
+}"""
+
+
+def test_eight_tabs_deciding_at_once_lose_nothing_and_see_each_other(demo):
+    app, desk = demo
+    contexts = [app.context, *(app.another_browser() for _ in range(6))]
+    tabs = [app.tab("/review", context) for context in [app.context, *contexts]]
+    pressed = []
+    for _ in range(8):
+        for tab, key in zip(tabs, "kkaadduu", strict=True):
+            pressed.append((int(on_screen(tab)), key))
+            tab.keyboard.press(key)
+    for tab in tabs:
+        saved(tab)
+    now = again(desk)
+    stored = [(int(d.rows[0]), d.kind.word[0]) for d in now.history.in_force()]
+    assert sorted(stored) == sorted(pressed)
+    assert len({action.act.analyst for action in now.history.actions}) == 7
+    rows = len({row for row, _ in pressed})
+    for tab, own in zip(tabs, [16, 16, 8, 8, 8, 8, 8, 8], strict=True):
+        expect(tab.locator(".st-key-progress")).to_contain_text(
+            f"{rows} rows decided · {64 - own} actions by others"
+        )
+
+
+def test_a_disagreement_is_shown_and_settled_and_undo_takes_back_your_own(demo):
+    app, desk = demo
+    ann, bob = app.tab("/review?view=History"), app.tab("/review", app.another_browser())
+    ann.get_by_label("Your name").fill("Ann")
+    ann.keyboard.press("Enter")
+    click(ann, "Rows", "radio")
+    row = int(on_screen(ann))
+    assert int(on_screen(bob)) == row
+    ann.keyboard.type("nWorm\nk")
+    saved(ann)
+    bob.keyboard.press("d")
+    saved(bob)
+    expect(ann.locator(".st-key-progress")).to_contain_text("1 row in conflict")
+
+    ann.reload()
+    on_screen(ann)
+    ann.keyboard.press("z")
+    saved(ann)
+    assert [d.kind for d in again(desk).history.in_force()] == [Kind.RELABEL, Kind.DROP]
+
+    go(ann, "Export")
+    expect(ann.get_by_text("1 row in conflict will take the later decision")).to_be_visible()
+    click(bob, "Conflicts", "radio")
+    expect(bob.get_by_text("Ann: relabel as Worm")).to_be_visible()
+    expect(bob.get_by_text("You: drop (stands now)")).to_be_visible()
+    bob.get_by_role("button", name="Take this").first.click()
+    expect(bob.get_by_text("No conflicts.")).to_be_visible()
+    assert (labels_now(again(desk))[row], again(desk).decided.kind[row]) == ("Worm", Kind.RELABEL)
+
+
+def test_a_server_that_is_killed_while_you_decide_loses_nothing(demo, serve):
+    first, desk = demo
+    first.context.add_init_script(WITNESS)
+    page, app, rng = first.tab("/review"), first, random.Random(0)
+    for _ in range(4):
+        on_screen(page)
+        page.keyboard.type("k" * 10, delay=rng.uniform(0, 120))
+        app.process.kill()
+        app.process.wait()
+        acknowledged = page.evaluate("acknowledged")
+        assert set(stored_ids(desk.workspace, acknowledged)) == set(acknowledged)
+        app = serve("flows.csv", port=int(first.address.rpartition(":")[2]))
+        saved(page)
+    posted = page.evaluate("posted")
+    assert len(posted) == 40
+    assert [action.act.id for action in again(desk).history.actions] == posted
+
+
+def test_a_dataset_shows_its_size_and_goes_only_after_confirmation(demo, tmp_path):
+    app, desk = demo
+    page = app.tab()
+    expect(page.get_by_text("This dataset takes")).to_contain_text("MB of disk")
+    click(page, "Delete this dataset")
+    click(page, "Keep it")
+    assert list_datasets(desk.workspace)
+    click(page, "Delete this dataset")
+    click(page, "Delete for good")
+    expect(page.get_by_text("Which of your traffic labels are wrong?")).to_be_visible()
+    assert not list_datasets(desk.workspace)
+    assert (tmp_path / "flows.csv").exists()

@@ -1,0 +1,70 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from ncrt_core.review.decisions import Kind
+from ncrt_core.workspace.analysts import Analyst
+from ncrt_core.workspace.conflicts import find_conflicts, settle
+from ncrt_core.workspace.desk import open_desk
+from ncrt_core.workspace.history import UNDO, reverse
+from ncrt_core.workspace.operations import apply_operations
+from tests.helpers import again, decide, labels_now, operation
+
+
+@pytest.fixture
+def pair(desk):
+    return [open_desk(desk.workspace, desk.dataset, Analyst(name, name)) for name in "ab"]
+
+
+def disputed(desk):
+    return [conflict.rows.tolist() for conflict in find_conflicts(again(desk))]
+
+
+def test_only_different_outcomes_from_different_people_conflict(pair):
+    a, b = pair
+    decide(a, [0, 1, 2, 3], Kind.RELABEL, "Worm")
+    decide(a, [3], Kind.RELABEL, "Virus")
+    decide(a, [4], Kind.KEEP)
+    decide(a, [5], Kind.UNSURE)
+    decide(b, [0], Kind.ACCEPT, "worm")
+    decide(b, [4], Kind.KEEP, labels_now(b)[4])
+    decide(b, [1, 2, 5], Kind.DROP)
+    decide(b, [3], Kind.NOTE, note="odd")
+    assert disputed(a) == [[1, 2]]
+    decide(b, [3], Kind.UNSURE)
+    assert disputed(a) == [[1, 2], [3]]
+    decide(a, [1], Kind.DROP)
+    assert disputed(a) == [[2], [3]]
+
+
+def test_settling_takes_one_side_and_can_be_undone(pair):
+    a, b = pair
+    decide(a, [0], Kind.RELABEL, "Worm")
+    b = decide(b, [0], Kind.RELABEL, "Virus")
+    (conflict,) = find_conflicts(b)
+    settle(again(a), conflict, conflict.sides[0])
+    assert (labels_now(again(a))[0], disputed(a)) == ("Worm", [])
+    reverse(a.workspace, a.act(UNDO), again(a).history.actions[-1].act.id)
+    assert (labels_now(again(a))[0], disputed(a)) == ("Virus", [[0]])
+
+
+def test_two_people_deciding_one_group_at_once_lose_nothing(pair):
+    a, b = pair
+    group = pd.Series(a.findings.group).mode()[0]
+    for desk, label in zip(pair, ("Worm", "Virus"), strict=True):
+        sent = operation(
+            desk, label, how="group", key=str(group), kind="relabel", label=label, seen=0
+        )
+        assert apply_operations(desk.workspace, desk.analyst, [sent]).stored == [label]
+    assert disputed(b) == [np.flatnonzero(a.findings.group == group).tolist()]
+
+
+def test_undo_and_redo_offer_only_your_own_actions(pair):
+    a, b = pair
+    own = decide(a, [0], Kind.KEEP).history.actions[-1]
+    history = decide(b, [1], Kind.KEEP).history
+    assert [action.number for action in history.undoable(a.analyst)] == [own.number]
+    reverse(a.workspace, a.act(UNDO), own.act.id)
+    history = decide(b, [2], Kind.KEEP).history
+    assert [action.number for action in history.redoable(a.analyst)] == [own.number]
+    assert history.redoable(b.analyst) == []

@@ -1,0 +1,101 @@
+"""200 processes, each killed at a random moment of importing, scanning, deciding or exporting."""
+
+import multiprocessing
+import random
+import signal
+import time
+from contextlib import suppress
+
+import numpy as np
+import pytest
+
+from ncrt_core.review.decisions import Kind
+from ncrt_core.tables import ExportOptions
+from ncrt_core.tables.demo import demo_flows
+from ncrt_core.workspace.columns import kept_columns
+from ncrt_core.workspace.datasets import list_datasets
+from ncrt_core.workspace.exporting import Extras, export
+from ncrt_core.workspace.scans import list_scans, load_findings
+from ncrt_core.workspace.store import open_workspace
+from tests.helpers import again, decide, scan_file
+from tests.workspace import victims
+
+KILLS, ROWS = 50, 200
+
+
+@pytest.fixture
+def desk(workspace, tmp_path):
+    flows = demo_flows()[0].sample(2 * ROWS, random_state=0)
+    flows[:ROWS].to_csv(tmp_path / "a.csv", index=False)
+    flows[ROWS:].to_csv(tmp_path / "b.csv", index=False)
+    desk = scan_file(workspace, tmp_path / "a.csv", tmp_path / "b.csv")
+    return decide(desk, [60, ROWS + 60], Kind.RELABEL, "Worm")
+
+
+def acknowledged_before_kills(work, folder):
+    """Whatever each victim reported as done. After every kill, the workspace opens and is sound."""
+    context, rng, done = multiprocessing.get_context("forkserver"), random.Random(0), []
+    context.set_forkserver_preload([victims.__name__, "ncrt_core.methods.combined"])
+    for life in range(KILLS):
+        hear, tell = context.Pipe(duplex=False)
+        victim = context.Process(target=work, args=(folder, life, tell))
+        victim.start()
+        tell.close()
+        assert hear.recv() is None
+        time.sleep(0.3 * rng.random() ** 3)
+        victim.kill()
+        victim.join()
+        assert victim.exitcode == -signal.SIGKILL
+        with suppress(EOFError):
+            while True:
+                done.append(hear.recv())
+        assert open_workspace(folder / "workspace").query("PRAGMA integrity_check")[0][0] == "ok"
+    assert any(done)
+    return set(filter(None, done))
+
+
+def test_a_killed_import_leaves_no_dataset_that_cannot_be_read(desk, tmp_path):
+    done = acknowledged_before_kills(victims.importing, tmp_path)
+    imported = list_datasets(desk.workspace)[:-1]
+    assert done <= {dataset.id for dataset in imported}
+    for dataset in imported:
+        (source,) = dataset.sources(desk.workspace)
+        assert source.path.read_bytes() == (tmp_path / source.name).read_bytes()
+        assert len(kept_columns(desk.workspace, (source,)).frame) == ROWS + 2
+
+
+def test_a_killed_scan_is_whole_or_absent(desk, tmp_path):
+    done = acknowledged_before_kills(victims.scanning, tmp_path)
+    listed = {scan.id for scan in list_scans(desk.workspace, desk.dataset)}
+    assert done <= listed
+    for scan in listed:
+        found = load_findings(desk.workspace, scan)
+        np.testing.assert_equal(vars(found.evidence), vars(desk.findings.evidence))
+        np.testing.assert_equal(found.group, desk.findings.group)
+
+
+def test_every_acknowledged_decision_is_there_whole(desk, tmp_path):
+    done = acknowledged_before_kills(victims.deciding, tmp_path)
+    actions = again(desk).history.actions
+    assert done <= {action.act.id for action in actions}
+    assert len(actions) == desk.workspace.query("SELECT count(*) FROM actions")[0][0]
+    for action in actions[1:]:
+        how, life = action.act.id.split("-")[0].split()
+        size = 1 if how == "row" else (desk.findings.group == int(life) % 3).sum()
+        assert sum(len(decision.rows) for decision in action.decisions) == size
+
+
+def test_a_killed_export_is_whole_or_absent(desk, tmp_path):
+    done = acknowledged_before_kills(victims.exporting, tmp_path)
+    export(desk, tmp_path / "whole", ExportOptions(), Extras())
+    export(desk, tmp_path / "merged.csv", ExportOptions(merge=True), Extras())
+
+    def contents(path):
+        return (
+            path.read_bytes() if path.is_file() else {p.name: contents(p) for p in path.iterdir()}
+        )
+
+    visible = {path.name: path for path in (tmp_path / "out").glob("[!.]*")}
+    assert done <= visible.keys()
+    for path in visible.values():
+        assert contents(path) == contents(tmp_path / ("whole" if path.is_dir() else "merged.csv"))
