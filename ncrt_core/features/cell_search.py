@@ -10,22 +10,17 @@ from threadpoolctl import threadpool_limits
 
 from ncrt_core.arrays import FloatMatrix, IntMatrix, IntVector
 
-CELL = 200  # points to a centre, on average
+CELL = 300  # points to each evenly drawn centre
 OVERLAP = 8  # a point belongs to the cells of this many centres
 BATCH = 1_000
 
 
 class CellSearch:
-    """A point's neighbours are sought in the cell of its nearest centre.
-
-    Centres are drawn from the points, so cells are small where points are dense.
-    """
+    """A point's neighbours are sought in the cell of its nearest centre."""
 
     def __init__(self, points: FloatMatrix, count: int, seed: int) -> None:
         self._points = points
-        cells = max(len(points) // CELL, OVERLAP)
-        centres = points[np.random.default_rng(seed).choice(len(points), cells, replace=False)]
-        centres = np.unique(centres, axis=0)
+        centres = _centres(points, np.random.default_rng(seed))
         self._centres = NearestNeighbors(algorithm="brute").fit(centres)
         joined = self._centres.kneighbors(points, min(OVERLAP, len(centres)), False)
         # However few points chose it, a cell holds enough to answer with.
@@ -48,6 +43,15 @@ class CellSearch:
                 delayed(search)(cells[batch]) for batch in gen_batches(len(cells), 20)
             )
         return distance, index
+
+
+def _centres(points: FloatMatrix, rng: np.random.Generator) -> FloatMatrix:
+    """Drawn evenly, to keep cells small; and as many again where those leave points far away."""
+    count = max(len(points) // CELL, OVERLAP)
+    even = points[rng.choice(len(points), count, replace=False)]
+    gap = NearestNeighbors(algorithm="brute").fit(even).kneighbors(points, 1)[0][:, 0]
+    far = np.argsort(gap**2 / rng.exponential(size=len(points)))[-count:]
+    return np.unique(np.vstack([even, points[far]]), axis=0)
 
 
 def nearest(asked: FloatMatrix, among: FloatMatrix, count: int) -> tuple[FloatMatrix, IntMatrix]:

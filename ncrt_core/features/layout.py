@@ -50,7 +50,7 @@ def umap_map(points: FloatMatrix, classes: IntVector, seed: int = 0) -> FloatMat
     places = np.empty((len(twins.first), 2), dtype=np.float32)
     places[chosen] = laid_out
     others = np.setdiff1d(np.arange(len(places)), chosen)
-    nearest = NeighbourIndex(landmarks, 1, seed)
+    nearest = NeighbourIndex(landmarks, 1, seed, exact_limit=LANDMARKS - 1, by_cells=True)
     for start in range(0, len(others), PART):
         part = others[start : start + PART]
         places[part] = laid_out[nearest.nearest_to(points[twins.first[part]]).index[:, 0]]

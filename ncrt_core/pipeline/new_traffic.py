@@ -10,7 +10,7 @@ from ncrt_core.methods.shares import support
 from ncrt_core.pipeline.judge import Judge
 from ncrt_core.tables import find_twins
 
-FAMILIAR = 0.995  # of the reference's distinct rows have a neighbour nearer than an unlike row does
+FAMILIAR = 0.99  # of the reference's distinct rows have a neighbour nearer than an unlike row does
 ROUNDS = 15
 COUNTED = 100_000  # rows from which the noise is estimated
 PRIOR_ROWS, PRIOR_RATE = 20, 0.05  # what is assumed of each class's labels before any is seen

@@ -52,9 +52,9 @@ def test_an_attack_never_seen_before_is_pointed_out(public_data):
     labels = pd.Series(np.array(data.labels.names)[data.labels.codes])
     flows = data.features.assign(label=labels).sample(16_000, random_state=0)
     old, new = flows[::2], flows[1::2].reset_index(drop=True)
-    novel = new["label"] == "DoS Slowloris"
+    novel = new["label"] == "DDoS"
     disguised = new.assign(label=new["label"].mask(novel, "BENIGN"))
-    report = ncrt_core.scan(disguised, like=old[old["label"] != "DoS Slowloris"]).to_frame()
-    assert report["unlike"][novel].mean() > 0.5
+    report = ncrt_core.scan(disguised, like=old[old["label"] != "DDoS"]).to_frame()
+    assert report["unlike"][novel].mean() > 0.8
     assert report["unlike"][~novel].mean() < 0.02
     assert set(report["status"][report["unlike"]]) == {"hard"}

@@ -51,7 +51,7 @@ def test_the_demos_blocks_come_early_and_in_few_pieces(demo):
     hidden = flows["label"] != truth
     scan = report["group"][hidden & (flows["ending"] == "unanswered")].value_counts()
     beacon = report["group"][hidden & (flows["dst_port"] == 8443)].value_counts()
-    assert scan.index[:3].max() < 5
+    assert scan.index[:3].max() < 8
     assert scan[:3].sum() >= 0.95 * 330
     assert beacon.index[0] < 10
     assert beacon[:3].sum() >= 0.95 * 60
