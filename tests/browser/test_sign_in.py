@@ -19,6 +19,7 @@ redirect_uri = "http://127.0.0.1:{port}/oauth2callback"
 cookie_secret = "a secret for this test alone, long enough to sign with"
 client_id = "ncrt"
 client_secret = "test"
+client_kwargs = {{ prompt = "login" }}
 server_metadata_url = "http://127.0.0.1:{provider}/.well-known/openid-configuration"
 """
 ALLOWED = '[ncrt]\nallowed_users = ["Ann@example.org"]\n'
