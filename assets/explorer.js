@@ -6,6 +6,7 @@ import { MEASURES, createPlane, createSlider } from "./measures.js";
 import { latest } from "./preview.js";
 import { STATUSES, tally, triage } from "./triage.js";
 
+const PAUSE_MS = 200;
 const MEANINGS = {
   clean: "label supported",
   noisy: "correction proposed",
@@ -51,22 +52,25 @@ export default component((root, send) => {
   let thresholds;
   let unconfirmed = false; // moved here, and not yet echoed by the server
   let frame = 0;
+  let dragged = null; // the slider that is being moved
+  let rest = 0;
 
   function release() {
     unconfirmed = true;
     send("thresholds", thresholds);
   }
 
-  function move(next) {
+  function move(next, slider) {
+    dragged = sliders[slider];
     thresholds = next;
     unconfirmed = true;
     redraw();
   }
 
   const select = (drawn) => send("select", drawn);
-  const sliders = Object.entries(MEASURES).map(([name, { threshold }]) =>
+  const sliders = Object.entries(MEASURES).map(([name, { threshold }], index) =>
     createSlider(name, {
-      onDrag: (place) => move({ ...thresholds, [threshold]: latest.preview.steps[place] }),
+      onDrag: (place) => move({ ...thresholds, [threshold]: latest.preview.steps[place] }, index),
       onRelease: release,
       onBrush: select,
     }),
@@ -100,7 +104,13 @@ export default component((root, send) => {
     const view = { preview, state, limits, total, status: triage(preview.cells, limits) };
     fill(summary, figures(view));
     reset.disabled = same(thresholds, state.suggested);
-    charts.forEach((chart) => chart.draw(view));
+    // Each chart costs as much as the map, so the others wait until the slider pauses.
+    const now = dragged ? [map, dragged] : charts;
+    const later = charts.filter((chart) => !now.includes(chart));
+    now.forEach((chart) => chart.draw(view));
+    clearTimeout(rest);
+    rest = setTimeout(() => later.forEach((chart) => chart.draw(view)), PAUSE_MS);
+    dragged = null;
   }
 
   function redraw() {
@@ -118,6 +128,7 @@ export default component((root, send) => {
     },
     stop() {
       cancelAnimationFrame(frame);
+      clearTimeout(rest);
       latest.arrivals.removeEventListener("preview", redraw);
       charts.forEach((chart) => chart.stop());
     },

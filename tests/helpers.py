@@ -9,7 +9,8 @@ from ncrt_core.review.decisions import Decision, apply_decisions, spell
 from ncrt_core.tables import Choices, find_sources, label_table, table_from_frame
 from ncrt_core.workspace.desk import open_desk
 from ncrt_core.workspace.opening import current_choices, open_dataset
-from ncrt_core.workspace.scans import ScanSettings, scan_dataset
+from ncrt_core.workspace.scanner import scan_dataset
+from ncrt_core.workspace.scans import ScanSettings
 
 
 def missing(what):

@@ -14,7 +14,7 @@ from sklearn.manifold import trustworthiness
 
 import ncrt_core
 from benchmarks.speed.workload import Timing, Workload, timed
-from ncrt_core.features.layout import umap_map
+from ncrt_core.features.umap_layout import umap_map
 from ncrt_core.review.decisions import spell
 from ncrt_core.tables import Choices, Edits, find_sources, label_table, read_table, write_export
 

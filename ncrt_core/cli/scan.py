@@ -21,7 +21,8 @@ from ncrt_core.workspace.datasets import Dataset
 from ncrt_core.workspace.desk import Desk, open_desk
 from ncrt_core.workspace.exporting import refuse_overwriting, stranded_files
 from ncrt_core.workspace.opening import current_choices, open_dataset
-from ncrt_core.workspace.scans import ScanSettings, scan_dataset, set_thresholds
+from ncrt_core.workspace.scanner import scan_dataset
+from ncrt_core.workspace.scans import ScanSettings, set_thresholds
 from ncrt_core.workspace.store import Workspace, open_workspace
 
 REPORT_SUFFIXES = {".csv", ".parquet", ".pq", ".xlsx"}

@@ -9,10 +9,10 @@ from sklearn.utils import gen_batches
 from threadpoolctl import threadpool_limits
 
 from ncrt_core.arrays import FloatMatrix, IntMatrix, IntVector
+from ncrt_core.features.exact_search import nearest
 
 CELL = 300  # points to each evenly drawn centre
 OVERLAP = 8  # a point belongs to the cells of this many centres
-BATCH = 1_000
 
 
 class CellSearch:
@@ -52,22 +52,6 @@ def _centres(points: FloatMatrix, rng: np.random.Generator) -> FloatMatrix:
     gap = NearestNeighbors(algorithm="brute").fit(even).kneighbors(points, 1)[0][:, 0]
     far = np.argsort(gap**2 / rng.exponential(size=len(points)))[-count:]
     return np.unique(np.vstack([even, points[far]]), axis=0)
-
-
-def nearest(asked: FloatMatrix, among: FloatMatrix, count: int) -> tuple[FloatMatrix, IntMatrix]:
-    """Exact. For many small searches, each of which scikit-learn would take longer to set up."""
-    asked, among = asked.astype(np.float64), among.astype(np.float64)
-    lengths = np.einsum("ij,ij->i", among, among)
-    distance, index = np.empty((len(asked), count)), np.empty((len(asked), count), dtype=int)
-    for batch in gen_batches(len(asked), BATCH):
-        gaps = (-2 * asked[batch]) @ among.T
-        gaps += lengths
-        best = gaps.argmin(axis=1)[:, None] if count == 1 else gaps.argpartition(count - 1)
-        gaps = np.take_along_axis(gaps, best[:, :count], axis=1)
-        order = gaps.argsort(axis=1)
-        index[batch] = np.take_along_axis(best, order, axis=1)
-        distance[batch] = np.take_along_axis(gaps, order, axis=1)
-    return np.sqrt((distance + np.einsum("ij,ij->i", asked, asked)[:, None]).clip(0)), index
 
 
 def _lists(entries: IntMatrix, width: int) -> csr_array:

@@ -8,9 +8,9 @@ that they are wrong together. One made among mixed labels is an ordinary slip, a
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.neighbors import NearestNeighbors
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, FloatVector, IntVector
+from ncrt_core.features.exact_search import nearest
 from ncrt_core.methods.base import Scores, normalised_entropy
 from ncrt_core.review.groups import ValueVotes
 
@@ -66,7 +66,7 @@ def heed_decisions(
 def _weigh(
     chosen: IntVector, places: FloatMatrix, given: IntVector, taught: IntVector, among: BoolVector
 ) -> Precedents:
-    distance, index = _nearest(places[chosen], places[among], SURROUNDINGS)
+    distance, index = nearest(places[chosen], places[among], min(SURROUNDINGS, int(among.sum())))
     dissent = ((given[among][index] != given[chosen, None]) | (distance > MOST_REACH)).mean(axis=1)
     force = (1 - dissent / MOST_DISSENT).clip(0) * (taught[chosen] != given[chosen])
     return Precedents(chosen, (REACH * distance[:, -1]).clip(LEAST_REACH, MOST_REACH), force)
@@ -77,14 +77,8 @@ def _listen(
 ) -> tuple[IntVector, FloatMatrix]:
     """Each hearer's nearest precedents among the `alike` rows, and how near, from 0 to 1."""
     own = np.flatnonzero(alike[precedents.rows])
-    distance, index = _nearest(hearers, places[precedents.rows[own]], HEARD)
+    distance, index = nearest(hearers, places[precedents.rows[own]], min(HEARD, len(own)))
     return own[index], np.exp(-((distance / precedents.reach[own[index]]) ** 2))
-
-
-def _nearest(asked: FloatMatrix, among: FloatMatrix, count: int) -> tuple[FloatMatrix, IntVector]:
-    """Exact, since one side is always small."""
-    search = NearestNeighbors(n_neighbors=min(count, len(among)), algorithm="brute")
-    return search.fit(among).kneighbors(asked)
 
 
 def _pulled(scores: Scores, pull: FloatMatrix) -> Scores:

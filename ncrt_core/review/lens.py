@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
+import pandas as pd
 
-from ncrt_core.arrays import UNLABELLED, IntVector
-from ncrt_core.features.layout import fair_sample, rarity
+from ncrt_core.arrays import UNLABELLED, FloatMatrix, IntVector
+from ncrt_core.features.exact_search import nearest
+from ncrt_core.features.sampling import fair_sample, rarity
 from ncrt_core.methods.triage import Status
 from ncrt_core.review.findings import Findings
 from ncrt_core.review.profiles import Profiles, Reason
@@ -16,7 +18,7 @@ NEIGHBOURS = 8
 EXAMPLES = 4  # typical members of a group, and as many odd ones
 REFERENCE = 20_000  # trusted rows among which a look-alike is sought
 MEMBERS = 20_000
-PART = 50_000
+SEARCHED = 100_000  # rows among which a row's neighbours are sought
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,27 +57,23 @@ class Lens:
         return pool[fair_sample(rarity(self._findings.given[pool]), REFERENCE, seed=0)]
 
     @cached_property
-    def _distinct(self) -> IntVector:
-        """Enough of each set of identical training rows to fill any row's neighbours."""
+    def _searched(self) -> tuple[IntVector, FloatMatrix]:
+        """Training rows and their points: all of a small table's, and a sample of a large one's."""
         pool = np.flatnonzero(~self._data.held_out)
-        order = pool[np.argsort(self._findings.twin[pool], kind="stable")]
-        twin = self._findings.twin[order]
-        return np.sort(order[np.arange(len(order)) - np.searchsorted(twin, twin) <= NEIGHBOURS])
+        pool = pool[fair_sample(rarity(self._findings.given[pool]), SEARCHED, seed=0)]
+        return pool, self._findings.points[pool].astype(np.float64)
 
-    def _nearest(self, rows: IntVector, among: IntVector, count: int) -> np.ndarray:
-        """Exact, a part of the table at a time, since only a screenful of rows is asked about."""
-        points = self._findings.points
-        asked = points[rows].astype(np.float64)
-        found, gaps = np.empty((len(rows), 0), dtype=int), np.empty((len(rows), 0))
-        for start in range(0, len(among), PART):
-            part = among[start : start + PART]
-            others = points[part].astype(np.float64)
-            gap = (others**2).sum(axis=1) - 2 * asked @ others.T
-            gap[rows[:, None] == part] = np.inf
-            best = np.argpartition(gap, min(count, len(part)) - 1, axis=1)[:, :count]
-            found, gaps = np.c_[found, part[best]], np.c_[gaps, np.take_along_axis(gap, best, 1)]
-        order = np.argsort(gaps, axis=1, kind="stable")[:, : min(count, max(len(among) - 1, 1))]
-        return np.take_along_axis(found, order, 1)
+    def _neighbours(self, rows: IntVector) -> list[IntVector]:
+        """A row's twins come first, in the sample or not."""
+        pool, points = self._searched
+        _, found = nearest(self._findings.points[rows], points, min(NEIGHBOURS + 1, len(pool)))
+        twin = self._findings.twin
+        twins = np.flatnonzero(np.isin(twin, twin[rows]) & ~self._data.held_out)
+        twin_of, lists = twin[twins], []
+        for row, near in zip(rows, pool[found], strict=True):
+            both = pd.unique(np.append(twins[twin_of == twin[row]][: NEIGHBOURS + 1], near))
+            lists.append(both[both != row][:NEIGHBOURS])
+        return lists
 
     def _rival(self, rows: IntVector, probes: IntVector) -> tuple[int | None, str | None]:
         """What the scan proposes for most of the rows; failing that, the nearest other class."""
@@ -89,7 +87,8 @@ class Lens:
         others = self._reference[findings.given[self._reference] != given]
         if not len(others):
             return None, None
-        near = self._nearest(probes, others, 3).ravel()
+        _, found = nearest(findings.points[probes], findings.points[others], min(3, len(others)))
+        near = others[found.ravel()]
         rival = commonest(findings.given[near])
         labels = self._data.labels
         return rival, labels.names[commonest(labels.codes[near[findings.given[near] == rival]])]
@@ -110,7 +109,7 @@ class Lens:
         new = np.array([row for row in rows.tolist() if row not in self._rows], dtype=int)
         if len(new):
             alone = list(new[:, None])
-            neighbours = list(self._nearest(new, self._distinct, NEIGHBOURS))
+            neighbours = self._neighbours(new)
             for row, look in zip(new.tolist(), self._looks(alone, alone, neighbours), strict=True):
                 self._rows[row] = Look(*look, odd=new[:0])
         return [self._rows[row] for row in rows.tolist()]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ncrt_core.arrays import BoolVector, FloatMatrix, FloatVector, IntVector
-from ncrt_core.features.layout import fair_sample, rarity
+from ncrt_core.features.sampling import fair_sample, rarity
 from ncrt_core.review.cells import as_numbers, cell_text, is_numeric, short_number
 
 BINS = 12

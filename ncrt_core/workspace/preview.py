@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ncrt_core.arrays import UNLABELLED, FloatVector, IntVector
-from ncrt_core.features.layout import fair_sample, rarity
+from ncrt_core.features.sampling import fair_sample, rarity
 from ncrt_core.methods.triage import Status
 from ncrt_core.review.cells import cell_text
 from ncrt_core.review.findings import Findings

@@ -9,18 +9,12 @@ import msgspec
 import numpy as np
 from numpy.lib import format as npy
 
-from ncrt_core.errors import InputError
-from ncrt_core.methods.base import Progress, no_progress
 from ncrt_core.methods.triage import Evidence, Thresholds
 from ncrt_core.pipeline.recipe import Recipe
-from ncrt_core.pipeline.scanning import Reviewed, run_scan
-from ncrt_core.review.decisions import apply_decisions
 from ncrt_core.review.findings import Findings
 from ncrt_core.tables import Choices, atomic_write
 from ncrt_core.workspace.choices import by_checksum, by_name
-from ncrt_core.workspace.datasets import Dataset, find_dataset
-from ncrt_core.workspace.history import read_history
-from ncrt_core.workspace.opening import current_choices, read_dataset
+from ncrt_core.workspace.datasets import Dataset
 from ncrt_core.workspace.store import Workspace, new_id, now, to_json
 
 ARRAYS = ("given", "offered", "joint", "points", "twin", "group")
@@ -50,16 +44,9 @@ class _Names:
     suggested: Thresholds
 
 
-def scan_dataset(
-    workspace: Workspace, dataset: Dataset, settings: ScanSettings, progress: Progress = no_progress
+def save_scan(
+    workspace: Workspace, dataset: Dataset, settings: ScanSettings, findings: Findings
 ) -> StoredScan:
-    progress("Reading the table", 0.0)
-    own = _reviewed(workspace, dataset, settings.choices)
-    like = _example(workspace, dataset, settings.like) if settings.like else None
-    decided = own.decided if settings.with_decisions else None
-    findings = run_scan(own.data, settings.recipe, decided, progress, like)
-
-    progress("Saving", 0.98)
     scan_id = f"{new_id()}-{dataset.id}"  # so that a killed scan's folder still has an owner
     scan = StoredScan(scan_id, settings, settings.recipe.thresholds or findings.suggested, now())
     folder = workspace.scan_folder(scan.id)
@@ -74,26 +61,6 @@ def scan_dataset(
         *(scan.id, dataset.id, to_json(portable), to_json(scan.thresholds), scan.finished),
     )
     return scan
-
-
-def _reviewed(workspace: Workspace, dataset: Dataset, choices: Choices) -> Reviewed:
-    data = read_dataset(workspace, dataset, choices)
-    history = read_history(workspace, dataset, data.table.source_rows)
-    return Reviewed(data, apply_decisions(data.labels, history.in_force()))
-
-
-def _example(workspace: Workspace, dataset: Dataset, example_id: str) -> Reviewed:
-    example = find_dataset(workspace, example_id)
-    if example is None:
-        raise InputError("The dataset to learn from has been deleted. Choose another, or none.")
-    if dataset.noise:
-        raise InputError("Noise cannot be injected into a table that is judged against another.")
-    if {file.checksum for file in dataset.files} & {file.checksum for file in example.files}:
-        raise InputError(
-            f"{dataset.title} is part of {example.title}, so its labels would vouch for "
-            "themselves. Scan it with your decisions instead."
-        )
-    return _reviewed(workspace, example, current_choices(workspace, example))
 
 
 def save_array(path: Path, values: np.ndarray) -> None:

@@ -12,7 +12,8 @@ from ncrt_core.methods.base import Progress
 from ncrt_core.workspace.datasets import find_dataset
 from ncrt_core.workspace.jobs import DONE, FAILED, Job, end_job
 from ncrt_core.workspace.maps import draw_umap
-from ncrt_core.workspace.scans import ScanSettings, scan_dataset
+from ncrt_core.workspace.scanner import scan_dataset
+from ncrt_core.workspace.scans import ScanSettings
 from ncrt_core.workspace.store import Workspace, open_workspace
 
 REPORT_EVERY = 0.3  # seconds

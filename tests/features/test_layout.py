@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from sklearn.decomposition import PCA
 
-from ncrt_core.features.layout import fair_sample, pca_map, rarity
+from ncrt_core.features.layout import pca_map
+from ncrt_core.features.sampling import fair_sample, rarity
 
 
 def test_the_first_map_is_the_principal_components():

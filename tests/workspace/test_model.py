@@ -21,7 +21,8 @@ from ncrt_core.workspace.exporting import Extras, export
 from ncrt_core.workspace.history import REDO, UNDO, reverse
 from ncrt_core.workspace.operations import apply_operations
 from ncrt_core.workspace.rulebook import plan_rule
-from ncrt_core.workspace.scans import ScanSettings, scan_dataset
+from ncrt_core.workspace.scanner import scan_dataset
+from ncrt_core.workspace.scans import ScanSettings
 from ncrt_core.workspace.store import new_id, open_workspace
 from tests.helpers import again, labels_now, open_file
 

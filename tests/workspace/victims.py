@@ -9,7 +9,8 @@ from ncrt_core.workspace.datasets import list_datasets
 from ncrt_core.workspace.desk import open_desk
 from ncrt_core.workspace.exporting import Extras, export
 from ncrt_core.workspace.operations import apply_operations
-from ncrt_core.workspace.scans import ScanSettings, scan_dataset
+from ncrt_core.workspace.scanner import scan_dataset
+from ncrt_core.workspace.scans import ScanSettings
 from ncrt_core.workspace.store import open_workspace
 from tests.helpers import open_file, operation
 

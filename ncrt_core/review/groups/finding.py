@@ -5,7 +5,7 @@ import pandas as pd
 from sklearn.utils import gen_batches
 
 from ncrt_core.arrays import FloatMatrix, FloatVector, IntMatrix, IntVector
-from ncrt_core.features.cell_search import nearest
+from ncrt_core.features.exact_search import nearest
 from ncrt_core.review.groups.cells import find_cells, membership
 from ncrt_core.review.groups.standing import Standing
 from ncrt_core.review.groups.tree import best_cut, merged_sums, ward_merges
