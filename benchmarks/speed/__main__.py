@@ -8,12 +8,15 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.speed import browser, core
-from benchmarks.speed.workload import SHARED, make_workload
+from benchmarks.speed import browser, cli, core
+from benchmarks.speed.workload import SHARED, jittered_flows, make_workload, real_flows
 
 PARTS = {
     "python": core.time_python,
-    "cli": core.time_cli,
+    "files": core.time_files,
+    "cli": cli.time_cli,
+    "like": cli.time_like,
+    "cluster": cli.time_cluster,
     "map": core.time_map,
     "browser": browser.time_browser,
 }
@@ -23,6 +26,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", nargs="+", type=int, default=[10_000, 100_000])
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--netflow", action="store_true", help="real rows, not jittered ones")
     parser.add_argument("--no-peers", action="store_true", help="they are slow on large tables")
     parser.add_argument("--shared", type=Path, default=SHARED, help="holds data/ and scoreboard/")
     options = parser.parse_args()
@@ -30,10 +34,14 @@ def main() -> None:
     print("| Rows | What | ncrt (s) | Peer | Peer (s) | Times faster | Note |\n" + "|---" * 7 + "|")
     for rows in options.rows:
         with tempfile.TemporaryDirectory() as folder:
-            workload = make_workload(options.shared, Path(folder), rows, not options.no_peers)
+            draw = real_flows if options.netflow else jittered_flows
+            flows = draw(options.shared, rows)
+            workload = make_workload(flows, options.shared, Path(folder), not options.no_peers)
+            del flows
             for part in options.parts:
                 for timing in PARTS[part](workload):
-                    print(f"| {rows:,} | {timing.line()}", flush=True)
+                    print(f"| {len(workload.frame):,} | {timing.line()}", flush=True)
 
 
-main()
+if __name__ == "__main__":
+    main()

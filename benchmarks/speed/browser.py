@@ -3,15 +3,19 @@
 import shutil
 import time
 from collections.abc import Iterator
+from contextlib import closing
 from statistics import median
 
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.speed.core import run_python
+from benchmarks.speed.cli import ncrt
 from benchmarks.speed.workload import Timing, Workload
+from ncrt_core.pipeline.recipe import Recipe
 from ncrt_core.workspace.datasets import list_datasets
 from ncrt_core.workspace.maps import draw_umap
-from ncrt_core.workspace.scans import list_scans
+from ncrt_core.workspace.opening import current_choices, open_demo
+from ncrt_core.workspace.scanner import scan_dataset
+from ncrt_core.workspace.scans import ScanSettings, list_scans
 from ncrt_core.workspace.store import open_workspace
 from tests.browser.driving import (
     FLAGS,
@@ -55,11 +59,19 @@ def _until(page: Page, what: str, start: float, selector: str) -> Timing:
 def _steps(page: Page) -> Iterator[Timing]:
     now = time.perf_counter
     yield Timing("Browser: slider to redraw", _to_next_frame(page, "slider"), note="median of 11")
+    click(page, "Filter")
+    choose(page, "By", "Status of the row")
+    click(page, "Apply filter")
+    start = now()
+    page.locator(".st-key-selection_bar").get_by_text("status is noisy").wait_for()
+    yield _until(page, "add a filter", start, ".st-key-selection_bar strong")
+    click(page, "Clear selection")
+    settle(page)
     click(page, "Box")
     drag(page, page.locator(".plot"), (0.01, 0.01), (0.99, 0.99))
     yield _until(page, "box on the map", now(), ".st-key-selection_bar strong")
     go(page, "Review")
-    yield _until(page, "switch to Review", now(), ".workbench .examples")
+    yield _until(page, "switch to Review, the first time", now(), ".workbench .examples")
     yield Timing("Browser: key to next row", _to_next_frame(page, "key"), note="median of 11")
     saved(page)
     click(page, "Groups", "radio")
@@ -73,29 +85,48 @@ def _steps(page: Page) -> Iterator[Timing]:
     settle(page)
     page.get_by_role("button", name="Undo").first.click()
     yield _until(page, "undo that", now(), "tr.undone")
+    click(page, "Rows", "radio")
+    settle(page)
     go(page, "Explore")
     yield _until(page, "switch to Explore", now(), ".map .legend span")
+    go(page, "Review")
+    yield _until(page, "switch to Review again", now(), ".workbench .examples")
 
 
 def time_browser(work: Workload) -> Iterator[Timing]:
     folder = work.path.with_name("browser")
-    run_python("-m", "ncrt_core", "scan", work.path, "--workspace", folder / "workspace")
     workspace = open_workspace(folder / "workspace")
-    draw_umap(workspace, list_scans(workspace, list_datasets(workspace)[0])[0].id)
+    open_demo(workspace)
+    ncrt("scan", work.path, "--workspace", workspace.folder)
+    dataset, demo = list_datasets(workspace)
+    scan_dataset(workspace, demo, ScanSettings(Recipe(), current_choices(workspace, demo)))
+    for stored in (dataset, demo):
+        draw_umap(workspace, list_scans(workspace, stored)[0].id)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
         start = time.perf_counter()
-        app = start_app(browser, folder, [work.path])
-        page = app.tab("/explore")
-        yield _until(page, "launch to the stored scan's map", start, ".map .legend span")
-        yield from _steps(page)
-        app.close()
+        with closing(start_app(browser, folder, [work.path])) as app:
+            page = app.tab("/explore")
+            yield _until(page, "launch to the stored scan's map", start, ".map .legend span")
+
+        with closing(start_app(browser, folder, [])) as app:
+            page = app.tab(f"/explore?dataset={demo.id}")
+            page.wait_for_selector(".map .legend span")
+            go(page, "Data")
+            page.get_by_text("Open another table").click()
+            click(page, "Opened before", "tab")
+            page.get_by_role("combobox", name="Datasets in this workspace").click()
+            page.get_by_role("option").filter(has_text=dataset.id[:6]).click()
+            start = time.perf_counter()
+            page.get_by_role("heading", name=dataset.title, exact=True).wait_for()
+            go(page, "Explore")
+            yield _until(page, "reopen the dataset, to its map", start, ".map .legend span")
+            yield from _steps(page)
 
         start = time.perf_counter()
-        app = start_app(
-            browser, folder / "first", [], env={"NUMBA_CACHE_DIR": str(folder / "numba")}
-        )
-        page = app.tab()
-        click(page, "Try the demo")
-        yield _until(page, "first launch to the demo's map", start, ".map .legend span")
-        app.close()
+        with closing(
+            start_app(browser, folder / "first", [], env={"NUMBA_CACHE_DIR": str(folder / "numba")})
+        ) as app:
+            page = app.tab()
+            click(page, "Try the demo")
+            yield _until(page, "first launch to the demo's map", start, ".map .legend span")

@@ -1,8 +1,5 @@
-"""Timings from Python and from the command line."""
+"""Timings from Python."""
 
-import os
-import subprocess
-import sys
 from collections.abc import Iterator
 from functools import partial
 from importlib import import_module
@@ -25,12 +22,6 @@ RIVALS = {
 }
 WARM_UP = 1_000  # rows; imports and compiled code are paid for before the clock starts
 JUDGED = 5_000  # rows on which a map's trustworthiness is measured
-PEER_SCRIPT = """
-import sys, pandas, peers
-frame = pandas.read_csv(sys.argv[1])
-report = peers.PEERS["cleanlab+forest"](frame.drop(columns="Label"), frame["Label"].to_numpy())
-report.to_csv(sys.argv[2])
-"""
 
 
 def _peer_scan(name: str, frame: pd.DataFrame) -> pd.DataFrame:
@@ -51,6 +42,8 @@ def time_python(work: Workload) -> Iterator[Timing]:
         note += f", peer {work.wrong_left(peer_report)}" if peers else ""
         yield Timing(f"Python: scan, `{method}`", seconds, rival, peer_seconds, note)
 
+
+def time_files(work: Workload) -> Iterator[Timing]:
     seconds, data = timed(lambda: label_table(read_table(find_sources([work.path])), Choices()))
     peer_seconds, table = timed(lambda: pyarrow.csv.read_csv(work.path))
     yield Timing("Python: read the CSV", seconds, "pyarrow", peer_seconds)
@@ -59,31 +52,6 @@ def time_python(work: Workload) -> Iterator[Timing]:
     seconds, _ = timed(lambda: write_export(data, edits, out))
     peer_seconds, _ = timed(lambda: pyarrow.csv.write_csv(table, out))
     yield Timing("Python: export the CSV", seconds, "pyarrow", peer_seconds)
-
-
-def run_python(*words: object, **environment: str) -> None:
-    command = [sys.executable, *map(str, words)]
-    subprocess.run(command, env=os.environ | environment, capture_output=True, check=True)
-
-
-def time_cli(work: Workload) -> Iterator[Timing]:
-    out = work.path.with_name("out.csv")
-    ncrt, rest = (
-        partial(run_python, "-m", "ncrt_core"),
-        ("--workspace", work.workspace, "--out", out),
-    )
-    yield Timing("CLI: `--help`", timed(lambda: ncrt("--help"))[0])
-    seconds, _ = timed(lambda: ncrt("scan", work.path, *rest))
-    note = f"wrong left {work.wrong_left(pd.read_csv(out))}"
-    peer = partial(
-        run_python, "-c", PEER_SCRIPT, work.path, out, PYTHONPATH=str(work.shared / "scoreboard")
-    )
-    peer_seconds = timed(peer)[0] if work.with_peers else None
-    yield Timing("CLI: scan, file to report", seconds, "cleanlab+forest", peer_seconds, note)
-    yield Timing(
-        "CLI: export, accepting all",
-        timed(lambda: ncrt("export", work.path, "--accept-all", *rest))[0],
-    )
 
 
 def time_map(work: Workload) -> Iterator[Timing]:

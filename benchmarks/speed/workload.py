@@ -35,9 +35,11 @@ class Workload:
     def workspace(self) -> Path:
         return self.path.with_name("workspace")
 
-    def wrong_left(self, report: pd.DataFrame) -> str:
-        fixed = np.where(report["status"] == "noisy", report["proposed"], self.frame["Label"])
-        return f"{(fixed != self.truth).mean():.2%}"
+    def wrong_left(self, report: pd.DataFrame, start: int = 0) -> str:
+        fixed = np.where(
+            report["status"] == "noisy", report["proposed"], self.frame["Label"][start:]
+        )
+        return f"{(fixed != self.truth[start:]).mean():.2%}"
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,14 @@ def timed(work: Callable[[], Result]) -> tuple[float, Result]:
     return time.perf_counter() - start, result
 
 
-def make_workload(shared: Path, folder: Path, rows: int, with_peers: bool) -> Workload:
+def real_flows(shared: Path, rows: int) -> pd.DataFrame:
+    """Up to that many rows of NF-BoT-IoT-v2, as they are."""
+    real = label_table(read_table(find_sources([shared / "data/netflow"])), Choices())
+    flows = real.features.assign(Label=spell(real.labels.names, real.labels.codes))
+    return flows.sample(min(rows, len(flows)), random_state=0, ignore_index=True)
+
+
+def jittered_flows(shared: Path, rows: int) -> pd.DataFrame:
     """Rows of the corrected CIC-IDS2017, drawn with replacement and jittered to be distinct."""
     real = label_table(read_table(find_sources([shared / "data/cic-ids2017-corrected"])), Choices())
     rng = np.random.default_rng(rows)
@@ -76,8 +85,11 @@ def make_workload(shared: Path, folder: Path, rows: int, with_peers: bool) -> Wo
         if column.nunique() > MEASUREMENT and "Port" not in str(name):
             values = (values * rng.lognormal(0, JITTER, rows)).round(3)
         columns[name] = values
-    truth = spell(real.labels.names, real.labels.codes[picked])
-    clean = label_table(table_from_frame(pd.DataFrame(columns).assign(Label=truth)), Choices())
+    return pd.DataFrame(columns).assign(Label=spell(real.labels.names, real.labels.codes[picked]))
+
+
+def make_workload(flows: pd.DataFrame, shared: Path, folder: Path, with_peers: bool) -> Workload:
+    clean, truth = label_table(table_from_frame(flows), Choices()), flows["Label"].to_numpy(object)
     frame = spoil(clean, NOISE).table.frame
     plain = pyarrow.csv.WriteOptions(quoting_style="none")
     pyarrow.csv.write_csv(pa.table(frame), folder / "flows.csv", plain)
