@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from pages.widgets.server import announce, guards, routes
-from pages.widgets.shell import run_page
+from pages.widgets.shell import explain_error, run_page
 
 ASSETS = Path(__file__).with_name("assets")
 
@@ -27,4 +27,10 @@ def main() -> None:
 
 # Given a function, Streamlit ignores the pages/ folder's old meaning, under which a first
 # request for /review would never reach this file.
-app = st.App(main, routes=routes(ASSETS), middleware=guards(), lifespan=announce)
+app = st.App(
+    main,
+    routes=routes(ASSETS),
+    middleware=guards(),
+    lifespan=announce,
+    on_script_error=explain_error,
+)

@@ -31,7 +31,7 @@ def welcome() -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             demo_button("Try the demo", primary=True)
             st.caption(
-                "A synthetic day of office traffic. Your own files never leave this machine."
+                "A synthetic day of office traffic. Your own files go to no outside service."
             )
         st.space("small")
         with st.container(border=True):

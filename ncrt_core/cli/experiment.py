@@ -22,7 +22,7 @@ from ncrt_core.experiments.store import (
 from ncrt_core.experiments.tables import TESTED, all_sheets
 from ncrt_core.tables import atomic_write, find_sources
 from ncrt_core.workspace.choices import with_roles
-from ncrt_core.workspace.datasets import Dataset, keep_bytes
+from ncrt_core.workspace.datasets import Dataset, keep_bytes, save_dataset
 from ncrt_core.workspace.exporting import refuse_overwriting
 from ncrt_core.workspace.opening import open_demo, read_sources
 from ncrt_core.workspace.store import Workspace, open_workspace
@@ -70,7 +70,8 @@ def _plan(options: Namespace, workspace: Workspace, settings: Settings) -> Exper
             choices = replace(choices, holdout=tuple(options.holdout))
     label = read_sources(workspace, sources, choices).label
     files = tuple(keep_bytes(workspace, source) for source in sources)
-    return plan_experiment(workspace, Dataset(files, label, synthetic=demo), choices, settings.grid)
+    dataset = save_dataset(workspace, Dataset(files, label, synthetic=demo))
+    return plan_experiment(workspace, dataset, choices, settings.grid)
 
 
 def _check_folder(folder: Path, workspace: Workspace, experiment: Experiment) -> None:

@@ -49,10 +49,8 @@ def training_size(data: LabelledTable, wanted: int | None) -> int:
 
 def split_table(data: LabelledTable, train_rows: int | None, seed: int) -> Split:
     """Each class keeps its share. Held-out rows are only tested on, and unlabelled ones unused."""
-    rng, names = (
-        np.random.default_rng([seed, 0x5917]),
-        data.families.names,
-    )  # not the noise's stream
+    rng = np.random.default_rng([seed, 0x5917])  # not the noise's stream
+    names = data.families.names
     labelled = data.labels.codes != UNLABELLED
     truth = data.families.of_label[data.labels.codes]
     free = rng.permutation(np.flatnonzero(labelled & ~data.held_out))

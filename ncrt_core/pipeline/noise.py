@@ -10,6 +10,7 @@ import pandas as pd
 from ncrt_core.arrays import UNLABELLED, FloatMatrix, IntVector
 from ncrt_core.errors import InputError
 from ncrt_core.features.encoding import fit_encoding
+from ncrt_core.pipeline.recipe import Recipe
 from ncrt_core.review.decisions import spell
 from ncrt_core.tables import Choices, LabelledTable, Labels, label_table
 from ncrt_core.tables.cells import fold
@@ -76,8 +77,6 @@ class Noise:
 
 
 def parse_noise(text: str, seed: int) -> Noise:
-    from ncrt_core.pipeline.scanning import Recipe  # slow to load, and `inspect` has no need
-
     kind, _, percent = text.partition("-")
     try:
         rate = float(percent)

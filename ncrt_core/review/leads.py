@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from ncrt_core.arrays import UNLABELLED, IntVector
 from ncrt_core.review.cells import cell_text
@@ -71,8 +72,6 @@ def find_leads(
 
 
 def _leads_by(data: LabelledTable, decided: Decided, by: str, most: int) -> list[Lead]:
-    from scipy.sparse import csr_array
-
     values = _values(data, by)
     known = np.flatnonzero((decided.label != UNLABELLED) & (values >= 0))
     if not len(known):

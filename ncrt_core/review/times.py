@@ -7,9 +7,7 @@ import pandas as pd
 
 from ncrt_core.arrays import IntVector
 from ncrt_core.review.cells import is_numeric
-
-EPOCH_SECONDS = 6e8, 4.2e9  # 1989 to 2103; a number outside it at every scale is no time
-EPOCH_UNITS = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
+from ncrt_core.tables.roles import epoch_unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +27,8 @@ def read_times(column: pd.Series) -> Times | None:
     if pd.api.types.is_datetime64_any_dtype(column):
         return Times(_plain(column))
     if is_numeric(column):
-        for unit, scale in EPOCH_UNITS.items():
-            if EPOCH_SECONDS[0] < column.median() / scale < EPOCH_SECONDS[1]:
-                return Times(_plain(column, unit=unit))
-        return None
+        unit = epoch_unit(column)
+        return Times(_plain(column, unit=unit)) if unit else None
     text = column.astype("string")
     sample = text.dropna().drop_duplicates().iloc[:: max(1, len(text) // 2000)]
     if sample.empty or not sample.str.contains(r"\d:\d\d|\d[-/.]\d+[-/.]\d{4}|\d{4}-\d").all():

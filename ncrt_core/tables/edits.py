@@ -15,7 +15,7 @@ from ncrt_core.errors import InputError
 from ncrt_core.tables.cells import fold
 from ncrt_core.tables.labels import class_meant
 from ncrt_core.tables.model import LabelledTable
-from ncrt_core.tables.names import listed
+from ncrt_core.tables.names import in_quotes
 from ncrt_core.tables.vocabulary import NO_LABEL
 
 _UNTYPED_FORMATS = ("csv", "text")
@@ -85,7 +85,7 @@ def cell_value(data: LabelledTable, name: str, text: str) -> Any:
     holds = {"boolean": "true or false", "integer": "whole numbers"}.get(kind, "numbers")
     raise InputError(
         f'"{name}" holds only {holds}, so it cannot hold "{text}". '
-        f"Use a value like {listed(list(dict.fromkeys(present))[:3])}."
+        f"Use a value like {in_quotes(list(dict.fromkeys(present))[:3])}."
     )
 
 

@@ -6,16 +6,19 @@ from typing import get_args
 from ncrt_core.errors import InputError
 from ncrt_core.tables.layouts import FAMILIES
 from ncrt_core.tables.model import Families, Grouping
-from ncrt_core.tables.names import compact, listed
+from ncrt_core.tables.names import compact, in_quotes
 
 
 def group_classes(names: tuple[str, ...], grouping: Grouping, benign: str | None) -> Families:
     """A class of no known family is a family of its own."""
     if grouping not in get_args(Grouping):
-        raise InputError(f'There is no grouping "{grouping}". Choose {listed(get_args(Grouping))}.')
+        raise InputError(
+            f'There is no grouping "{grouping}". Choose {in_quotes(get_args(Grouping))}.'
+        )
     if grouping == "binary" and benign is None:
         raise InputError(
-            f"Attack against benign needs a benign class. Name one of {listed(names)} (--benign)."
+            f"Attack against benign needs a benign class. "
+            f"Name one of {in_quotes(names)} (--benign)."
         )
 
     def family(name: str) -> str:

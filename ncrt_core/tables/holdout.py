@@ -13,7 +13,7 @@ from ncrt_core.arrays import BoolVector
 from ncrt_core.errors import InputError
 from ncrt_core.tables.cells import fold
 from ncrt_core.tables.model import Part, Table
-from ncrt_core.tables.names import compact, find_name, listed, words
+from ncrt_core.tables.names import compact, find_name, in_quotes, words
 
 _TRAIN, _TEST = "train(ing)?(set)?", "test(ing)?(set)?"
 _SPLIT = re.compile(f"{_TRAIN}|{_TEST}|val(id(ation)?)?|dev|eval|holdout")
@@ -37,14 +37,14 @@ def find_holdout(table: Table, wanted: Sequence[str]) -> Holdout:
             rows |= _rows_with(table, column, value)
             columns.add(column)
         else:
-            files = listed([part.name for part in table.parts]) or "none"
+            files = in_quotes([part.name for part in table.parts]) or "none"
             raise InputError(
                 f'{table.name} has no file "{text}" to hold out. '
                 f"Give COLUMN=VALUE, or one of its files: {files}."
             )
     if rows.all():
         raise InputError(
-            f"Holding out {listed(wanted)} leaves no rows to learn from. Hold out fewer rows."
+            f"Holding out {in_quotes(wanted)} leaves no rows to learn from. Hold out fewer rows."
         )
     return Holdout(rows, frozenset(columns))
 
@@ -93,6 +93,6 @@ def _rows_with(table: Table, column: str, value: str) -> BoolVector:
         matches |= np.array([unique == float(value) for unique in uniques], dtype=bool)
     if not matches.any():
         raise InputError(
-            f'{table.name} has no row where "{column}" is "{value}". It has {listed(uniques)}.'
+            f'{table.name} has no row where "{column}" is "{value}". It has {in_quotes(uniques)}.'
         )
     return np.isin(cells, np.flatnonzero(matches))

@@ -13,7 +13,7 @@ from ncrt_core.tables.cells import fold
 from ncrt_core.tables.labels import find_classes
 from ncrt_core.tables.limits import MAX_CLASSES
 from ncrt_core.tables.model import Labels, Table
-from ncrt_core.tables.names import compact, listed
+from ncrt_core.tables.names import compact, in_quotes
 from ncrt_core.tables.numerals import looks_numeric
 
 _NESTED = 0.95
@@ -62,10 +62,10 @@ class LabelColumns:
         for name in named:
             others = [other for other in named if other != name]
             if all(self.refines(name, other) for other in others):
-                return name, f"the detailed form of {listed(others)}"
+                return name, f"the detailed form of {in_quotes(others)}"
         candidates = named or self.likely()
         cause = "several columns that could be the label" if named else "no column named as a label"
-        among = f": {listed(candidates)}" if candidates else ""
+        among = f": {in_quotes(candidates)}" if candidates else ""
         raise UnclearLabel(
             f"{self.table.name} has {cause}. Choose one with --label{among}.", candidates
         )

@@ -11,7 +11,7 @@ import pandas as pd
 from ncrt_core.arrays import UNLABELLED, BoolVector
 from ncrt_core.tables.cells import fold, plain
 from ncrt_core.tables.model import Labels
-from ncrt_core.tables.names import compact, listed
+from ncrt_core.tables.names import compact, in_quotes
 from ncrt_core.tables.vocabulary import BENIGN_CODES, BENIGN_WORDS, NO_LABEL
 
 
@@ -65,7 +65,7 @@ def notes_on_classes(column: pd.Series, labels: Labels) -> list[str]:
     for value in column.dropna().unique():
         spellings[fold(value)].append(str(value))
     notes = [
-        f'The spellings {listed(sorted(spellings[fold(name)]))} are one class, "{name}".'
+        f'The spellings {in_quotes(sorted(spellings[fold(name)]))} are one class, "{name}".'
         for name in labels.names
         if len(spellings[fold(name)]) > 1
     ]

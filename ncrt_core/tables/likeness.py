@@ -5,7 +5,7 @@ import pandas as pd
 from ncrt_core.errors import InputError
 from ncrt_core.tables.cells import fold
 from ncrt_core.tables.model import LabelledTable, Table
-from ncrt_core.tables.names import listed
+from ncrt_core.tables.names import in_quotes
 from ncrt_core.tables.roles import as_feature
 
 
@@ -15,7 +15,7 @@ def features_like(table: Table, example: LabelledTable) -> pd.DataFrame:
     found = {name: own.get(name, own.get(fold(name))) for name in example.feature_names}
     if missing := [name for name, match in found.items() if match is None]:
         raise InputError(
-            f"{table.name} lacks features that {example.table.name} has: {listed(missing)}. "
+            f"{table.name} lacks features that {example.table.name} has: {in_quotes(missing)}. "
             "Make both with the same flow tool, or make those columns context in the other."
         )
     features = {}

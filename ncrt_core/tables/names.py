@@ -44,11 +44,11 @@ def find_name(wanted: object, names: Sequence[str], *, where: str, kind: str = "
     if fold(text) in folded:
         return folded[fold(text)]
     close = difflib.get_close_matches(fold(text), folded, n=1)
-    fix = f'Did you mean "{folded[close[0]]}"?' if close else f"It has {listed(names)}."
+    fix = f'Did you mean "{folded[close[0]]}"?' if close else f"It has {in_quotes(names)}."
     raise InputError(f'{where} has no {kind} "{text}". {fix}')
 
 
-def listed(names: Sequence[object]) -> str:
+def in_quotes(names: Sequence[object]) -> str:
     """Some names for a one-line message."""
     shown = ", ".join('"' + " ".join(str(name).split())[:60] + '"' for name in names[:_LISTED])
     return shown + (f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else "")

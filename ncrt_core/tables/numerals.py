@@ -61,7 +61,7 @@ def parse_numbers(texts: pa.Array, decimal: str) -> tuple[pa.Array, pa.Array]:
     return numbers, pc.and_not(numbers.is_null(), is_missing)
 
 
-def as_numbers(column: pa.ChunkedArray, decimal: str) -> pa.ChunkedArray:
+def text_to_numbers(column: pa.ChunkedArray, decimal: str) -> pa.ChunkedArray:
     """Text as numbers where that loses nothing but placeholders; any other column as it is."""
     if not is_text(column.type) or not may_hold_numbers(column):
         return column

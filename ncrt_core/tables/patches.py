@@ -13,7 +13,7 @@ from ncrt_core.tables.columns import with_cells
 from ncrt_core.tables.document import NewCells, Patch
 from ncrt_core.tables.edits import Edits, ExportOptions, Relabelling, relabel
 from ncrt_core.tables.model import LabelledTable, Part
-from ncrt_core.tables.names import listed, unique_names
+from ncrt_core.tables.names import in_quotes, unique_names
 from ncrt_core.tables.second_labels import second_cells
 from ncrt_core.tables.twins import find_twins
 
@@ -27,7 +27,7 @@ def table_patch(data: LabelledTable, edits: Edits, options: ExportOptions) -> Pa
         raise InputError(
             f'"{question.column}" would contradict the rows that change to "{question.label}" '
             f"({question.rows:,}). Say what it should hold with --second-label "
-            f'"{question.column}:{question.label}=VALUE"; it has {listed(question.seen)}.'
+            f'"{question.column}:{question.label}=VALUE"; it has {in_quotes(question.seen)}.'
         )
     rows = np.flatnonzero(after.changed & keep)
     labels = NewCells(rows, [after.values[code] for code in after.codes[rows].tolist()])

@@ -13,7 +13,7 @@ from ncrt_core.tables.document import Contents
 from ncrt_core.tables.formats import open_document
 from ncrt_core.tables.limits import check_columns
 from ncrt_core.tables.model import Part, Source, Table
-from ncrt_core.tables.names import UNNAMED, listed, unique_names
+from ncrt_core.tables.names import UNNAMED, in_quotes, unique_names
 from ncrt_core.tables.packing import tables_in
 from ncrt_core.tables.sources import source_bytes
 
@@ -103,7 +103,7 @@ def _matched(name: str, own: list[str], known: list[str]) -> dict[str, str]:
     columns = {c if c in exact else free.pop(fold(c), c): c for c in own}
     if known and 2 * len(set(known).intersection(columns)) < min(len(known), len(own)):
         raise InputError(
-            f"{name} has few columns in common with the files before it: it has {listed(own)}. "
+            f"{name} has few columns in common with the files before it: it has {in_quotes(own)}. "
             "Open it on its own, or leave it out."
         )
     return columns
@@ -112,7 +112,7 @@ def _matched(name: str, own: list[str], known: list[str]) -> dict[str, str]:
 def _notes_on_missing_columns(parts: list[Part], known: list[str]) -> list[str]:
     missing = {part.name: [c for c in known if c not in part.columns] for part in parts}
     return [
-        f"{name} has no {listed(columns)}; those cells are empty."
+        f"{name} has no {in_quotes(columns)}; those cells are empty."
         for name, columns in missing.items()
         if columns
     ]

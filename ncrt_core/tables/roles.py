@@ -10,7 +10,7 @@ from pandas.api import types
 from ncrt_core.tables.cells import PLACEHOLDERS, fold
 from ncrt_core.tables.holdout import split_values
 from ncrt_core.tables.layouts import LAYOUTS
-from ncrt_core.tables.names import compact, listed, words
+from ncrt_core.tables.names import compact, in_quotes, words
 from ncrt_core.tables.numerals import may_hold_numbers, parse_numbers
 from ncrt_core.tables.vocabulary import context_by_name
 
@@ -30,6 +30,7 @@ _CONTEXT_VALUES = {
 }
 _TIME_WORDS = {"time", "date", "ts", "start", "end", "first", "last", "seen", "epoch", "at"}
 _EPOCH_SECONDS = (8e8, 4e9)  # 1995 to 2096
+_EPOCH_UNITS = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 
 
 def why_context(name: str, column: pd.Series, *, is_first: bool) -> str | None:
@@ -45,7 +46,7 @@ def why_context(name: str, column: pd.Series, *, is_first: bool) -> str | None:
     if types.is_numeric_dtype(column):
         if is_first and is_unique and _counts_rows(column):
             return "a row or flow id"
-        return "a time" if _TIME_WORDS.intersection(words(name)) and _is_epoch(sample) else None
+        return "a time" if _TIME_WORDS.intersection(words(name)) and epoch_unit(sample) else None
     if split_values(column):
         return "the split into training and test rows"
     texts = [text for text in map(fold, sample) if text not in PLACEHOLDERS]
@@ -87,7 +88,7 @@ def as_feature(name: str, column: pd.Series) -> tuple[pd.Series, str | None]:
             values = np.append(numbers.cast(pa.float64(), safe=False), np.nan)[cells]
             note = (
                 f'"{name}" holds numbers, so its other cells ({unread:,}) count as missing: '
-                f"{listed(uniques[np.asarray(bad)])}."
+                f"{in_quotes(uniques[np.asarray(bad)])}."
             )
             return pd.Series(values), note if unread else None
     return texts.str.strip(), None
@@ -99,9 +100,8 @@ def _counts_rows(column: pd.Series) -> bool:
     return values[0] in (0, 1) and bool(((steps > 0) & (steps % 1 == 0)).all())
 
 
-def _is_epoch(sample: pd.Series) -> bool:
-    """Seconds since 1970, or thousandths, millionths or billionths of them."""
-    low, high = _EPOCH_SECONDS
-    return len(sample) > 0 and any(
-        low * unit < sample.min() and sample.max() < high * unit for unit in (1, 1e3, 1e6, 1e9)
-    )
+def epoch_unit(column: pd.Series) -> str | None:
+    """For seconds since 1970, or thousandths, millionths or billionths of them."""
+    usual = column.dropna().astype(float).quantile([0.05, 0.95])
+    fitting = (u for u, per in _EPOCH_UNITS.items() if (usual / per).between(*_EPOCH_SECONDS).all())
+    return next(fitting, None)

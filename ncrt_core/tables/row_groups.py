@@ -18,7 +18,7 @@ from ncrt_core.tables.labelling import label_table
 from ncrt_core.tables.likeness import features_like
 from ncrt_core.tables.limits import check_columns
 from ncrt_core.tables.model import Choices, Table
-from ncrt_core.tables.names import listed, unique_names
+from ncrt_core.tables.names import in_quotes, unique_names
 from ncrt_core.tables.sources import find_files
 
 
@@ -53,7 +53,7 @@ def find_pieces(paths: Sequence[Path]) -> list[Piece]:
         columns = columns or own
         if own != columns:
             raise InputError(
-                f"{name} and the files before it differ in {listed(sorted(own ^ columns))}. "
+                f"{name} and the files before it differ in {in_quotes(sorted(own ^ columns))}. "
                 "On a cluster, every file must have the same columns."
             )
         for group in range(metadata.num_row_groups):

@@ -77,13 +77,14 @@ def open_dataset(
     data = read_sources(workspace, sources, choices)
     noise = noise and noise.settled_for(data)
     files = tuple(keep_bytes(workspace, source) for source in sources)
-    keep_columns(workspace, _parse(_SameBytes(workspace, sources)))
     if temporary:
         files = tuple(replace(file, origin=None) for file in files)
     demos = {other.files[0].checksum for other in list_datasets(workspace) if other.synthetic}
     synthetic = synthetic or all(file.checksum in demos for file in files)
     remember_choices(workspace, files, replace(choices, label=data.label))
-    return save_dataset(workspace, Dataset(files, data.label, noise, synthetic))
+    dataset = save_dataset(workspace, Dataset(files, data.label, noise, synthetic))
+    keep_columns(workspace, _parse(_SameBytes(workspace, sources)))
+    return dataset
 
 
 def open_demo(workspace: Workspace) -> Dataset:

@@ -15,7 +15,7 @@ from ncrt_core.workspace.analysts import Analyst
 from ncrt_core.workspace.datasets import find_dataset
 from ncrt_core.workspace.desk import Desk, open_desk
 from ncrt_core.workspace.history import REDO, UNDO, reverse, stored_ids
-from ncrt_core.workspace.scans import load_findings
+from ncrt_core.workspace.scans import list_scans, load_findings
 from ncrt_core.workspace.store import Workspace
 
 
@@ -92,6 +92,8 @@ def _apply(desk: Desk, operation: Operation) -> None:
         label = check_label(desk.data, label or "")
     decision = Decision(np.empty(0, dtype=int), kind, label, operation.note)
     if operation.how == "group":
+        if operation.scan not in [scan.id for scan in list_scans(desk.workspace, desk.dataset)]:
+            raise InputError(f"The scan that made group {operation.key} has been deleted.")
         rows = part_rows(load_findings(desk.workspace, str(operation.scan)), operation.key)
         wanted = replace(decision, rows=np.setdiff1d(rows, operation.without))
         plan = _as_seen(desk, operation.seen).plan([wanted])

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from ncrt_core.workspace.launch import LOOPBACK, is_loopback
+from ncrt_core.workspace.launch import is_loopback
 from pages.widgets.text import show_text
 
 NOT_SET_UP = (
@@ -37,9 +37,13 @@ def sign_in_settings() -> SignIn | None:
 
 
 def needs_sign_in() -> bool:
-    """A proxy in front of a loopback server passes on the public name that was asked for."""
+    """Unless the listener, the caller and the name asked for are all this machine's own.
+
+    A proxy shows in the name, and a server other than Streamlit's in the caller.
+    """
     asked_for = urlsplit(f"//{st.context.headers.get('host', '')}").hostname
-    return not is_loopback(st.get_option("server.address")) or asked_for not in LOOPBACK
+    caller = st.context.ip_address or "localhost"
+    return not all(map(is_loopback, (st.get_option("server.address"), caller, asked_for)))
 
 
 def signed_in_as() -> str:

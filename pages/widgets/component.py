@@ -7,8 +7,10 @@ from typing import Any
 import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
+from ncrt_core.errors import EXPECTED_ERRORS, explain
 from ncrt_core.workspace.store import to_json
 from pages.widgets.server import ASSETS_URL
+from pages.widgets.text import flash
 
 
 @cache
@@ -29,7 +31,10 @@ def mount(
         def tell() -> None:
             listener, message = listeners[name], st.session_state[key].get(name)
             if listener and message:
-                listener(message["value"])
+                try:
+                    listener(message["value"])
+                except EXPECTED_ERRORS as error:  # which would otherwise blank the page
+                    flash(explain(error), "error")
 
         return tell
 

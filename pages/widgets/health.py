@@ -16,6 +16,8 @@ from pages.widgets.transitions import show_transitions
 
 def show_health(desk: Desk) -> None:
     health = assess(desk.findings)
+    if health.classes.empty:
+        return
     st.subheader(f"Health: about {health.wrong:.1%} of the file's labels look wrong", anchor=False)
     st.caption(
         "Estimated row by row, before any decision. A block of rows that share one wrong label "

@@ -8,9 +8,6 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from ncrt_core.errors import EXPECTED_ERRORS, explain
-from pages.widgets.text import show_text
-
 POLL_SECONDS = 0.5
 
 
@@ -29,8 +26,5 @@ def start_checks() -> None:
 
 
 def _run_checks() -> None:
-    try:
-        for check, _ in st.session_state["checks"]:
-            check()
-    except EXPECTED_ERRORS as error:
-        show_text(explain(error), "error")
+    for check, _ in st.session_state["checks"]:
+        check()

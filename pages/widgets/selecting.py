@@ -13,6 +13,7 @@ from ncrt_core.workspace.selection import (
     ByColumn,
     ByDecision,
     ByLabel,
+    ByMeasure,
     ByStatus,
     Step,
     selected,
@@ -20,6 +21,12 @@ from ncrt_core.workspace.selection import (
 from pages.widgets.text import show_text
 
 LABEL, STATUS, DECISION = "Label now", "Status of the row", "Decision on the row"
+MEASURES = {
+    "Suspicion of the label": "suspicion",
+    "Neighbour disagreement": "entropy",
+    "Support for the label": "support",
+    "Confidence in the proposal": "confidence",
+}
 
 
 def selection(desk: Desk) -> tuple[Step, ...]:
@@ -69,7 +76,7 @@ def filter_button(desk: Desk) -> None:
 @st.dialog("Narrow the selection")
 def _filter_dialog(desk: Desk) -> None:
     columns = [name for name in desk.data.table.frame if name != desk.data.label]
-    by = st.selectbox("By", [LABEL, STATUS, DECISION, *columns])
+    by = st.selectbox("By", [LABEL, STATUS, DECISION, *MEASURES, *columns])
     step = _ask_step(desk, by)
     count = None
     if step:
@@ -94,6 +101,8 @@ def _ask_step(desk: Desk, by: str) -> Step | None:
     if by == DECISION:
         kinds = [kind for kind in Kind if kind != Kind.NOTE]
         return ByDecision(st.selectbox("Is", kinds, format_func=lambda kind: kind.word))
+    if by in MEASURES:
+        return ByMeasure(MEASURES[by], *st.slider("Between", 0.0, 1.0, (0.5, 1.0)))
     condition = _ask_filter(desk, by)
     return None if condition == Filter(by) else ByColumn(condition)
 

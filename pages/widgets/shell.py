@@ -31,6 +31,13 @@ def _receive(batch: list[dict[str, Any]]) -> None:
         flash(f"A decision was not recorded. {reason}", "error")
 
 
+def explain_error(error: Exception) -> bool:
+    """For what happens outside `run_page`: in a dialog, a fragment or a widget's callback."""
+    if isinstance(error, EXPECTED_ERRORS):
+        show_text(explain(error), "error")
+    return isinstance(error, EXPECTED_ERRORS)
+
+
 def run_page(page: StreamlitPage) -> None:
     outbox = st.container(key="outbox_slot")
     checks = st.container(key="checks_slot")

@@ -7,7 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 import ncrt_core
+from ncrt_core.cli import main
 from ncrt_core.tables.demo import demo_flows
+from ncrt_core.workspace.datasets import list_datasets
 from tests.browser.driving import choose, click, download, figure, go, on_screen, saved, settle
 
 
@@ -131,3 +133,31 @@ def test_a_folder_exports_file_by_file_after_asking_about_a_second_label(serve, 
         assert sorted(archive.namelist()) == ["test.csv", "train.csv"]
         both = pd.concat(pd.read_csv(archive.open(name)) for name in archive.namelist())
     assert both.query("label == 'Worm'")["attack_flag"].tolist() == [1]
+
+
+def test_new_traffic_with_no_labels_is_explored_reviewed_and_exported(demo, tmp_path):
+    app, desk = demo
+    new = pd.read_csv(tmp_path / "flows.csv")[::20].drop(columns="label")
+    new.iloc[:5, new.columns.get_indexer(["duration", "packets_back"])] = 10**9
+    new.to_csv(tmp_path / "new.csv", index=False)
+    paths = [str(tmp_path / name) for name in ("new.csv", "flows.csv", "workspace")]
+    assert main(["scan", paths[0], "--like", paths[1], "--workspace", paths[2]]) == 0
+    page = app.tab(f"/?dataset={list_datasets(desk.workspace)[0].id}")
+    expect(page.get_by_role("combobox", name="Learn from")).to_have_value("flows.csv")
+    go(page, "Explore")
+    expect(page.get_by_text("Unlike anything in it: 5 rows")).to_be_visible()
+    click(page, "Select them")
+    click(page, "Review the selection")
+    assert int(on_screen(page)) < 5
+    expect(page.get_by_text("unlike any row of the reviewed table")).to_be_visible()
+    click(page, "Clear selection")
+    for view in ("Groups", "Selection", "Leads", "Spot check", "Groups"):
+        click(page, view, "radio")
+        settle(page)
+        expect(page.get_by_test_id("stException")).to_have_count(0)
+    on_screen(page)
+    page.keyboard.press("a")
+    saved(page)
+    go(page, "Export")
+    exported = pd.read_csv(download(page, "Download the corrected table", tmp_path))
+    assert set(exported["label"].dropna()) == {"Benign"}

@@ -101,3 +101,32 @@ def test_a_dataset_shows_its_size_and_goes_only_after_confirmation(demo, tmp_pat
     expect(page.get_by_text("Which of your traffic labels are wrong?")).to_be_visible()
     assert not list_datasets(desk.workspace)
     assert (tmp_path / "flows.csv").exists()
+
+
+def test_a_workspace_that_cannot_be_written_says_so_and_the_browser_keeps_the_decision(demo):
+    app, desk = demo
+    page = app.tab("/review")
+    row = int(on_screen(page))
+
+    def set_write_version(number):
+        # SQLite treats a file with a write version above 2 as read-only, for the superuser too.
+        with (desk.workspace.folder / "workspace.sqlite").open("r+b") as file:
+            file.seek(18)
+            file.write(bytes([number]))
+
+    set_write_version(3)
+    page.keyboard.press("k")
+    expect(page.get_by_role("alert").first).to_contain_text("read-only")
+    expect(page.locator(".outbox")).to_have_text("1 decision unsaved")
+    set_write_version(1)
+    saved(page)
+    assert again(desk).decided.kind[row] == Kind.KEEP
+
+    click(page, "Accept all")
+    set_write_version(3)
+    click(page, "Decide ")
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("read-only")
+    page.goto(f"{app.address}/explore")
+    page.get_by_role("slider").first.press("ArrowLeft")
+    expect(page.get_by_role("alert")).to_contain_text("read-only")
+    expect(page.locator(".map")).to_be_visible()

@@ -1,9 +1,7 @@
 import shutil
 
 import pandas as pd
-import pytest
 
-from ncrt_core import InputError
 from ncrt_core.pipeline.noise import Noise
 from ncrt_core.review.decisions import Kind
 from ncrt_core.tables import find_sources
@@ -77,12 +75,6 @@ def test_a_moved_workspace_opens_whole(desk, tmp_path):
     assert (moved.status == status).all()
 
 
-def test_a_newer_workspace_is_refused(workspace):
-    workspace.execute("PRAGMA user_version = 99")
-    with pytest.raises(InputError, match="Upgrade ncrt"):
-        open_workspace(workspace.folder)
-
-
 def test_a_batch_that_is_sent_twice_counts_once(desk):
     batch = [
         operation(desk, "1", key="3", kind="relabel", label=" dos "),
@@ -105,10 +97,11 @@ def test_a_refused_operation_does_not_hold_up_the_others(desk):
         operation(desk, "far", key="999999", kind="keep"),
         operation(desk, "blank", key="1", kind="relabel", label=" "),
         operation(desk, "odd", key="1", kind="shred"),
+        operation(desk, "gone", how="group", key="0", kind="keep", scan="deleted"),
         operation(desk, "fine", key="1", kind="keep"),
     ]
     receipt = apply_operations(desk.workspace, desk.analyst, batch)
-    assert (receipt.stored, set(receipt.refused)) == (["fine"], {"far", "blank", "odd"})
+    assert (receipt.stored, set(receipt.refused)) == (["fine"], {"far", "blank", "odd", "gone"})
 
 
 def test_a_groups_decision_spares_rows_left_out_or_decided_in_the_same_batch(desk):

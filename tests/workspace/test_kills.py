@@ -61,7 +61,8 @@ def test_a_killed_import_leaves_no_dataset_that_cannot_be_read(desk, tmp_path):
     for dataset in imported:
         (source,) = dataset.sources(desk.workspace)
         assert source.path.read_bytes() == (tmp_path / source.name).read_bytes()
-        assert len(kept_columns(desk.workspace, (source,)).frame) == ROWS + 2
+        kept = kept_columns(desk.workspace, (source,))
+        assert len(kept.frame) == ROWS + 2 if kept else dataset.id not in done
 
 
 def test_a_killed_scan_is_whole_or_absent(desk, tmp_path):

@@ -7,7 +7,6 @@ import numpy as np
 from joblib import Parallel, delayed
 from scipy.sparse import csr_array
 from scipy.special import softmax
-from sklearn.utils import gen_batches
 
 from ncrt_core.arrays import FloatMatrix, IntVector
 from ncrt_core.methods.combined.regions import region_evidence
@@ -16,7 +15,6 @@ from ncrt_core.methods.combined.tree import Tree
 MAX_BAG = 30_000  # points that shape one tree; all of them still vote in it
 REACHES = (1, 6, 30)  # a row's surroundings: the smallest node grown from this many votes
 STANDS = 4  # of trees, read side by side; fixed, so that sums do not depend on the cores
-BATCH = 10_000
 
 # What a tree says of some leaves, with the asking points' own lines taken out of each.
 Reading = Callable[[Tree, IntVector, FloatMatrix], FloatMatrix]
@@ -105,8 +103,7 @@ class Atlas:
 
     def at(self, points: FloatMatrix) -> tuple[FloatMatrix, FloatMatrix]:
         """As `region_classes` and `label_shares`."""
-        batches = [points[batch] for batch in gen_batches(len(points), BATCH)]
-        found = np.vstack(in_threads(self._sums, batches), dtype=float) / len(self._trees)
+        found = self._sums(points).astype(float) / len(self._trees)
         regions, labels = np.hsplit(found, [found.shape[1] // (1 + len(REACHES))])
         return regions, by_reach(labels)
 

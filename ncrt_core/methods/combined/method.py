@@ -4,6 +4,7 @@ from math import ceil, isqrt
 from typing import NamedTuple
 
 import numpy as np
+from sklearn.utils import gen_batches
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, FloatVector, IntVector
 from ncrt_core.features.neighbours import Neighbours, rough_index
@@ -11,7 +12,7 @@ from ncrt_core.features.propagation import as_shares
 from ncrt_core.methods.base import NEW_ROW, Scores, Setup, normalised_entropy
 from ncrt_core.methods.combined.bundles import bundle
 from ncrt_core.methods.combined.estimation import estimate_noise
-from ncrt_core.methods.combined.forest import Forest
+from ncrt_core.methods.combined.forest import Forest, in_threads
 from ncrt_core.methods.combined.islands import Islands
 from ncrt_core.methods.combined.opinion import Opinion
 from ncrt_core.methods.combined.precedents import Precedents, heed
@@ -25,6 +26,7 @@ FIRST_SAY = 0.2
 NEIGHBOURS = 40
 RARE = 0.02  # of the table
 MAX_BENEFIT = 3.0
+BATCH = 5_000  # new rows at a time, so that their arrays stay in the processor's cache
 
 
 class Surroundings(NamedTuple):
@@ -99,9 +101,16 @@ class Combined:
         return rows
 
     def _around_new(self, points: FloatMatrix) -> Surroundings:
-        first, label_shares = self._first.about(points)
-        shares = agreed(first, self._second.about(points)[0])
-        return self._surroundings(shares, label_shares, self._index.nearest_to(points))
+        near = self._index.nearest_to(points)
+
+        def around(batch: slice) -> Surroundings:
+            first, label_shares = self._first.about(points[batch])
+            shares = agreed(first, self._second.about(points[batch])[0])
+            own = Neighbours(near.index[batch], near.distance[batch])
+            return self._surroundings(shares, label_shares, own)
+
+        found = in_threads(around, list(gen_batches(len(points), BATCH)))
+        return Surroundings(*map(np.concatenate, zip(*found, strict=True)))
 
     def _surroundings(
         self, shares: FloatMatrix, label_shares: FloatMatrix, near: Neighbours

@@ -17,7 +17,7 @@ from ncrt_core.tables.document import Patch
 from ncrt_core.tables.formats.dialect import Dialect
 from ncrt_core.tables.formats.lines import Lines, join_texts, text_of
 from ncrt_core.tables.limits import MAX_LINE_BYTES, MIB
-from ncrt_core.tables.numerals import CODE, as_numbers
+from ncrt_core.tables.numerals import CODE, text_to_numbers
 
 _SHORT_TIME = re.compile(r"\d\d:\d\d")  # the parser would add seconds
 _SAMPLE_ROWS = 50
@@ -155,10 +155,10 @@ class Delimited:
             return column.cast(pa.string())
         if name in self.text_columns:
             return column
-        numbers = as_numbers(column, self.dialect.decimal or ".")
+        numbers = text_to_numbers(column, self.dialect.decimal or ".")
         if self.dialect.decimal is None and numbers.type != column.type:
             row = pc.index(pc.match_substring(column, ","), True).as_py()
-            if row >= 0 and not numbers.equals(as_numbers(column, ",")):
+            if row >= 0 and not numbers.equals(text_to_numbers(column, ",")):
                 raise self.lines.error(
                     self.rows[row],
                     f'the comma in "{column[row]}" ({name}) may mark decimals or thousands. '

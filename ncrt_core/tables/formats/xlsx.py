@@ -18,8 +18,8 @@ from ncrt_core.tables.cells import column_of, is_text
 from ncrt_core.tables.document import Contents, Patch
 from ncrt_core.tables.formats.header import HEAD_ROWS, Header, find_header, is_totals
 from ncrt_core.tables.limits import check_columns
-from ncrt_core.tables.names import listed, unique_names
-from ncrt_core.tables.numerals import as_numbers, decimal_mark
+from ncrt_core.tables.names import in_quotes, unique_names
+from ncrt_core.tables.numerals import decimal_mark, text_to_numbers
 
 _MAX_ROWS, _MAX_TEXT = 2**20, 32_767  # Excel's own limits
 _EXACT_INTEGERS = 2**53
@@ -46,7 +46,7 @@ class Workbook:
         self.sheets = [sheet for sheet in sheets if sheet.header.names == header.names]
         self.names, self.notes = unique_names(header.names), header.notes
         if others := [sheet.title for sheet in sheets if sheet not in self.sheets]:
-            self.notes += (f"{name}: sheets with other columns are not read: {listed(others)}.",)
+            self.notes += (f"{name}: sheets with other columns are not read: {in_quotes(others)}.",)
 
     def read(self) -> Contents:
         rows = [row for sheet in self.sheets for row in sheet.rows.values()]
@@ -157,7 +157,7 @@ def _column(values: list[Any], decimal: str) -> pa.ChunkedArray:
     if not is_text(column.type) or not (has_numbers or decimal == ","):
         return column
     spelled = [str(v).replace(".", decimal) if isinstance(v, float) else v for v in values]
-    numbers = as_numbers(pa.chunked_array([column_of(spelled)]), decimal)
+    numbers = text_to_numbers(pa.chunked_array([column_of(spelled)]), decimal)
     return column if is_text(numbers.type) else numbers
 
 
