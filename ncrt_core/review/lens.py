@@ -44,17 +44,22 @@ class Lens:
         labelled = (findings.given != UNLABELLED) & ~data.held_out
         # A class with no clean row is still a class to compare with.
         self._trusted = labelled & (clean | ~np.isin(findings.given, findings.given[clean]))
+        # In new traffic a class may have no labelled row, and then those proposed it stand in.
+        proposal = findings.evidence.proposal
+        stand_in = ~np.isin(proposal, findings.given[labelled]) & ~data.held_out
+        self._classes = np.where(stand_in, proposal, findings.given)
+        self._trusted |= stand_in
         self._rows: dict[int, Look] = {}
         self._groups: dict[int, Look] = {}
 
     @cached_property
     def _profiles(self) -> Profiles:
-        return Profiles(self._data.features, self._findings.given, self._trusted)
+        return Profiles(self._data.features, self._classes, self._trusted)
 
     @cached_property
     def _reference(self) -> IntVector:
         pool = np.flatnonzero(self._trusted)
-        return pool[fair_sample(rarity(self._findings.given[pool]), REFERENCE, seed=0)]
+        return pool[fair_sample(rarity(self._classes[pool]), REFERENCE, seed=0)]
 
     @cached_property
     def _searched(self) -> tuple[IntVector, FloatMatrix]:
@@ -84,14 +89,16 @@ class Lens:
             rival = commonest(findings.evidence.proposal[moved])
             offered = findings.offered[moved[findings.evidence.proposal[moved] == rival]]
             return rival, findings.labels[commonest(offered)]
-        others = self._reference[findings.given[self._reference] != given]
+        others = self._reference[self._classes[self._reference] != given]
         if not len(others):
             return None, None
         _, found = nearest(findings.points[probes], findings.points[others], min(3, len(others)))
         near = others[found.ravel()]
-        rival = commonest(findings.given[near])
-        labels = self._data.labels
-        return rival, labels.names[commonest(labels.codes[near[findings.given[near] == rival]])]
+        rival = commonest(self._classes[near])
+        near = near[self._classes[near] == rival]
+        own = findings.given[near] == rival
+        labels = np.where(own, self._data.labels.codes[near], findings.offered[near])
+        return rival, findings.labels[commonest(labels)]
 
     def _looks(
         self, sets: list[IntVector], probes: list[IntVector], shown: list[IntVector]
