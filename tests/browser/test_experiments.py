@@ -5,6 +5,9 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from ncrt_core.experiments.grid import Grid
+from ncrt_core.experiments.results import Outcome
+from ncrt_core.experiments.store import plan_experiment, save_experiment, save_outcome
 from ncrt_core.pipeline.noise import Noise
 from ncrt_core.review.decisions import Kind
 from ncrt_core.tables.demo import demo_flows
@@ -85,3 +88,14 @@ def test_export_says_when_a_review_did_harm(app, workspace, tmp_path):
     page.reload()
     click(page, "Train and compare")
     expect(page.get_by_text("No: the reviewed labels teach a worse classifier")).to_be_visible()
+
+
+def test_a_failed_cell_is_listed_with_its_cause(app, workspace, tmp_path):
+    desk = open_desk(workspace, open_file(workspace, tmp_path / "flows.csv"))
+    grid = Grid(("uniform",), (20,), ("combined",), seeds=1)
+    experiment = plan_experiment(workspace, desk.dataset, desk.choices, grid)
+    save_experiment(workspace, experiment)
+    save_outcome(workspace, experiment, experiment.grid.cells[-1], Outcome(error="Out of memory."))
+    page = app.tab("/experiments")
+    page.get_by_text("1 cell failed").click()
+    expect(page.get_by_role("gridcell", name="Out of memory.")).to_be_attached()

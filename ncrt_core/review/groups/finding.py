@@ -67,8 +67,8 @@ class Grouper:
         group = made + lot
         for name, members in pd.Series(lot).groupby(lot).indices.items():
             if len(cells := np.flatnonzero(self._lot == name)):
-                found = nearest(places[members], self._centres[cells], 1)[1][:, 0]
-                group[members] = self._group[cells[found]]
+                closest = nearest(places[members], self._centres[cells], 1)[1][:, 0]
+                group[members] = self._group[cells[closest]]
         variances, sizes = self._variances[group.clip(max=made)], self._sizes[group.clip(max=made)]
         # A look fixes the labels that it finds wrong, and those whose proposals it accepts.
         in_block = block_chance(value_doubt * standing.staying, variances, sizes)
