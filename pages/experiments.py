@@ -11,7 +11,7 @@ from ncrt_core.experiments.store import (
     load_results,
     start_experiment,
 )
-from ncrt_core.review.cells import counted
+from ncrt_core.review.cells import counted, listed
 from ncrt_core.workspace.jobs import FAILED, RUNNING, Job
 from pages.widgets.grid_form import choose_experiment
 from pages.widgets.polling import keep_checking
@@ -59,9 +59,9 @@ def show_standing(experiment: Experiment, job: Job | None, results: Results) -> 
         with st.expander(
             f"{counted(len(results.failures), 'cell')} failed", icon=":material/error:"
         ):
-            st.dataframe(
-                [{"Cell": str(cell), "Why": why} for cell, why in results.failures.items()]
-            )
+            for why in dict.fromkeys(results.failures.values()):
+                cells = [str(cell) for cell, error in results.failures.items() if error == why]
+                show_text(f"{listed(cells, 3)}: {why}", "error")
 
 
 def show_stored(experiments: list[Experiment]) -> None:

@@ -98,4 +98,4 @@ def test_a_failed_cell_is_listed_with_its_cause(app, workspace, tmp_path):
     save_outcome(workspace, experiment, experiment.grid.cells[-1], Outcome(error="Out of memory."))
     page = app.tab("/experiments")
     page.get_by_text("1 cell failed").click()
-    expect(page.get_by_role("gridcell", name="Out of memory.")).to_be_attached()
+    expect(page.get_by_text("combined at uniform-20, seed 0: Out of memory.")).to_be_visible()
