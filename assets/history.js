@@ -34,7 +34,7 @@ export default component((root, send) => ({
         ),
       ),
     );
-    const heads = ["", "When", "Who", "How", "What", "Note", "Scan and thresholds", ""];
+    const heads = ["", "When", "Who", "How", "What", "Note", "Scan, and Explore's sliders", ""];
     fill(root, el(".history.scrolls.tall", {}, table(heads, lines)));
   },
 }));

@@ -105,7 +105,8 @@ def choose_example(desk: Desk) -> str | None:
     }
     if not others:
         return None
-    last = desk.latest_scan and desk.latest_scan.settings.like
+    opened_for = st.session_state.get("new traffic", {}).get(desk.dataset.id)
+    last = desk.latest_scan.settings.like if desk.latest_scan else opened_for
     return st.selectbox(
         "Learn from",
         others,

@@ -26,7 +26,8 @@ def introduce(planned: Experiment | None) -> None:
     st.write(
         "An experiment takes the file's labels as the truth, spoils some in a training sample, and "
         "lets each method clean them. One classifier then learns from each result, and is tested "
-        "on the rest of the table. A cell is one method at one noise, rate and seed. Press "
+        "on the rest of the table. A cell is one method at one noise, rate and seed; three "
+        "references run beside the methods. Press "
         "**Run**, and the curves appear here."
     )
     if planned:

@@ -4,6 +4,7 @@ import os
 import re
 from argparse import Namespace
 
+from ncrt_core.arrays import BoolVector
 from ncrt_core.cli.reading import choices_from, noise_from
 from ncrt_core.cli.terminal import say, say_table, tell
 from ncrt_core.errors import InputError
@@ -54,7 +55,7 @@ def run(options: Namespace) -> None:
     _check_unchanged(desk, starting_afresh=bool(rules or desk.latest_scan))
 
     # Nothing is recorded until the export is known to work.
-    planned, steps = _plan(desk, rules, accept_all=options.accept_all)
+    planned, steps = _plan(desk, rules, _accepted(desk, options))
     decided = planned.decided
     changes = count_changes(decided.names, decided.original, decided.label)
     if options.dry_run:
@@ -105,8 +106,20 @@ def _check_unchanged(desk: Desk, *, starting_afresh: bool) -> None:
         tell(f"{cause} are not applied.")
 
 
+def _accepted(desk: Desk, options: Namespace) -> BoolVector | None:
+    if not (options.accept_all or options.accept_unlabelled):
+        return None
+    findings, status = desk.findings, desk.status
+    sure = findings.evidence.confidence >= desk.scan.thresholds.min_confidence
+    fillable = (status == Status.UNLABELLED) & sure
+    fillable &= True if findings.unlike is None else ~findings.unlike
+    if not options.accept_unlabelled and (left := int((fillable & desk.decided.undecided).sum())):
+        tell(f"{counted(left, 'unlabelled row')} could take a label with --accept-unlabelled.")
+    return ((status == Status.NOISY) & options.accept_all) | (fillable & options.accept_unlabelled)
+
+
 def _plan(
-    desk: Desk, rules: tuple[Rule, ...], *, accept_all: bool
+    desk: Desk, rules: tuple[Rule, ...], accepted: BoolVector | None
 ) -> tuple[Desk, list[tuple[Act, Plan]]]:
     steps: list[tuple[Act, Plan]] = []
     reports = []
@@ -115,8 +128,8 @@ def _plan(
         reports.append((rule, plan, matches_by_class(desk.data, desk.decided, rule)))
         steps.append((desk.act("rule", rule_about(rule)), plan))
         desk = desk.supposing(plan)
-    if accept_all:
-        plan = desk.plan(desk.proposals(desk.status == Status.NOISY))
+    if accepted is not None:
+        plan = desk.plan(desk.proposals(accepted))
         steps.append((desk.act("accept all"), plan))
         desk = desk.supposing(plan)
     for rule, plan, matches in reports:

@@ -109,6 +109,11 @@ def _export(command: ArgumentParser) -> None:
     add = command.add_argument
     add("--out", type=Path, metavar="DEST", help="a file for one source, a folder for several")
     add("--accept-all", action="store_true", help="first accept the undecided noisy rows")
+    add(
+        "--accept-unlabelled",
+        action="store_true",
+        help="first give unlabelled rows their proposals, where confident",
+    )
     add("--rules", type=Path, metavar="FILE", help="first apply these rules")
     add("--dry-run", action="store_true", help="say what would change; record and write nothing")
     add("--log", type=Path, metavar="FILE", help="also write the change log")

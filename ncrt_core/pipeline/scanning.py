@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector
+from ncrt_core.errors import InputError
 from ncrt_core.methods.base import Progress, Scores, no_progress, portion
 from ncrt_core.pipeline.judge import Judge, evidence_of
 from ncrt_core.pipeline.new_traffic import score_new_traffic
@@ -16,6 +17,7 @@ from ncrt_core.review.groups import Grouper, Standing, number_groups, take_stock
 from ncrt_core.review.learning import heed_decisions
 from ncrt_core.tables import Families, LabelledTable, features_like, find_twins
 from ncrt_core.tables.cells import fold
+from ncrt_core.tables.names import in_quotes
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +45,16 @@ def run_scan(
     labels = decided.names + tuple(n for n in teacher.decided.names if decided.code(n) is None)
     families = _families(labels, teacher.data)
     given, taught = families.classes_of(data.labels.codes), families.classes_of(decided.label)
+
+    if (
+        like
+        and len(data.labels.names) > 1
+        and all(like.decided.code(n) is None for n in data.labels.names)
+    ):
+        raise InputError(
+            f"The new table's labels ({in_quotes(data.labels.names)}) are none of the reviewed "
+            f"one's ({in_quotes(like.decided.names)}). Spell them alike, or remove the column."
+        )
 
     progress("Choosing the rows to learn from", 0.0)
     judge = _fit(teacher, labels, families, recipe, portion(progress, 0.05, 0.65))

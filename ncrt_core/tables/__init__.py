@@ -4,7 +4,7 @@ from ncrt_core.tables.atomic import atomic_write
 from ncrt_core.tables.edits import Edits, ExportOptions, check_label, suggests_merge
 from ncrt_core.tables.export import Exported, write_export
 from ncrt_core.tables.label_columns import UnclearLabel
-from ncrt_core.tables.labelling import label_table
+from ncrt_core.tables.labelling import OneClass, label_table
 from ncrt_core.tables.likeness import features_like
 from ncrt_core.tables.model import (
     Choices,
@@ -36,6 +36,7 @@ __all__ = [
     "Grouping",
     "LabelledTable",
     "Labels",
+    "OneClass",
     "Part",
     "Question",
     "Role",

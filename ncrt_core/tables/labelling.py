@@ -22,6 +22,10 @@ from ncrt_core.tables.vocabulary import holds_label_word, is_plain_label_name
 _CHOSEN = "chosen by you"
 
 
+class OneClass(InputError):
+    """The table can only be judged against another."""
+
+
 def label_table(table: Table, choices: Choices) -> LabelledTable:
     table, choices = _with_label_column(table, choices)
     holdout = find_holdout(table, choices.holdout)
@@ -32,7 +36,7 @@ def label_table(table: Table, choices: Choices) -> LabelledTable:
     cells, unset_cells, notes = _filled_from_coarse(candidates, label, linked)
     labels = find_classes(cells, ~holdout.rows)
     if len(labels.names) == 1 and not choices.like_label:
-        raise InputError(
+        raise OneClass(
             f'{table.name} has only one class in "{label}": "{labels.names[0]}". '
             "At least two are needed, so add the files that hold the others, or scan it with "
             "--like."

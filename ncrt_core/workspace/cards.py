@@ -131,8 +131,9 @@ def row_cards(desk: Desk, rows: IntVector) -> list[Card]:
 
 def _row_verdict(desk: Desk, row: int) -> str:
     evidence = desk.findings.evidence
+    about = "label" if evidence.proposal[row] == desk.findings.given[row] else "proposal"
     return (
-        f"confidence in the proposal {min(evidence.confidence[row], 0.999):.1%} · support for the "
+        f"confidence in the {about} {min(evidence.confidence[row], 0.999):.1%} · support for the "
         f"label {evidence.support[row]:.2f} · neighbour disagreement {evidence.entropy[row]:.2f}"
     )
 

@@ -6,6 +6,7 @@ import streamlit as st
 
 from ncrt_core.errors import InputError
 from ncrt_core.review.cells import counted, listed
+from ncrt_core.workspace.analysts import Analyst
 from ncrt_core.workspace.change_log import read_change_log
 from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.history import REDO, UNDO, Action, reverse
@@ -32,7 +33,9 @@ def show_history(desk: Desk) -> None:
         st.write("Nothing has been decided yet.")
         return
     methods = {s.id: s.settings.recipe.method for s in list_scans(desk.workspace, desk.dataset)}
-    lines = [_line(action, methods) for action in actions[(page - 1) * PAGE : page * PAGE]]
+    lines = [
+        _line(action, methods, desk.analyst) for action in actions[(page - 1) * PAGE : page * PAGE]
+    ]
 
     def take_back(line: dict[str, str]) -> None:
         reverse(desk.workspace, desk.act(REDO if line["undone"] else UNDO), line["id"])
@@ -40,7 +43,7 @@ def show_history(desk: Desk) -> None:
     mount("history", lines, reverse=take_back)
 
 
-def _line(action: Action, methods: dict[str, str]) -> dict[str, object]:
+def _line(action: Action, methods: dict[str, str], analyst: Analyst) -> dict[str, object]:
     act, scan = action.act, ""
     if act.scan and (limits := act.thresholds):
         scan = (
@@ -52,7 +55,7 @@ def _line(action: Action, methods: dict[str, str]) -> dict[str, object]:
         "number": action.number,
         "id": act.id,
         "at": act.at,
-        "who": act.who,
+        "who": act.who + " (you)" * act.is_by(analyst),
         "how": act.how,
         "what": action_words(action) if action.decisions else f"{act.how} of #{action.target}",
         "about": act.about,

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import streamlit as st
@@ -10,7 +10,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from ncrt_core.errors import EXPECTED_ERRORS, explain
 from ncrt_core.pipeline.recipe import Recipe
-from ncrt_core.tables import UnclearLabel, find_sources
+from ncrt_core.tables import OneClass, UnclearLabel, find_sources
 from ncrt_core.workspace.choices import recall_choices
 from ncrt_core.workspace.datasets import Dataset, list_datasets, save_dataset
 from ncrt_core.workspace.launch import offered_files, read_launch
@@ -27,6 +27,7 @@ class Picked:
 
     paths: Sequence[Path]
     uploads: tempfile.TemporaryDirectory[str] | None = None  # removed when this is dropped
+    like: Dataset | None = None  # the table that these files are new traffic for
 
 
 def show_picker(current: Dataset | None) -> None:
@@ -46,7 +47,7 @@ def show_picker(current: Dataset | None) -> None:
         )
         demo_button("Open the demo")
     if picked := st.session_state.get("picked"):
-        _open(picked)
+        _open(picked, current)
 
 
 def demo_button(words: str, *, primary: bool = False) -> None:
@@ -124,21 +125,39 @@ def _pick_earlier() -> None:
         _opened(save_dataset(workspace(), earlier[chosen]))
 
 
-def _open(picked: Picked) -> None:
+def _open(picked: Picked, current: Dataset | None) -> None:
     label_key = f"label{hash(tuple(picked.paths))}"
     try:
         with st.spinner("Reading the table…"):
             sources = find_sources(picked.paths)
             choices = recall_choices(workspace(), sources, st.session_state.get(label_key))
+            choices = replace(choices, like_label=picked.like.label) if picked.like else choices
             dataset = open_dataset(workspace(), sources, choices, temporary=bool(picked.uploads))
     except UnclearLabel as unclear:
         show_text("It is not clear which column holds the labels.", "warning")
         st.selectbox("Which column is the label?", unclear.candidates, index=None, key=label_key)
+        _offer_as_new_traffic(picked, current)
+    except OneClass as error:
+        show_text(explain(error), "error")
+        _offer_as_new_traffic(picked, current)
     except EXPECTED_ERRORS as error:
         st.session_state["picked"] = None
         show_text(explain(error), "error")
     else:
+        if picked.like:
+            st.session_state["new traffic"] = {dataset.id: picked.like.id}
         _opened(dataset)
+
+
+def _offer_as_new_traffic(picked: Picked, current: Dataset | None) -> None:
+    if current is None or picked.like:
+        return
+    if st.button(
+        "Open it as new traffic",
+        help="To be judged by the table that is open now. It may have one class, or no labels.",
+    ):
+        st.session_state["picked"] = replace(picked, like=current)
+        st.rerun()
 
 
 def _opened(dataset: Dataset) -> None:

@@ -15,6 +15,8 @@ from pages.widgets.access import needs_sign_in, signed_in_as
 from pages.widgets.server import BROWSER_COOKIE
 from pages.widgets.text import show_title
 
+CLOSED = "closed"
+
 
 class NothingToShow(Exception):
     """The page has said how to fill it. Unlike `st.stop`, this lets the shell finish."""
@@ -40,6 +42,8 @@ def outbox_name() -> str:
 def current_dataset() -> Dataset | None:
     """This tab's; after a reload its address's; in a new tab the command line's or the latest."""
     launch = read_launch()
+    if st.session_state.get("dataset") == CLOSED:
+        return None
     for wanted in (st.session_state.get("dataset"), st.query_params.get("dataset"), launch.dataset):
         if wanted and (dataset := find_dataset(workspace(), wanted)):
             return switch_to(dataset)
@@ -52,6 +56,12 @@ def switch_to(dataset: Dataset) -> Dataset:
     if st.query_params.get("dataset") != dataset.id:
         st.query_params["dataset"] = dataset.id
     return dataset
+
+
+def close_dataset() -> None:
+    """So that no other dataset slips into its place unnoticed."""
+    st.session_state["dataset"] = CLOSED
+    st.query_params.clear()
 
 
 def open_current_desk() -> Desk:

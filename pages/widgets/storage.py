@@ -7,7 +7,7 @@ from ncrt_core.errors import EXPECTED_ERRORS, explain
 from ncrt_core.review.cells import counted
 from ncrt_core.workspace.datasets import Dataset
 from ncrt_core.workspace.disk import delete_dataset, footprint
-from pages.widgets.session import workspace
+from pages.widgets.session import close_dataset, workspace
 from pages.widgets.text import flash, show_text
 
 
@@ -44,6 +44,6 @@ def _confirm(dataset: Dataset) -> None:
             except EXPECTED_ERRORS as error:
                 flash(explain(error), "error")
             else:
+                close_dataset()
                 flash(f"Deleted {dataset.title}.")
-            st.query_params.clear()
             st.rerun()

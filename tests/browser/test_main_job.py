@@ -7,9 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import ncrt_core
-from ncrt_core.cli import main
 from ncrt_core.tables.demo import demo_flows
-from ncrt_core.workspace.datasets import list_datasets
 from tests.browser.driving import choose, click, download, figure, go, on_screen, saved, settle
 
 
@@ -136,15 +134,17 @@ def test_a_folder_exports_file_by_file_after_asking_about_a_second_label(serve, 
 
 
 def test_new_traffic_with_no_labels_is_explored_reviewed_and_exported(demo, tmp_path):
-    app, desk = demo
+    app, _ = demo
     new = pd.read_csv(tmp_path / "flows.csv")[::20].drop(columns="label")
     new.iloc[:5, new.columns.get_indexer(["duration", "packets_back"])] = 10**9
     new.to_csv(tmp_path / "new.csv", index=False)
-    paths = [str(tmp_path / name) for name in ("new.csv", "flows.csv", "workspace")]
-    assert main(["scan", paths[0], "--like", paths[1], "--workspace", paths[2]]) == 0
-    page = app.tab(f"/?dataset={list_datasets(desk.workspace)[0].id}")
+    page = app.tab()
+    page.get_by_text("Open another table").click()
+    choose(page, "Files or a folder", "new.csv")
+    click(page, "Open table")
+    click(page, "Open it as new traffic")
     expect(page.get_by_role("combobox", name="Learn from")).to_have_value("flows.csv")
-    go(page, "Explore")
+    click(page, "Run")
     expect(page.get_by_text("Unlike anything in it: 5 rows")).to_be_visible()
     click(page, "Select them")
     click(page, "Review the selection")

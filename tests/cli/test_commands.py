@@ -258,3 +258,12 @@ def test_new_traffic_is_judged_by_the_old_decisions_and_exported(ncrt, desk, tmp
     ncrt("export", "new.csv", "--accept-all", "--out", "fixed.csv")
     assert (pd.read_csv(tmp_path / "fixed.csv")["label"] == "Flood").mean() > 0.9
     ncrt("scan", "flows.csv", "--like", "flows.csv", "--scheduler", "x", fails="cannot be used")
+
+
+def test_new_traffic_with_no_labels_takes_them_only_when_asked(ncrt, desk, tmp_path):
+    new = pd.read_csv(tmp_path / "flows.csv")[::20]
+    new.drop(columns="label").to_csv(tmp_path / "new.csv", index=False)
+    ncrt("scan", "new.csv", "--like", "flows.csv")
+    assert "changed 0 labels" in ncrt("export", "new.csv", "--accept-all", "--out", "fixed.csv")
+    ncrt("export", "new.csv", "--accept-unlabelled", "--out", "fixed.csv")
+    assert (pd.read_csv(tmp_path / "fixed.csv")["label"] == new["label"].to_numpy()).mean() > 0.9

@@ -8,6 +8,7 @@ import ncrt_core
 from ncrt_core.arrays import UNLABELLED
 from ncrt_core.methods.base import NEW_ROW, Setup
 from ncrt_core.methods.combined import Combined
+from ncrt_core.tables.demo import demo_flows
 
 COLUMNS = 12
 
@@ -204,6 +205,14 @@ def test_one_decision_does_not_overturn_a_crowd():
     labels[0] = 1
     _, scores = fitted(rows, labels, certain=np.arange(len(rows)) == 0)
     assert (scores.beliefs[1:].argmax(axis=1) == labels[1:]).all()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_light_noise_in_the_largest_class_is_not_taken_for_overlap(seed):
+    flows, truth = demo_flows()
+    report = ncrt_core.scan(flows[:6000], seed=seed).to_frame()
+    slipped = (truth[:6000] == "Benign") & (report["label"] != "Benign")
+    assert (report["status"][slipped] == "noisy").mean() > 0.9
 
 
 def test_the_seed_alone_decides_the_result():

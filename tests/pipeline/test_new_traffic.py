@@ -41,6 +41,12 @@ def test_right_labels_stay_and_so_does_a_class_that_the_reference_lacks(weeks):
     assert (report["status"] == "noisy").mean() < 0.002
 
 
+def test_labels_spelled_another_way_altogether_are_refused(weeks):
+    old, new = weeks
+    with pytest.raises(ncrt_core.InputError, match="none of the reviewed"):
+        ncrt_core.scan(new.assign(label=1 * (new["label"] != "Benign")), like=old)
+
+
 def test_a_missing_feature_is_named(weeks):
     old, new = weeks
     with pytest.raises(ncrt_core.InputError, match=r'lacks features .* "duration"'):

@@ -13,6 +13,7 @@ SEED_VOTES = 10
 # Of a label's votes, tried in turn: under heavy noise, the purest fifth is too few to tell.
 SEED_SHARES = 0.2, 1.0
 ROUNDS = 3
+APART = 0.002  # a territory that mingles less than this meets no other
 NEXT_DOOR = 7  # neighbours: as many as a bundle can have twins
 LAYERS = np.array([0.3, 0.75])  # where the core and the ring end, in shares of a territory
 
@@ -33,7 +34,9 @@ class Territory:
         votes = np.array([self.core.sum(), self.ring.sum()]) + 1
         kept = (np.array([self.core[self.owner], self.ring[self.owner]]) + 0.5) / votes
         # Doubled, since each label also helps to rank the rows around it.
-        return kept[0] - kept[1], np.sqrt(2 * (kept * (1 - kept) / votes).sum())
+        fading, error = kept[0] - kept[1], np.sqrt(2 * (kept * (1 - kept) / votes).sum())
+        # With no other class nearby to overlap it, a slope has to be beyond doubt.
+        return 0 if self.mingling < APART and fading < 3 * error else fading, error
 
     @property
     def anchors(self) -> FloatVector:
