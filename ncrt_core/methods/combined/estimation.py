@@ -9,7 +9,7 @@ from ncrt_core.arrays import BoolVector, FloatMatrix, FloatVector, IntMatrix
 from ncrt_core.features.propagation import as_shares
 from ncrt_core.methods.combined.drift import estimate_drift, large_ones
 from ncrt_core.methods.combined.noise import Noise
-from ncrt_core.methods.combined.territories import Territory, find_homes, survey, too_many
+from ncrt_core.methods.combined.territories import APART, Territory, find_homes, survey, too_many
 
 DOMINANT = 3  # times the next label
 CLOSE_RIVAL = 0.7  # a label this near the owner's, in its very core, is a class that overlaps it
@@ -66,9 +66,10 @@ def is_steady(place: Territory, extra_rates: FloatVector) -> bool:
     """Whether a class's extra wrong labels are spread through it evenly, as noise would be."""
     fading, error = place.fading
     kept = place.anchors[place.owner] / place.anchors.sum()
-    # Chance could hide a slope, and more likely so in a territory that meets others.
-    slope = max(fading, 0) + error + min(error, place.mingling)
-    level = error < TOO_VAGUE and max(slope, 2 * error) < extra_rates.sum() < kept
+    # Chance could hide a slope in a territory that meets others, and the more so the more it does.
+    margin = 0 if place.mingling < APART else error
+    slope = max(fading, 0) + margin + min(margin, place.mingling)
+    level = error < TOO_VAGUE and max(slope, 2 * margin) < extra_rates.sum() < kept
     return bool(level and extra_rates.max() < CLOSE_RIVAL * kept)
 
 
