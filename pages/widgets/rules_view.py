@@ -45,7 +45,7 @@ def _preview(desk: Desk, rule: Rule) -> None:
     )
 
 
-@st.dialog("Make a rule", width="medium")
+@st.dialog("Make a rule", width="large")
 def new_rule(desk: Desk, mask: BoolVector, label: str | None) -> None:
     steps, decided = selection(desk), desk.decided
     code = commonest(decided.original[mask])
@@ -56,7 +56,10 @@ def new_rule(desk: Desk, mask: BoolVector, label: str | None) -> None:
         suggested = suggest_filters(desk.data, rows, decided.original == code)
         conditions = tuple(dict.fromkeys(conditions + suggested))
     fitting = dict.fromkeys([*conditions, *fitting_filters(desk.data, rows)])
-    where = st.multiselect("Where", fitting, conditions, lambda c: c.words, select_all=False)
+    # Unwrapped, or losing the focus would shrink it, and move the button from under a click.
+    where = st.multiselect(
+        "Where", fitting, conditions, lambda c: c.words, select_all=False, wrap=False
+    )
     names = list(spell(decided.names, np.arange(len(decided.names) + 1), NO_LABEL))
     label = label or lens_for(desk.data, desk.findings).at_group(rows).rival_label
     offers = list(dict.fromkeys(filter(None, [label, *decided.names])))

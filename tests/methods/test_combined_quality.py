@@ -56,6 +56,10 @@ def test_two_classes_in_a_small_table_are_mended_under_heavy_noise(public_data, 
     assert (fixed != truth).sum() < 0.7 * wrong.sum()
 
 
+def test_a_faint_scatter_in_untouched_netflow_rows_mostly_stays(public_data):
+    assert (scanned(public_data / "netflow", rows=10_000)["status"] == "noisy").mean() < 0.003
+
+
 def test_proposals_are_right_as_often_as_their_confidence_says(public_data):
     report = scanned(public_data / UNSW, "uniform", 0.2)
     moved = report[report["proposed"] != report["label"]]

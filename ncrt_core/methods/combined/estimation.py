@@ -14,6 +14,7 @@ from ncrt_core.methods.combined.territories import APART, Territory, find_homes,
 DOMINANT = 3  # times the next label
 CLOSE_RIVAL = 0.7  # a label this near the owner's, in its very core, is a class that overlaps it
 TOO_VAGUE = 0.12  # a standard error at which a slope could not be seen
+FAINT = 0.01  # a scatter this thin may be a class's own oddities, however far off the others lie
 MIN_KEPT = 0.05
 
 
@@ -67,7 +68,7 @@ def is_steady(place: Territory, extra_rates: FloatVector) -> bool:
     fading, error = place.fading
     kept = place.anchors[place.owner] / place.anchors.sum()
     # Chance could hide a slope in a territory that meets others, and the more so the more it does.
-    margin = 0 if place.mingling < APART else error
+    margin = min(error, FAINT / 2) if place.mingling < APART else error
     slope = max(fading, 0) + margin + min(margin, place.mingling)
     level = error < TOO_VAGUE and max(slope, 2 * margin) < extra_rates.sum() < kept
     return bool(level and extra_rates.max() < CLOSE_RIVAL * kept)
