@@ -20,7 +20,7 @@ from ncrt_core.methods.triage import Evidence, Thresholds, triage
 from ncrt_core.pipeline.judge import Judge, evidence_of
 from ncrt_core.pipeline.recipe import Recipe
 from ncrt_core.pipeline.reference import Sampler, pilot_rows
-from ncrt_core.pipeline.report import STATUS_WORDS, UNCHANGED, adjust_thresholds, report_rows
+from ncrt_core.pipeline.report import STATUS_WORDS, adjust_thresholds, report_rows
 from ncrt_core.review.groups import Grouper, Standing, group_worth, number_groups, take_stock
 from ncrt_core.tables import Choices, find_twins, write_sheet
 from ncrt_core.tables.atomic import atomic_folder
@@ -71,15 +71,13 @@ class Scorer:
         """With groups that are not ranked yet, and each row's worth."""
         table, data = as_table(piece.read()), self._reading.data
         cells, labels = self._reading.labels(table)
-        rows, given = (
-            self._judge.encode(self._reading.features(table)),
-            data.families.classes_of(labels),
-        )
+        rows = self._judge.encode(self._reading.features(table))
+        given = data.families.classes_of(labels)
         evidence, standing = self._weigh(rows, given, piece.positions)
-        offered = self._judge.offer(rows, evidence, labels)
         return report_rows(
             cells.set_axis(piece.positions),
-            np.where(offered == labels, UNCHANGED, offered),
+            labels,
+            self._judge.offer(rows, evidence, labels),
             data.labels.values,
             triage(evidence, given, self.thresholds),
             evidence,

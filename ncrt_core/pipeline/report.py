@@ -14,7 +14,6 @@ from ncrt_core.tables import LabelledTable
 from ncrt_core.tables.edits import cell_value
 
 STATUS_WORDS = tuple(status.name.lower() for status in Status)
-UNCHANGED = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,10 +26,9 @@ class ScanResult:
         data, findings = self.data, self.findings
         new = findings.labels[len(data.labels.values) :]
         values = (*data.labels.values, *(cell_value(data, data.label, name) for name in new))
-        changed = np.where(findings.offered == data.labels.codes, UNCHANGED, findings.offered)
-        status = findings.status(self.thresholds)
+        cells, status = data.table.frame[data.label], findings.status(self.thresholds)
         report = report_rows(
-            data.table.frame[data.label], changed, values, status, findings.evidence
+            cells, data.labels.codes, findings.offered, values, status, findings.evidence
         )
         report["group"] = findings.group
         return report if findings.unlike is None else report.assign(unlike=findings.unlike)
@@ -38,13 +36,14 @@ class ScanResult:
 
 def report_rows(
     cells: pd.Series,
+    labels: IntVector,
     offered: IntVector,
     values: tuple[object, ...],
     status: IntVector,
     evidence: Evidence,
 ) -> pd.DataFrame:
-    """`cells` is indexed by position. `offered` indexes `values`, or is UNCHANGED."""
-    proposed = np.where(offered == UNCHANGED, cells.astype(object), spell(values, offered))
+    """`cells` is indexed by position. `labels` and `offered` index `values`."""
+    proposed = np.where(offered == labels, cells.astype(object), spell(values, offered))
     return pd.DataFrame(
         {
             "row": cells.index.to_numpy(),

@@ -137,7 +137,9 @@ def _groups(
 ) -> IntVector:
     """Held-out rows are grouped apart and last, so that their labels move no other row."""
     placed, group = grouper.place(rows, standing), np.zeros(len(rows), dtype=np.int32)
+    first = 0
     for part in (~held_out, held_out):
-        numbers = number_groups(placed[part]) + group.max() + (part is held_out)
-        group[part] = placed["group"][part].map(numbers)
+        numbers = number_groups(placed[part])
+        group[part] = first + placed["group"][part].map(numbers)
+        first += len(numbers)
     return group
