@@ -7,6 +7,7 @@ from typing import IO, Any, Protocol
 import pyarrow as pa
 
 from ncrt_core.arrays import BoolVector, IntVector
+from ncrt_core.tables.places import Gaps
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,6 +16,7 @@ class Contents:
     format: str  # "csv" only for commas under a header; other delimited text is "text"
     dialect: str | None = None  # equal for text files whose rows could stand in one file
     notes: tuple[str, ...] = ()
+    gaps: Gaps = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,6 +13,7 @@ from ncrt_core.tables.formats.zeek import ZeekLog
 from ncrt_core.tables.packing import Member, open_zip
 from ncrt_core.tables.signatures import PARQUET, ZIP_STARTS
 
+READER_VERSION = 2  # goes up whenever some file comes to be read differently
 WRITERS = {"csv": write_csv, "parquet": write_parquet, "xlsx": write_xlsx}
 _PREAMBLE = re.compile(rb"(?:\s|%[^\r\n]*)*+")  # empty lines, and ARFF's comments
 
