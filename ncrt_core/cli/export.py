@@ -127,11 +127,11 @@ def _plan(
         plan = plan_rule(desk, rule)
         reports.append((rule, plan, matches_by_class(desk.data, desk.decided, rule)))
         steps.append((desk.act("rule", rule_about(rule)), plan))
-        desk = desk.supposing(plan)
+        desk = desk.supposing(steps[-1:])
     if accepted is not None:
         plan = desk.plan(desk.proposals(accepted))
         steps.append((desk.act("accept all"), plan))
-        desk = desk.supposing(plan)
+        desk = desk.supposing(steps[-1:])
     for rule, plan, matches in reports:
         say(f'Rule "{rule.name}" relabels {counted(plan.rows, "row")}. Its filter matches:')
         say_table((name, count, "of", size) for name, count, size, _ in matches.to_numpy().tolist())

@@ -1,5 +1,6 @@
 """A dataset as it stands now: its table, its latest scan and the decisions in force."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -9,23 +10,39 @@ from ncrt_core.arrays import BoolVector, IntVector
 from ncrt_core.errors import InputError
 from ncrt_core.pipeline.metrics import Errors, find_errors
 from ncrt_core.review.bulk import Plan, naming, plan_bulk
+from ncrt_core.review.cells import counted
 from ncrt_core.review.decisions import Decided, Decision, Kind, apply_decisions
 from ncrt_core.review.findings import Findings
 from ncrt_core.tables import Choices, LabelledTable
 from ncrt_core.workspace.analysts import Analyst
 from ncrt_core.workspace.datasets import Dataset
-from ncrt_core.workspace.history import Act, History, read_history, record
+from ncrt_core.workspace.history import UNDO, Act, Action, History, read_history, record, withdraw
 from ncrt_core.workspace.opening import current_choices, read_dataset
 from ncrt_core.workspace.scans import StoredScan, list_scans, load_findings
 from ncrt_core.workspace.store import Workspace
+
+Step = tuple[Act, Plan]
 
 _status = lru_cache(maxsize=4)(Findings.status)
 _review_order = lru_cache(maxsize=4)(Findings.review_order)
 
 
+class Overtaken(InputError):
+    """Rows of a plan were decided after it was made."""
+
+
 @lru_cache(maxsize=4)
-def _decided(data: LabelledTable, history: History) -> Decided:
-    return apply_decisions(data.labels, history.in_force())
+def _in_force(data: LabelledTable, log: History) -> tuple[History, Decided]:
+    return log, apply_decisions(data.labels, log.in_force())
+
+
+def _replaced(steps: Sequence[Step]) -> set[int]:
+    earlier = {number for _, plan in steps for number in plan.replaces}
+    return earlier.difference(plan.repeats for _, plan in steps)
+
+
+def _new(steps: Sequence[Step]) -> list[Step]:
+    return [(act, plan) for act, plan in steps if plan.rows and not plan.repeats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,8 +95,39 @@ class Desk:
     def refreshed(self) -> "Desk":
         return open_desk(self.workspace, self.dataset, self.analyst)
 
+    def caught_up(self) -> "Desk":
+        """With what has been recorded since, but the same options and scan."""
+        log = read_history(self.workspace, self.dataset, self.data.table.source_rows)
+        history, decided = _in_force(self.data, log)
+        return replace(self, history=history, decided=decided)
+
     def record(self, act: Act, decisions: tuple[Decision, ...]) -> None:
-        record(self.workspace, self.dataset, self.data.table.source_rows, act, decisions)
+        """Whatever has been decided meanwhile. A plan goes through `apply`."""
+        with self.workspace.writing() as database:
+            record(database, self.dataset, self.data.table.source_rows, act, decisions)
+
+    def apply(self, steps: Sequence[Step]) -> None:
+        """Record plans that were made on this snapshot: all of them, or else none."""
+        replaced, new = _replaced(steps), _new(steps)
+        if not replaced and not new:
+            return
+        planned = np.zeros(len(self.decided.label), dtype=bool)
+        earlier = [d for a in self.history.actions if a.number in replaced for d in a.decisions]
+        for decision in [*earlier, *(d for _, plan in new for d in plan.decisions)]:
+            planned[decision.rows] |= decision.kind != Kind.NOTE
+        with self.workspace.writing() as database:
+            touched = np.zeros_like(planned)
+            for decision in self.caught_up().history.touched_since(self.history.last_number):
+                touched[decision.rows] = True
+            if clashes := int((planned & touched).sum()):
+                raise Overtaken(
+                    f"Meanwhile, {counted(clashes, 'row')} of these had a decision made or "
+                    "undone, so nothing was recorded."
+                )
+            for number in sorted(replaced):
+                withdraw(database, self.dataset, self.act(UNDO, "replaced by a new run"), number)
+            for act, plan in new:
+                record(database, self.dataset, self.data.table.source_rows, act, plan.decisions)
 
     def plan(self, wanted: list[Decision], *, override: bool = False) -> Plan:
         return plan_bulk(wanted, self.decided, self.data.held_out, override=override)
@@ -89,15 +137,28 @@ class Desk:
             np.flatnonzero(rows), Kind.ACCEPT, self.findings.labels, self.findings.offered
         )
 
-    def supposing(self, plan: Plan) -> "Desk":
-        """As it would be after the plan, with nothing recorded."""
-        return replace(self, decided=self.decided.after(plan.decisions))
+    def without(self, numbers: Collection[int]) -> "Desk":
+        """As it would be if those actions were undone."""
+        if not numbers:
+            return self
+        history = self.history.without(numbers)
+        decided = apply_decisions(self.data.labels, history.in_force())
+        return replace(self, history=history, decided=decided)
+
+    def supposing(self, steps: Sequence[Step]) -> "Desk":
+        """As it would be after `apply`, with nothing recorded: the new actions' numbers are 0."""
+        desk = self.without(_replaced(steps))
+        new = [Action(0, act, plan.decisions, None) for act, plan in _new(steps)]
+        return replace(
+            desk,
+            history=replace(desk.history, actions=(*desk.history.actions, *new)),
+            decided=desk.decided.after(d for action in new for d in action.decisions),
+        )
 
 
 def open_desk(workspace: Workspace, dataset: Dataset, analyst: Analyst | None = None) -> Desk:
     choices = current_choices(workspace, dataset)
     data = read_dataset(workspace, dataset, choices)
-    history = read_history(workspace, dataset, data.table.source_rows)
+    history, decided = _in_force(data, read_history(workspace, dataset, data.table.source_rows))
     latest = next(iter(list_scans(workspace, dataset)), None)
-    decided = _decided(data, history)
     return Desk(workspace, dataset, choices, data, history, decided, latest, analyst or Analyst())

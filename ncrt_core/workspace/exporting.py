@@ -66,15 +66,16 @@ def export(desk: Desk, dest: Path, options: ExportOptions, extras: Extras) -> Ex
 
 
 def export_download(desk: Desk, options: ExportOptions, extras: Extras) -> bytes:
-    """The one file, or a zip of the several."""
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch, "export")
-        folder.mkdir()
-        paths = export(desk, folder, options, extras).paths
-        only = (
-            paths[0] if len(paths) == 1 else Path(shutil.make_archive(str(folder), "zip", folder))
-        )
-        return only.read_bytes()
+        return write_download(desk, options, extras, Path(scratch)).read_bytes()
+
+
+def write_download(desk: Desk, options: ExportOptions, extras: Extras, scratch: Path) -> Path:
+    """The one file, or a zip of the several, written inside the empty folder `scratch`."""
+    folder = scratch / "export"
+    folder.mkdir()
+    paths = export(desk, folder, options, extras).paths
+    return paths[0] if len(paths) == 1 else Path(shutil.make_archive(str(folder), "zip", folder))
 
 
 def download_name(desk: Desk, options: ExportOptions) -> str:

@@ -1,14 +1,15 @@
 """The append-only log of what analysts did, and which of it is in force."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import groupby
 
 import msgspec
 import numpy as np
 
+from ncrt_core.arrays import BoolVector
 from ncrt_core.errors import InputError
 from ncrt_core.methods.triage import Thresholds
 from ncrt_core.review.decisions import Decision, Kind
@@ -17,6 +18,9 @@ from ncrt_core.workspace.datasets import Dataset
 from ncrt_core.workspace.store import Workspace, new_id, now, to_json
 
 UNDO, REDO = "undo", "redo"
+RULE, ACCEPT_ALL = "rule", "accept all"
+BULK = ("group", "selection", RULE, ACCEPT_ALL)
+_ADD_DECISION = "INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?)"
 
 
 @dataclass(frozen=True)
@@ -44,23 +48,66 @@ class Action:
     target: int | None  # for an undo or a redo, the number of the action meant
     undone: bool = False
 
+    @property
+    def rows(self) -> int:
+        return sum(len(decision.rows) for decision in self.decisions)
+
+    @property
+    def is_bulk(self) -> bool:
+        return self.act.how in BULK or (self.act.how == "settle" and self.rows > 1)
+
+    def sparing(self, held_out: BoolVector) -> "Action":
+        decisions = (
+            d if d.kind == Kind.NOTE else replace(d, rows=d.rows[~held_out[d.rows]])
+            for d in self.decisions
+        )
+        return replace(self, decisions=tuple(d for d in decisions if len(d.rows)))
+
 
 @dataclass(frozen=True, eq=False)
 class History:
-    actions: tuple[Action, ...]  # oldest first
+    actions: tuple[Action, ...]  # oldest first, as recorded
+    held_out: BoolVector | None = None  # rows that no bulk action applies to, however old it is
 
     @property
     def last_number(self) -> int:
         return self.actions[-1].number if self.actions else 0
 
-    def standing(self) -> list[Action]:
+    def not_undone(self) -> list[Action]:
         return [action for action in self.actions if action.decisions and not action.undone]
+
+    def standing(self) -> tuple[Action, ...]:
+        """The actions that apply, each with only the rows that it applies to."""
+        return self._standing
+
+    @cached_property
+    def _standing(self) -> tuple[Action, ...]:
+        actions = self.not_undone()
+        if self.held_out is not None:
+            actions = [a.sparing(self.held_out) if a.is_bulk else a for a in actions]
+        return tuple(action for action in actions if action.decisions)
+
+    def spared(self) -> dict[int, int]:
+        """By an action's number, how many of its rows it leaves alone because they are held out."""
+        applied = {action.act.id: action.rows for action in self.standing()}
+        counts = {a.number: a.rows - applied.get(a.act.id, 0) for a in self.not_undone()}
+        return {number: count for number, count in counts.items() if count}
 
     def in_force(self) -> Iterator[Decision]:
         return (decision for action in self.standing() for decision in action.decisions)
 
+    def without(self, numbers: Collection[int]) -> "History":
+        actions = (replace(a, undone=True) if a.number in numbers else a for a in self.actions)
+        return replace(self, actions=tuple(actions))
+
+    def touched_since(self, number: int) -> Iterator[Decision]:
+        """The decisions that were made, undone or redone after that action."""
+        meant = {a.target or a.number for a in self.actions if a.number > number}
+        actions = (action for action in self.actions if action.number in meant)
+        return (d for action in actions for d in action.decisions if d.kind != Kind.NOTE)
+
     def undoable(self, analyst: Analyst) -> list[Action]:
-        return [action for action in self.standing() if action.act.is_by(analyst)]
+        return [action for action in self.not_undone() if action.act.is_by(analyst)]
 
     def redoable(self, analyst: Analyst) -> list[Action]:
         """What they undid since their last new decision; the one to redo first comes last."""
@@ -87,29 +134,35 @@ def _insert(database: sqlite3.Connection, act: Act, target: int | None = None) -
 
 
 def record(
-    workspace: Workspace,
+    database: sqlite3.Connection,
     dataset: Dataset,
     source_rows: Sequence[int],
     act: Act,
     decisions: Sequence[Decision],
 ) -> None:
-    """Store one action whole. Sending the same `act.id` again changes nothing."""
+    """Store one action. Sending the same `act.id` again changes nothing."""
+    number = _insert(database, act)
+    if number is None:
+        return
     starts = np.cumsum([0, *source_rows])
-    with workspace.writing() as database:
-        number = _insert(database, act)
-        if number is None:
-            return
-        for decision in decisions:
-            rows = np.sort(decision.rows)
-            cuts = np.searchsorted(rows, starts)
-            for file, scope in enumerate(dataset.scopes):
-                places = (rows[cuts[file] : cuts[file + 1]] - starts[file]).astype("<i8")
-                if len(places):
-                    words = decision.kind.word, decision.label, decision.note
-                    database.execute(
-                        "INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?)",
-                        (number, scope, *words, places.tobytes()),
-                    )
+    for decision in decisions:
+        rows = np.sort(decision.rows)
+        cuts = np.searchsorted(rows, starts)
+        for file, scope in enumerate(dataset.scopes):
+            places = (rows[cuts[file] : cuts[file + 1]] - starts[file]).astype("<i8")
+            if len(places):
+                words = decision.kind.word, decision.label, decision.note
+                database.execute(_ADD_DECISION, (number, scope, *words, places.tobytes()))
+
+
+def withdraw(database: sqlite3.Connection, dataset: Dataset, act: Act, target: int) -> None:
+    """Undo an action in this dataset's files alone: it may also be about files opened elsewhere.
+
+    The entry names those files with a decision that has no rows.
+    """
+    number = _insert(database, act, target)
+    for scope in dataset.scopes:
+        database.execute(_ADD_DECISION, (number, scope, Kind.UNDECIDED.word, None, "", b""))
 
 
 def reverse(workspace: Workspace, act: Act, target_id: str) -> None:
@@ -151,18 +204,18 @@ def _read_history(
         )
         SELECT * FROM actions LEFT JOIN own ON own.action = number
         WHERE coalesce(target, number) IN (SELECT action FROM own) AND number <= ?
+            AND (scope IS NOT NULL OR number NOT IN (SELECT action FROM decisions))
         ORDER BY number, place""",
         to_json(scopes),
         last,
     )
-    actions: dict[int, Action] = {}
-    for number, group in groupby(rows, key=lambda row: row["number"]):
-        parts = list(group)
-        head = parts[0]
-        thresholds = head["thresholds"] and msgspec.json.decode(head["thresholds"], type=Thresholds)
-        words = {
-            name: head[name] for name in ("how", "about", "scan", "id", "who", "analyst", "at")
-        }
+    entries = {n: list(parts) for n, parts in groupby(rows, key=lambda row: row["number"])}
+    undone, withdrawn = _replay_undos(entries)
+    actions = []
+    for number, entry in entries.items():
+        head = entry[0]
+        parts = entry if head["target"] is None else []
+        left = [part for part in parts if part["scope"] not in withdrawn.get(number, ())]
         decisions = tuple(
             Decision(
                 np.frombuffer(part["rows"], "<i8") + starts[part["scope"]],
@@ -170,11 +223,31 @@ def _read_history(
                 part["label"],
                 part["note"],
             )
-            for part in parts
-            if part["scope"]
+            for part in left or parts
         )
-        target = head["target"]
-        actions[number] = Action(number, Act(thresholds=thresholds, **words), decisions, target)
-        if target is not None:
-            actions[target] = replace(actions[target], undone=head["how"] == UNDO)
-    return History(tuple(actions.values()))
+        is_undone = number in undone or bool(parts and not left)
+        actions.append(Action(number, _act(head), decisions, head["target"], is_undone))
+    return History(tuple(actions))
+
+
+def _replay_undos(entries: dict[int, list[sqlite3.Row]]) -> tuple[set[int], dict[int, set[str]]]:
+    """The actions that are undone whole, and the scopes that others are withdrawn from."""
+    undone: set[int] = set()
+    withdrawn: dict[int, set[str]] = {}
+    for parts in entries.values():
+        how, target = parts[0]["how"], parts[0]["target"]
+        if how == UNDO and parts[0]["scope"]:
+            withdrawn.setdefault(target, set()).update(part["scope"] for part in parts)
+        elif how == UNDO:
+            undone.add(target)
+        elif target in undone:
+            undone.remove(target)
+        else:
+            withdrawn.pop(target, None)
+    return undone, withdrawn
+
+
+def _act(row: sqlite3.Row) -> Act:
+    thresholds = row["thresholds"] and msgspec.json.decode(row["thresholds"], type=Thresholds)
+    words = {name: row[name] for name in ("how", "about", "scan", "id", "who", "analyst", "at")}
+    return Act(thresholds=thresholds, **words)

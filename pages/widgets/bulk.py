@@ -6,12 +6,17 @@ from dataclasses import replace
 import streamlit as st
 
 from ncrt_core.errors import InputError
+from ncrt_core.review.bulk import Plan
 from ncrt_core.review.cells import counted
 from ncrt_core.review.decisions import Decision
-from ncrt_core.workspace.desk import Desk
+from ncrt_core.review.rules import Rule
+from ncrt_core.workspace.desk import Desk, Overtaken
+from ncrt_core.workspace.history import RULE
+from ncrt_core.workspace.rulebook import plan_rule, rule_about
 from pages.widgets.text import flash, show_text
 
 Wanted = Callable[[Desk], list[Decision]]
+Planner = Callable[[Desk, bool], Plan]  # told whether to override decided rows
 
 
 def show_changes(changes: object) -> None:
@@ -28,28 +33,49 @@ def show_changes(changes: object) -> None:
     )
 
 
+def confirm(desk: Desk, how: str, about: str, wanted: Wanted) -> None:
+    _open(desk, how, about, lambda now, override: now.plan(wanted(now), override=override))
+
+
+def confirm_rule(desk: Desk, rule: Rule) -> None:
+    _open(
+        desk, RULE, rule_about(rule), lambda now, override: plan_rule(now, rule, override=override)
+    )
+
+
+def _open(desk: Desk, how: str, about: str, planner: Planner) -> None:
+    # One snapshot for as long as the dialog is open, so that what is recorded is what was shown.
+    st.session_state["confirming"] = desk.caught_up(), ""
+    _show_plan(how, about, planner)
+
+
 @st.dialog("Before you decide", width="medium")
-def confirm(opened: Desk, how: str, about: str, wanted: Wanted) -> None:
-    # Afresh, since another tab may have decided some of these rows meanwhile.
-    desk = replace(opened.refreshed(), latest_scan=opened.scan)
+def _show_plan(how: str, about: str, planner: Planner) -> None:
+    desk, refusal = st.session_state["confirming"]
     try:
-        decisions = wanted(desk)
+        plan = planner(desk, False)
     except InputError as error:
         show_text(str(error), "error")
         return
-    plan = desk.plan(decisions)
     summary = st.container()
     if plan.already_decided and st.checkbox("Also override the rows that are decided already"):
-        plan = desk.plan(decisions, override=True)
+        plan = planner(desk, True)
     with summary:
-        changed = counted(int(plan.changes["rows"].sum()), "label")
-        show_text(f"This decides {counted(plan.rows, 'row')} and changes {changed}.")
+        if refusal:
+            show_text(f"{refusal} This is the effect now.", "error")
+        show_text(plan.effect)
         for caution in plan.cautions:
             show_text(caution, "warning")
         if not plan.changes.empty:
             show_changes(plan.changes)
     note = st.text_input("Note", placeholder="Why? It goes into the history and the change log.")
-    if st.button(f"Decide {counted(plan.rows, 'row')}", type="primary", disabled=not plan.rows):
-        desk.record(desk.act(how, about), tuple(replace(d, note=note) for d in plan.decisions))
+    idle = bool(plan.repeats) or not (plan.rows or plan.replaces)
+    if st.button(f"Decide {counted(plan.rows, 'row')}", type="primary", disabled=idle):
+        noted = replace(plan, decisions=tuple(replace(d, note=note) for d in plan.decisions))
+        try:
+            desk.apply([(desk.act(how, about), noted)])
+        except Overtaken as error:
+            st.session_state["confirming"] = desk.caught_up(), str(error)
+            st.rerun(scope="fragment")
         flash(f"Decided {counted(plan.rows, 'row')}. Undo takes it back as one step.")
         st.rerun()
