@@ -4,7 +4,14 @@ import sqlite3
 
 
 class InputError(ValueError):
-    """Bad input. The message is one line: what is wrong, where, and what to do."""
+    """Bad input. The message is one line: what is wrong, where, and what to do.
+
+    Advice that names a flag goes in `command`, and the dashboard shows `dashboard` in its place.
+    """
+
+    def __init__(self, message: str, *, command: str = "", dashboard: str = "") -> None:
+        super().__init__(f"{message} {command}".strip())
+        self.in_dashboard = f"{message} {dashboard}".strip()
 
 
 # What can go wrong with no fault in the code; the CLI, the pages and the jobs all explain these.
@@ -14,7 +21,7 @@ _DATABASE_FAULTS = {
     sqlite3.SQLITE_FULL: "The workspace's disk is full: nothing more was stored. Free some space.",
     sqlite3.SQLITE_READONLY: (
         "The workspace is read-only, so nothing was stored. Make its folder writable, or work in "
-        "a copy of it with --workspace."
+        "a copy of it."
     ),
     sqlite3.SQLITE_CANTOPEN: (
         "The workspace's database cannot be opened. Check that its folder is writable, and that "
@@ -23,7 +30,8 @@ _DATABASE_FAULTS = {
 }
 
 
-def explain(error: BaseException) -> str:
+def explain(error: BaseException, *, command_line: bool = False) -> str:
+    """One line for the dashboard, or for a terminal."""
     if isinstance(error, MemoryError):
         return "There is not enough memory for this table."
     if isinstance(error, sqlite3.DatabaseError):
@@ -31,4 +39,5 @@ def explain(error: BaseException) -> str:
         return _DATABASE_FAULTS.get(code, f"The workspace's database cannot be used: {error}.")
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
-    return " ".join(str(error).splitlines())
+    in_dashboard = isinstance(error, InputError) and not command_line
+    return " ".join((error.in_dashboard if in_dashboard else str(error)).splitlines())

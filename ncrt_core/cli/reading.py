@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from ncrt_core.pipeline.noise import Noise, parse_noise
 from ncrt_core.tables import Choices, Source
-from ncrt_core.workspace.choices import recall_choices, with_roles
+from ncrt_core.workspace.choices import with_roles
 from ncrt_core.workspace.store import Workspace
+from ncrt_core.workspace.usual_choices import usual_choices
 
 
 def choices_from(options: Namespace, workspace: Workspace, sources: tuple[Source, ...]) -> Choices:
-    """What was remembered for these files, overlaid with what the options say."""
-    earlier = recall_choices(workspace, sources, options.label)
+    """How these files are usually read, overlaid with what the options say."""
+    earlier = usual_choices(workspace, sources, options.label)
     return replace(
         with_roles(earlier, options.ignore, options.use),
         holdout=earlier.holdout if options.holdout is None else tuple(options.holdout),

@@ -17,8 +17,9 @@ def group_classes(names: tuple[str, ...], grouping: Grouping, benign: str | None
         )
     if grouping == "binary" and benign is None:
         raise InputError(
-            f"Attack against benign needs a benign class. "
-            f"Name one of {in_quotes(names)} (--benign)."
+            "Attack against benign needs a benign class.",
+            command=f"Name one of {in_quotes(names)} (--benign).",
+            dashboard="Choose it under “Benign class” on the Data page first.",
         )
 
     def family(name: str) -> str:

@@ -1,10 +1,11 @@
 """Test splits: which rows are held out, and which look as if they should be."""
 
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 import numpy as np
 import pandas as pd
@@ -57,21 +58,39 @@ def split_values(column: pd.Series) -> list[str]:
     return values if all(_SPLIT.fullmatch(compact(value)) for value in values) else []
 
 
-def suggest_holdout(table: Table) -> tuple[str, ...]:
-    suggested = _tests_among([part.name for part in table.parts])
+def suggest_holdout(table: Table, checksums: Collection[str] | None = None) -> tuple[str, ...]:
+    """What names call a test split. With `checksums`, as if the table held only those files."""
+    parts = [
+        part
+        for part in table.parts
+        if checksums is None or table.sources[part.source].checksum in checksums
+    ]
+    suggested = files_named_test([(table.sources[part.source].path, part.name) for part in parts])
     for name, column in table.frame.items():
-        suggested += [f"{name}={value}" for value in _tests_among(split_values(column))]
+        if (values := split_values(column)) and checksums is not None:
+            values = [str(value) for part in parts for value in column[part.rows].dropna().unique()]
+        suggested += [f"{name}={value}" for value in _tests_among({v: v for v in values})]
     return tuple(suggested)
 
 
-def _tests_among(names: list[str]) -> list[str]:
-    def side(name: str) -> str | None:
+def files_named_test(files: Sequence[tuple[Path, str]]) -> list[str]:
+    """The test files' names, from paths and names. Folders count too, but not those they share."""
+    shared = len(Path(os.path.commonpath([path.parent for path, _ in files])).parts) if files else 0
+    return _tests_among(
+        {name: "/".join([*path.parent.parts[shared:], name]) for path, name in files}
+    )
+
+
+def _tests_among(texts: dict[str, str]) -> list[str]:
+    """The keys whose text says test, provided that another's says train."""
+
+    def side(text: str) -> str | None:
         # The last such word counts, as in train_test/test.csv.
-        said = re.findall(r"\b(?:kdd)?(train|test)(?:ing)?(?:set|data)?\b", " ".join(words(name)))
+        said = re.findall(r"\b(?:kdd)?(train|test)(?:ing)?(?:set|data)?\b", " ".join(words(text)))
         return said[-1] if said else None
 
-    sides = [side(name) for name in names]
-    return [n for n, s in zip(names, sides, strict=True) if s == "test" and "train" in sides]
+    sides = {key: side(text) for key, text in texts.items()}
+    return [key for key in texts if sides[key] == "test" and "train" in sides.values()]
 
 
 def _parts_named(table: Table, text: str) -> list[Part]:

@@ -26,8 +26,8 @@ _FEW_VALUES = 20
 class UnclearLabel(InputError):
     """The analyst must say which column is the label."""
 
-    def __init__(self, message: str, candidates: Sequence[str] = ()) -> None:
-        super().__init__(message)
+    def __init__(self, message: str, candidates: Sequence[str] = (), **advice: str) -> None:
+        super().__init__(message, **advice)
         self.candidates = tuple(candidates)
 
 
@@ -67,7 +67,10 @@ class LabelColumns:
         cause = "several columns that could be the label" if named else "no column named as a label"
         among = f": {in_quotes(candidates)}" if candidates else ""
         raise UnclearLabel(
-            f"{self.table.name} has {cause}. Choose one with --label{among}.", candidates
+            f"{self.table.name} has {cause}.",
+            candidates,
+            command=f"Choose one with --label{among}.",
+            dashboard=f"Choose one{among}.",
         )
 
     def likely(self) -> list[str]:

@@ -38,8 +38,10 @@ def label_table(table: Table, choices: Choices) -> LabelledTable:
     if len(labels.names) == 1 and not choices.like_label:
         raise OneClass(
             f'{table.name} has only one class in "{label}": "{labels.names[0]}". '
-            "At least two are needed, so add the files that hold the others, or scan it with "
-            "--like."
+            "At least two are needed.",
+            command="Add the files that hold the others, or scan it with --like.",
+            dashboard="Add the files that hold the others, or open it as new traffic while a "
+            "reviewed table is open.",
         )
     context = dict.fromkeys(seconds, "a second label, which would vouch for the label in doubt")
     context |= context_by_layout(table.frame[candidates.names])
@@ -155,8 +157,9 @@ def _with_roles(
             columns.append(Column(name, "category", _CHOSEN if name in used else "holds text"))
     if all(column.role in ("label", "context") for column in columns):
         raise InputError(
-            f"{table.name} has no feature columns, only a label and context. "
-            "Add measurements of the flows, or make a column a feature with --use."
+            f"{table.name} has no feature columns, only a label and context.",
+            command="Add measurements of the flows, or make a column a feature with --use.",
+            dashboard="At least one column must be a measurement of the flows.",
         )
     return frame, tuple(columns), notes
 

@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from io import BufferedReader
 from pathlib import Path
@@ -12,6 +12,8 @@ from ncrt_core.errors import InputError
 from ncrt_core.tables.limits import check_unpacked
 from ncrt_core.tables.model import Source
 from ncrt_core.tables.signatures import HEAD_BYTES, check_head, is_table_name
+
+WORKSPACE_DATABASE, WORKSPACE_FOLDERS = "workspace.sqlite", ("sources", "columns", "scans", "rules")
 
 
 def find_files(paths: Sequence[Path | str]) -> dict[Path, str]:
@@ -49,6 +51,16 @@ def source_bytes(source: Source) -> bytes:
     return content
 
 
+def tables_by_folder(root: Path, skip: Collection[str] = ()) -> Iterator[tuple[Path, list[Path]]]:
+    """Each folder under `root` with its table files. A workspace's own and empty ones are none."""
+    for folder, inner, names in os.walk(root):
+        own = WORKSPACE_FOLDERS if WORKSPACE_DATABASE in names else ()
+        inner[:] = sorted(n for n in inner if not (n.startswith(".") or n in skip or n in own))
+        files = (Path(folder, name) for name in sorted(names))
+        tables = (file for file in files if is_table_name(file.relative_to(root).as_posix()))
+        yield Path(folder), [file for file in tables if file.is_file() and file.stat().st_size]
+
+
 def _files_at(path: Path) -> dict[Path, str]:
     whole = Path(os.path.normpath(path.absolute())) if ".." in path.parts else path.absolute()
     if whole.is_file():
@@ -56,8 +68,8 @@ def _files_at(path: Path) -> dict[Path, str]:
     if not whole.is_dir():
         cause = "is not a regular file" if whole.exists() else "does not exist"
         raise InputError(f"{path} {cause}. Give the path of a table, or of a folder of them.")
-    inside = {file: file.relative_to(whole).as_posix() for file in sorted(whole.rglob("*"))}
-    tables = {file: name for file, name in inside.items() if is_table_name(name) and file.is_file()}
+    files = sorted(file for _, inside in tables_by_folder(whole) for file in inside)
+    tables = {file: file.relative_to(whole).as_posix() for file in files}
     if not tables:
         raise InputError(
             f"{path} holds no table files (CSV, TSV, Parquet, JSON Lines, xlsx, ARFF, Zeek logs). "

@@ -1,5 +1,6 @@
 """Remembering how the analyst wants some files read."""
 
+import sqlite3
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -27,13 +28,30 @@ def _rename_holdout(choices: Choices, names: dict[str, str]) -> Choices:
 
 
 def remember_choices(workspace: Workspace, files: Files, choices: Choices) -> None:
+    stored = msgspec.to_builtins(by_checksum(choices, files))
+    stored["strict"] = holdout_is_strict(workspace, files, choices)
     workspace.execute(
         "INSERT OR REPLACE INTO choices VALUES (?, ?, ?, ?)",
-        to_json(sorted(file.checksum for file in files)),
-        choices.label,
-        to_json(by_checksum(choices, files)),
-        now(),
+        *(_key(files), choices.label, to_json(stored), now()),
     )
+
+
+def holdout_is_strict(workspace: Workspace, files: Files, choices: Choices) -> bool:
+    """Whether earlier bulk actions spare the held-out rows, and a merged export marks them.
+
+    Not under a hold-out that version 0.1.0 stored, until it is changed, so that its export
+    stays as it was.
+    """
+    sql = "SELECT choices FROM choices WHERE files = ? AND label = ?"
+    rows = workspace.query(sql, _key(files), choices.label)
+    stored = msgspec.json.decode(rows[0]["choices"]) if rows else {"strict": True}
+    return stored.get("strict") or set(stored["holdout"]) != set(
+        by_checksum(choices, files).holdout
+    )
+
+
+def _key(files: Files) -> str:
+    return to_json(sorted(file.checksum for file in files))
 
 
 def recall_choices(workspace: Workspace, files: Files, label: str | None = None) -> Choices:
@@ -42,17 +60,30 @@ def recall_choices(workspace: Workspace, files: Files, label: str | None = None)
     Files opened together for the first time take the choices made for the most of them, so that
     adding one does not let a test split back in.
     """
+    row = _closest(workspace, files, label)
+    if row is None:
+        return Choices(label)
+    choices = by_name(msgspec.json.decode(row["choices"], type=Choices), files)
+    if label is None or fold(label) == fold(row["label"]):
+        return replace(choices, label=label or choices.label)
+    return Choices(label, holdout=choices.holdout)  # a split is one whatever the label column
+
+
+def recall_files(workspace: Workspace, files: Files, label: str | None = None) -> list[str]:
+    """The checksums of those among the files that the recalled choices were made for."""
+    row = _closest(workspace, files, label)
+    return msgspec.json.decode(row["files"]) if row else []
+
+
+def _closest(workspace: Workspace, files: Files, label: str | None) -> sqlite3.Row | None:
     rows = workspace.query(
-        """SELECT label, choices FROM choices WHERE NOT EXISTS (
+        """SELECT * FROM choices WHERE NOT EXISTS (
             SELECT value FROM json_each(files) EXCEPT SELECT value FROM json_each(?)
         ) ORDER BY json_array_length(files) DESC, chosen DESC""",
-        to_json([file.checksum for file in files]),
+        _key(files),
     )
-    for row in rows:
-        if label is None or fold(label) == fold(row["label"]):
-            choices = by_name(msgspec.json.decode(row["choices"], type=Choices), files)
-            return replace(choices, label=label or choices.label)
-    return Choices(label)
+    own = [row for row in rows if label and fold(label) == fold(row["label"])]
+    return next(iter(own or rows), None)
 
 
 def with_roles(choices: Choices, ignore: Sequence[str], use: Sequence[str]) -> Choices:

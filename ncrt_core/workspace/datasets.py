@@ -1,6 +1,7 @@
 """Datasets: source files, a label column and any injected noise."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -20,6 +21,12 @@ class StoredFile:
     name: str
     checksum: str
     origin: str | None  # where it was opened from, which no export may overwrite
+    earlier_origins: tuple[str, ...] = ()  # where copies of it were opened from before
+
+    def replaces(self, old: "StoredFile") -> bool:
+        """Whether this lies where `old` once lay, with other bytes."""
+        moved_in = self.origin is not None and self.origin in (old.origin, *old.earlier_origins)
+        return moved_in and self.checksum != old.checksum
 
 
 @dataclass(frozen=True)
@@ -56,14 +63,23 @@ class Dataset:
         return self.files[0].name + (f" and {more} more" if more else "")
 
     @property
+    def full_title(self) -> str:
+        """Tells apart datasets of the same files."""
+        noise = f" · noise {self.noise}" if self.noise else ""
+        return f"{self.title} · {self.label}{noise}"
+
+    @property
     def origins(self) -> list[Path]:
         return [Path(file.origin) for file in self.files if file.origin]
 
     def sources(self, workspace: Workspace) -> tuple[Source, ...]:
-        return tuple(
-            Source(file.name, workspace.source_path(file.checksum), file.checksum)
-            for file in self.files
-        )
+        """The workspace's copies, or the originals of a dataset that is not stored yet."""
+
+        def path(file: StoredFile) -> Path:
+            kept = workspace.source_path(file.checksum)
+            return Path(file.origin) if file.origin and not kept.exists() else kept
+
+        return tuple(Source(file.name, path(file), file.checksum) for file in self.files)
 
 
 def fingerprint(*parts: object) -> str:
@@ -74,30 +90,43 @@ def files_fingerprint(files: Sequence[StoredFile | Source]) -> str:
     return fingerprint([file.checksum for file in files])
 
 
+def stored_file(workspace: Workspace, source: Source) -> StoredFile:
+    is_kept = source.path == workspace.source_path(source.checksum)
+    return StoredFile(source.name, source.checksum, None if is_kept else str(source.path.resolve()))
+
+
 def keep_bytes(workspace: Workspace, source: Source) -> StoredFile:
     """Copy a source into the workspace, unless it is there already."""
     kept = workspace.source_path(source.checksum)
     if not kept.exists():
         with atomic_write(kept) as copy:
             copy.write_bytes(source_bytes(source))
-    origin = None if source.path == kept else str(source.path.resolve())
-    return StoredFile(source.name, source.checksum, origin)
+    return stored_file(workspace, source)
 
 
 def save_dataset(workspace: Workspace, dataset: Dataset) -> Dataset:
     """Record it as the one opened last."""
-    known = {
-        file.checksum: file.origin
-        for other in reversed(list_datasets(workspace))
-        for file in other.files
-        if file.origin
-    }
-    files = tuple(replace(f, origin=f.origin or known.get(f.checksum)) for f in dataset.files)
-    dataset = replace(dataset, files=files)
-    workspace.execute(
-        "INSERT OR REPLACE INTO datasets VALUES (?, ?, ?)", dataset.id, to_json(dataset), now()
-    )
+    with workspace.writing() as database:
+        dataset = with_known_origins(workspace, dataset)
+        database.execute(
+            "INSERT OR REPLACE INTO datasets VALUES (?, ?, ?)",
+            (dataset.id, to_json(dataset), now()),
+        )
     return dataset
+
+
+def with_known_origins(workspace: Workspace, dataset: Dataset) -> Dataset:
+    """Each file with every place that its bytes have been opened from, the latest first."""
+    places = defaultdict(list)
+    for other in (dataset, *list_datasets(workspace)):
+        for file in other.files:
+            places[file.checksum] += filter(None, (file.origin, *file.earlier_origins))
+
+    def placed(file: StoredFile) -> StoredFile:
+        origin, *earlier = dict.fromkeys(places[file.checksum]) or [None]
+        return replace(file, origin=origin, earlier_origins=tuple(earlier))
+
+    return replace(dataset, files=tuple(map(placed, dataset.files)))
 
 
 def list_datasets(workspace: Workspace) -> list[Dataset]:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import msgspec
 
-from ncrt_core.tables import is_table_name
-from ncrt_core.workspace.store import FOLDERS, to_json
+from ncrt_core.tables.sources import tables_by_folder
+from ncrt_core.workspace.store import to_json
 
 VARIABLE = "NCRT_LAUNCH"
 LOOPBACK = ("localhost", "127.0.0.1")
@@ -52,14 +52,6 @@ def offered_files(start: Path, named: tuple[Path, ...]) -> dict[str, list[Path]]
 
 
 def _tables_under(root: Path) -> Iterator[Path]:
-    for folder, inner, names in islice(os.walk(root), MAX_FOLDERS):
-        is_workspace = "workspace.sqlite" in names
-        inner[:] = sorted(
-            name
-            for name in inner
-            if not (name.startswith(".") or name in NOT_DATA or (is_workspace and name in FOLDERS))
-        )
-        for name in sorted(filter(is_table_name, names)):
-            file = Path(folder, name)
-            if file.is_file() and file.resolve().is_relative_to(root):  # a link may lead outside
-                yield file
+    for _, files in islice(tables_by_folder(root, NOT_DATA), MAX_FOLDERS):
+        # A link may lead outside.
+        yield from (file for file in files if file.resolve().is_relative_to(root))

@@ -19,7 +19,15 @@ from ncrt_core.tables import (
 from ncrt_core.tables.demo import DEMO_NAME, demo_flows
 from ncrt_core.workspace.choices import recall_choices, remember_choices
 from ncrt_core.workspace.columns import keep_columns, kept_columns
-from ncrt_core.workspace.datasets import Dataset, keep_bytes, list_datasets, save_dataset
+from ncrt_core.workspace.datasets import (
+    Dataset,
+    StoredFile,
+    keep_bytes,
+    list_datasets,
+    save_dataset,
+    stored_file,
+    with_known_origins,
+)
 from ncrt_core.workspace.store import Workspace
 
 
@@ -47,6 +55,10 @@ def _label(files: _SameBytes, choices: Choices) -> LabelledTable:
     return label_table(_parse(files), choices)
 
 
+def parse_sources(workspace: Workspace, sources: tuple[Source, ...]) -> Table:
+    return replace(_parse(_SameBytes(workspace, sources)), sources=sources)
+
+
 @lru_cache(maxsize=4)
 def read_sources(
     workspace: Workspace, sources: tuple[Source, ...], choices: Choices, noise: Noise | None = None
@@ -64,6 +76,44 @@ def current_choices(workspace: Workspace, dataset: Dataset) -> Choices:
     return recall_choices(workspace, dataset.files, dataset.label)
 
 
+def identify_dataset(
+    workspace: Workspace, sources: tuple[Source, ...], choices: Choices, noise: Noise | None = None
+) -> Dataset:
+    """The dataset that these files are, once they are known to be readable. Nothing is stored.
+
+    Files that are a dataset already keep its order, in which its scans count their rows.
+    """
+    data = read_sources(workspace, sources, choices)
+    files = {source.checksum: stored_file(workspace, source) for source in sources}
+    stored = list_datasets(workspace)
+    demos = {other.files[0].checksum for other in stored if other.synthetic}
+    noise = noise and noise.settled_for(data)
+    given = Dataset(tuple(files.values()), data.label, noise, files.keys() <= demos)
+    same = [
+        other
+        for other in stored
+        if {file.checksum for file in other.files} == files.keys()
+        and (other.label, other.noise) == (given.label, given.noise)
+    ]
+    scanned = {row["dataset"] for row in workspace.query("SELECT dataset FROM scans")}
+    # A workspace may hold several orders, each with its own scans and its own draw of noise.
+    known = max(
+        same, key=lambda d: (bool(noise) or d.id in scanned, d.id == given.id), default=given
+    )
+    in_order = tuple(files[file.checksum] for file in known.files)
+    return with_known_origins(workspace, replace(given, files=in_order))
+
+
+def store_dataset(workspace: Workspace, dataset: Dataset, choices: Choices) -> Dataset:
+    """Keep its files and remember the choices."""
+    sources = dataset.sources(workspace)
+    for source in sources:
+        keep_bytes(workspace, source)
+    keep_columns(workspace, parse_sources(workspace, sources))
+    remember_choices(workspace, dataset.files, replace(choices, label=dataset.label))
+    return save_dataset(workspace, dataset)
+
+
 def open_dataset(
     workspace: Workspace,
     sources: tuple[Source, ...],
@@ -73,18 +123,16 @@ def open_dataset(
     temporary: bool = False,
     synthetic: bool = False,
 ) -> Dataset:
-    """Store the files, once they are known to be readable. `temporary` ones have no origin."""
-    data = read_sources(workspace, sources, choices)
-    noise = noise and noise.settled_for(data)
-    files = tuple(keep_bytes(workspace, source) for source in sources)
+    """Identify the files and store them. `temporary` ones have no origin."""
+    dataset = identify_dataset(workspace, sources, choices, noise)
     if temporary:
-        files = tuple(replace(file, origin=None) for file in files)
-    demos = {other.files[0].checksum for other in list_datasets(workspace) if other.synthetic}
-    synthetic = synthetic or all(file.checksum in demos for file in files)
-    remember_choices(workspace, files, replace(choices, label=data.label))
-    dataset = save_dataset(workspace, Dataset(files, data.label, noise, synthetic))
-    keep_columns(workspace, _parse(_SameBytes(workspace, sources)))
-    return dataset
+        for source in sources:
+            keep_bytes(workspace, source)
+        files = tuple(StoredFile(file.name, file.checksum, None) for file in dataset.files)
+        dataset = replace(dataset, files=files)
+    return store_dataset(
+        workspace, replace(dataset, synthetic=synthetic or dataset.synthetic), choices
+    )
 
 
 def open_demo(workspace: Workspace) -> Dataset:

@@ -116,5 +116,11 @@ def list_scans(workspace: Workspace, dataset: Dataset) -> list[StoredScan]:
     return scans
 
 
+def move_thresholds(workspace: Workspace, scan_id: str, moved: dict[str, float]) -> None:
+    """Only those named, so that a tab with old values cannot put the others back."""
+    sql = "UPDATE scans SET thresholds = json_patch(thresholds, ?) WHERE id = ?"
+    workspace.execute(sql, to_json(moved), scan_id)
+
+
 def set_thresholds(workspace: Workspace, scan_id: str, thresholds: Thresholds) -> None:
     workspace.execute("UPDATE scans SET thresholds = ? WHERE id = ?", to_json(thresholds), scan_id)

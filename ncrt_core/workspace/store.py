@@ -12,9 +12,10 @@ import msgspec
 from platformdirs import user_data_path
 
 from ncrt_core.errors import InputError
+from ncrt_core.tables.sources import WORKSPACE_DATABASE, WORKSPACE_FOLDERS
 
 FORMAT_VERSION = 1
-FOLDERS = ("sources", "columns", "scans", "rules")
+FOLDERS = WORKSPACE_FOLDERS
 SCHEMA = Path(__file__).with_name("schema.sql")
 
 
@@ -26,7 +27,7 @@ class Workspace:
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
-        path = self.folder / "workspace.sqlite"
+        path = self.folder / WORKSPACE_DATABASE
         with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as database:
             database.row_factory = sqlite3.Row
             yield database
