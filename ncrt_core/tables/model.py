@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector
+from ncrt_core.tables.places import Gaps, Places, joined_gaps
 
 Role = Literal["label", "number", "category", "context"]
 Grouping = Literal["detailed", "family", "binary"]
@@ -34,6 +35,7 @@ class Part:
     columns: Mapping[str, str]  # for each of the frame's columns that it has, its own name
     format: str  # csv, text, zeek, arff, jsonl, parquet or xlsx
     dialect: str | None = None  # equal for text files whose rows could stand in one file
+    gaps: Gaps = ()  # where hidden sheets lie among its rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +48,13 @@ class Table:
     parts: tuple[Part, ...] = ()
     file_column: str | None = None  # the column, in no file, that names each row's part
     notes: tuple[str, ...] = ()
+
+    @property
+    def places(self) -> Places:
+        parts: list[list[tuple[int, Gaps]]] = [[] for _ in self.source_rows]
+        for part in self.parts:
+            parts[part.source].append((part.rows.stop - part.rows.start, part.gaps))
+        return Places(self.source_rows, tuple(map(joined_gaps, parts)))
 
     @property
     def name(self) -> str:

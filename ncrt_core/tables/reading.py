@@ -31,7 +31,8 @@ def read_table(sources: Sequence[Source]) -> Table:
             columns = _matched(name, rows.column_names, known)
             known += [column for column in columns if column not in known]
             span = slice(sum(source_rows), sum(source_rows) + len(rows))
-            parts.append(Part(name, index, entry, span, columns, contents.format, contents.dialect))
+            form = contents.format, contents.dialect, contents.gaps
+            parts.append(Part(name, index, entry, span, columns, *form))
             tables.append(rows.rename_columns(list(columns)))
             notes += contents.notes
             source_rows[index] += len(rows)

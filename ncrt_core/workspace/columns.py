@@ -5,13 +5,13 @@ They follow from the sources and from the version of the reader, so deleting the
 
 from collections.abc import Sequence
 from dataclasses import replace
-from importlib.metadata import version
 from pathlib import Path
 
 import msgspec
 import pyarrow as pa
 
 from ncrt_core.tables import Part, Source, Table, atomic_write
+from ncrt_core.tables.formats import READER_VERSION
 from ncrt_core.workspace.datasets import files_fingerprint, fingerprint
 from ncrt_core.workspace.store import Workspace
 
@@ -26,7 +26,7 @@ class _Outline(msgspec.Struct):
 
 
 def _path(workspace: Workspace, sources: Sequence[Source]) -> Path:
-    reading = fingerprint([source.name for source in sources], version("ncrt"))
+    reading = fingerprint([source.name for source in sources], READER_VERSION)
     return workspace.folder / "columns" / f"{files_fingerprint(sources)}-{reading}.arrow"
 
 
