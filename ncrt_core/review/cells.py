@@ -11,7 +11,7 @@ def cell_text(value: object, digits: int | None = 6) -> str:
     if pd.api.types.is_scalar(value) and pd.isna(value):
         return ""
     if isinstance(value, float | np.floating):
-        return np.format_float_positional(float(value), precision=digits, trim="-")
+        return np.format_float_positional(value, precision=digits, trim="-")
     return str(value)
 
 

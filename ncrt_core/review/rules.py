@@ -13,6 +13,7 @@ from ncrt_core.review.cells import as_numbers, cell_text, is_numeric
 from ncrt_core.review.decisions import Decided, Decision, Kind, spell
 from ncrt_core.review.filters import Filter, passing
 from ncrt_core.review.landmarks import find_landmarks
+from ncrt_core.review.numbers import read_number
 from ncrt_core.tables import LabelledTable, check_label
 from ncrt_core.tables.labels import class_meant
 
@@ -119,8 +120,10 @@ def fitting_filters(data: LabelledTable, rows: IntVector) -> Iterator[Filter]:
         whole = not is_numeric(column) or (as_numbers(column) % 1 == 0).all()
         if needed <= FEW_VALUES and whole:
             yield Filter(name, tuple(cell_text(value) for value in counts.index[:needed]))
-        elif is_numeric(column) and np.isfinite(numbers := as_numbers(column)).all():
-            yield Filter(name, min=float(numbers.min()), max=float(numbers.max()))
+        elif is_numeric(column) and np.isfinite(as_numbers(column)).all():
+            # Through text, which keeps whole numbers whole and a float32 as short as it looks.
+            low, high = (read_number(str(end), name) for end in (column.min(), column.max()))
+            yield Filter(name, min=low, max=high)
     if marks.time and marks.times:
         times = marks.times.on_busiest_day(rows)
         if len(times) >= COVERAGE * len(rows):

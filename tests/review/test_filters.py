@@ -61,6 +61,44 @@ def test_times_are_the_same_however_they_are_written(times):
     assert np.flatnonzero(passing(table(times), window)).tolist() == [1, 2]
 
 
+@pytest.mark.parametrize(
+    "times",
+    [
+        [f"{text}Z" for text in ISO],
+        pd.to_datetime(ISO, utc=True).tz_convert("Asia/Tokyo"),
+        pd.to_datetime(ISO, utc=True).tz_convert("America/Halifax").astype(str),
+        pd.to_datetime(ISO).as_unit("s").astype(int),
+    ],
+)
+def test_a_windows_offset_counts(times):
+    window = Filter("Timestamp", start="2017-07-06 16:00+02:00", end="2017-07-06T09:45-05:00")
+    assert np.flatnonzero(passing(table(times), window)).tolist() == [1, 2]
+
+
+BIG = 123456789012345678
+
+
+@pytest.mark.parametrize(
+    ("cells", "parts", "rows"),
+    [
+        (BIG + np.arange(4), {"values": (BIG + 1,)}, [1]),
+        (BIG + np.arange(4), {"values": (str(BIG + 2), 0.5, 10**30)}, [2]),
+        (BIG + np.arange(4), {"min": BIG + 1, "max": BIG + 2}, [1, 2]),
+        (pd.array([BIG, None, BIG + 1, 0], "Int64"), {"values": (BIG, 0)}, [0, 3]),
+        (pd.array([BIG, None, BIG + 1, 0], "Int64"), {"max": BIG}, [0, 3]),
+        (np.uint64(2**63) + np.arange(4, dtype="uint64"), {"values": (2**63 + 1, -1)}, [1]),
+        (np.arange(4, dtype="uint8"), {"min": 0.5, "max": 1000}, [1, 2, 3]),
+        (np.float32([0.1, 0.2, 0.3, np.nan]), {"values": (0.1, "")}, [0, 3]),
+        (np.float32([0.1, 0.2, 0.3, np.nan]), {"min": -1e300, "max": 0.2}, [0, 1]),
+        ([True, False, True, False], {"values": (True,)}, [0, 2]),
+        (["TRUE", "maybe", "true", "false"], {"values": (True,)}, [0, 2]),
+    ],
+)
+def test_values_are_compared_in_the_columns_own_type(cells, parts, rows):
+    data = labelled(pd.DataFrame({"x": cells, "size": [1, 5, 1, 7], "label": list("abab")}))
+    assert np.flatnonzero(passing(data, Filter("x", **parts))).tolist() == rows
+
+
 def test_a_value_that_is_offered_matches_its_rows():
     data = labelled(pd.DataFrame({"x": [1 / 3, 1 / 3, 1e-9, 2.0], "label": ["a", "b", "a", "b"]}))
     matches = [passing(data, Filter("x", (text,))).sum() for text in common_values(data, "x")]
@@ -79,7 +117,12 @@ def test_a_date_that_reads_two_ways_is_not_guessed():
     [
         (Filter("prot", ("tcp",)), 'Did you mean "proto"'),
         (Filter("port"), "has no values"),
-        (Filter("port", ("http",)), "holds numbers"),
+        (Filter("port", ("http",)), 'holds numbers, and "http" is not one.$'),
+        (Filter("port", min=float("nan")), '"nan" is not one'),
+        (Filter("Timestamp", start=""), '"" is not a time'),
+        (Filter("Timestamp", start="14:00", end=" "), "is not a time"),
+        (Filter("Timestamp", end="now"), "is not a time"),
+        (Filter("Timestamp", start="2017-07-06 14:00+02:00"), "do not say what zone"),
         (Filter("proto", min=1), "does not hold numbers"),
         (Filter("Src IP", networks=("10.0.0/33",)), "Write a block like"),
         (Filter("port", networks=("10.0.0.0/8",)), "no IP addresses"),

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from ncrt_core import InputError
@@ -23,6 +24,18 @@ def test_a_rule_survives_its_file():
         Rule('a "name"\n[x]', "Benign", "__import__('os')", (HOST, Filter("x", (1, "b"), 0.5))),
     )
     assert parse_rules(rules_text(rules), "rules.toml") == rules
+
+
+def test_a_rule_file_may_hold_truths_and_long_whole_numbers():
+    text = (
+        '[[rule]]\nname = "r"\nreplace = "a"\nwith = "b"\nwhere = [\n'
+        '{ column = "local", values = [true] }, { column = "id", min = 123456789012345679 }]'
+    )
+    rules = parse_rules(text.encode(), "rules.toml")
+    ids, local = 123456789012345678 + np.arange(4), [True, True, False, True]
+    data = labelled(pd.DataFrame({"id": ids, "local": local, "label": list("aaab")}))
+    (rule,) = parse_rules(rules_text(rules), "rules.toml")
+    assert rule_decision(data, undecided(data), rule).rows.tolist() == [1]
 
 
 def test_a_rule_file_as_typed_on_windows_is_read():
