@@ -22,8 +22,8 @@ def reading_notes(data: LabelledTable) -> tuple[str, ...]:
     if data.held_out.any():
         twins = int(held_out_twins(data).sum())
         notes.append(
-            f"Held out as a test split: {counted(int(data.held_out.sum()), 'row')}, of which "
-            f"{twins:,} have an identical twin in training."
+            f"Held out: {counted(int(data.held_out.sum()), 'row')}, of which {twins:,} have an "
+            "identical twin in training. A test split is never learned from or changed in bulk."
         )
     elif data.suggested_holdout:
         notes.append(f"{listed(data.suggested_holdout)} looks like a test split: hold it out.")

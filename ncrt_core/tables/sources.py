@@ -52,13 +52,18 @@ def source_bytes(source: Source) -> bytes:
 
 
 def tables_by_folder(root: Path, skip: Collection[str] = ()) -> Iterator[tuple[Path, list[Path]]]:
-    """Each folder under `root` with its table files. A workspace's own and empty ones are none."""
+    """Each folder under `root` with its table files. A workspace's own files are none."""
     for folder, inner, names in os.walk(root):
         own = WORKSPACE_FOLDERS if WORKSPACE_DATABASE in names else ()
         inner[:] = sorted(n for n in inner if not (n.startswith(".") or n in skip or n in own))
         files = (Path(folder, name) for name in sorted(names))
         tables = (file for file in files if is_table_name(file.relative_to(root).as_posix()))
-        yield Path(folder), [file for file in tables if file.is_file() and file.stat().st_size]
+        yield Path(folder), [file for file in tables if file.is_file()]
+
+
+def without_empty(files: list[Path]) -> list[Path]:
+    """Of a folder's files, an empty one holds no rows to miss. If all are, reading says so."""
+    return [file for file in files if file.stat().st_size] or files
 
 
 def _files_at(path: Path) -> dict[Path, str]:
@@ -69,7 +74,7 @@ def _files_at(path: Path) -> dict[Path, str]:
         cause = "is not a regular file" if whole.exists() else "does not exist"
         raise InputError(f"{path} {cause}. Give the path of a table, or of a folder of them.")
     files = sorted(file for _, inside in tables_by_folder(whole) for file in inside)
-    tables = {file: file.relative_to(whole).as_posix() for file in files}
+    tables = {file: file.relative_to(whole).as_posix() for file in without_empty(files)}
     if not tables:
         raise InputError(
             f"{path} holds no table files (CSV, TSV, Parquet, JSON Lines, xlsx, ARFF, Zeek logs). "

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from ncrt_core.tables.sources import tables_by_folder
+from ncrt_core.tables.sources import tables_by_folder, without_empty
 from ncrt_core.workspace.store import to_json
 
 VARIABLE = "NCRT_LAUNCH"
@@ -45,8 +45,8 @@ def offered_files(start: Path, named: tuple[Path, ...]) -> dict[str, list[Path]]
         for file in files:
             folders.setdefault(file.parent, []).append(file)
         for folder, inside in folders.items():
-            if len(inside) > 1:
-                offers[f"{folder.relative_to(base).as_posix()}/ ({len(inside)} files)"] = inside
+            if len(whole := without_empty(inside)) > 1:
+                offers[f"{folder.relative_to(base).as_posix()}/ ({len(whole)} files)"] = whole
             offers |= {file.relative_to(base).as_posix(): [file] for file in inside}
     return offers
 
