@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from ncrt_core.errors import EXPECTED_ERRORS, explain
 from ncrt_core.methods.triage import Status
 from ncrt_core.review.bulk import count_changes
 from ncrt_core.review.cells import counted
 from ncrt_core.review.decisions import Kind
-from ncrt_core.tables import Edits, ExportOptions, open_questions, sheet_bytes, suggests_merge
+from ncrt_core.tables import Edits, ExportOptions, open_questions, suggests_merge, write_sheet
 from ncrt_core.workspace.change_log import change_log
 from ncrt_core.workspace.conflicts import disputed_rows
 from ncrt_core.workspace.desk import Desk
@@ -20,15 +19,15 @@ from ncrt_core.workspace.exporting import (
     Extras,
     download_name,
     edits_of,
-    export_download,
     stranded_files,
+    write_download,
 )
 from ncrt_core.workspace.html_report import class_balance, html_report
 from pages.widgets.benefit_view import show_benefit
 from pages.widgets.bulk import show_changes
-from pages.widgets.polling import keep_checking
+from pages.widgets.downloads import download_button
 from pages.widgets.session import open_current_desk, show_heading
-from pages.widgets.text import flash, show_text
+from pages.widgets.text import show_text
 
 FORMATS: dict[Any, str] = {
     None: "As it came",
@@ -128,13 +127,6 @@ def ask_second_labels(desk: Desk, edits: Edits, options: ExportOptions) -> Expor
     return replace(options, second_labels=answers) if len(answers) == len(questions) else None
 
 
-def show_failures(failures: list[str]) -> None:
-    """A download is built outside the page's run, and Streamlit would not say why it failed."""
-    if failures:
-        flash(failures.pop(), "error")
-        st.rerun()
-
-
 def offer_downloads(desk: Desk) -> None:
     st.subheader("Take it with you", anchor=False)
     chosen, extras = choose_options(desk)
@@ -142,44 +134,32 @@ def offer_downloads(desk: Desk) -> None:
     if not chosen.merge and suggests_merge(desk.unspoiled, edits):
         show_text("A file that held one class will now hold several. Consider merging.", "info")
     options = ask_second_labels(desk, edits, chosen)
-    failures = st.session_state.setdefault("export failures", [])
-
-    latest = desk.refreshed  # another tab may have decided more since this page was drawn
-
-    def build() -> bytes:
-        try:
-            return export_download(latest(), options or chosen, extras)
-        except EXPECTED_ERRORS as error:
-            failures.append(explain(error))
-            raise
-
-    with st.container(key="downloads"):
-        st.download_button(
-            "Download the corrected table",
-            build,
-            download_name(desk, chosen),
-            type="primary",
-            disabled=options is None,
-            on_click="ignore",
-            width="stretch",
-        )
-        keep_checking(lambda: show_failures(failures))
-        st.caption("Only your decisions are applied. The source is never overwritten.")
-        log, report = st.columns(2)
-        log.download_button(
+    latest = desk.refreshed  # a colleague may decide more before the file is written
+    download_button(
+        "Download the corrected table",
+        download_name(desk, chosen),
+        lambda path: write_download(latest(), options or chosen, extras, path.parent).replace(path),
+        key="table",
+        type="primary",
+        disabled=options is None,
+        width="stretch",
+    )
+    st.caption("Only your decisions are applied. The source is never overwritten.")
+    log, report = st.columns(2)
+    with log:
+        download_button(
             "Change log",
-            lambda: sheet_bytes(change_log(latest())),
             "change-log.csv",
+            lambda path: write_sheet(change_log(latest()), path),
             help="Every decision, row by row. A colleague can import it under Review → History.",
-            on_click="ignore",
             width="stretch",
         )
-        report.download_button(
+    with report:
+        download_button(
             "Report",
-            lambda: html_report(latest()),
             "label-review.html",
+            lambda path: path.write_text(html_report(latest()), encoding="utf-8"),
             help="One HTML file: checksums, method, changes, rules and the spot check.",
-            on_click="ignore",
             width="stretch",
         )
 

@@ -20,7 +20,7 @@ from ncrt_core.experiments.store import (
     start_experiment,
 )
 from ncrt_core.experiments.tables import TESTED, all_sheets
-from ncrt_core.tables import atomic_write, find_sources
+from ncrt_core.tables import find_sources
 from ncrt_core.workspace.choices import with_roles
 from ncrt_core.workspace.datasets import Dataset, keep_bytes, save_dataset
 from ncrt_core.workspace.exporting import refuse_overwriting
@@ -42,7 +42,7 @@ def run(options: Namespace) -> None:
         say("Started. To watch it, open this table in `ncrt app` and go to Experiments.")
         return
     if options.out:
-        _check_folder(options.out, workspace, experiment)
+        _check_folder(options.out, workspace, experiment, options.paths)
     save_experiment(workspace, experiment, fresh=options.fresh)
 
     from ncrt_core.experiments.runner import run_stored  # torch loads once the input is known good
@@ -74,9 +74,12 @@ def _plan(options: Namespace, workspace: Workspace, settings: Settings) -> Exper
     return plan_experiment(workspace, dataset, choices, settings.grid)
 
 
-def _check_folder(folder: Path, workspace: Workspace, experiment: Experiment) -> None:
+def _check_folder(
+    folder: Path, workspace: Workspace, experiment: Experiment, named: list[Path]
+) -> None:
     names = [output.name for output in outputs_of(experiment, Results(experiment.grid, {}))]
-    refuse_overwriting(workspace, [folder / name for name in names], experiment.dataset.origins)
+    inputs = [*experiment.dataset.origins, *named]
+    refuse_overwriting(workspace, [folder / name for name in names], inputs)
     folder.mkdir(parents=True, exist_ok=True)
 
 
@@ -88,8 +91,7 @@ def _report(experiment: Experiment, results: Results, folder: Path | None) -> No
         say_table(sheet.lines)
     if folder:
         for output in outputs_of(experiment, results):
-            with atomic_write(folder / output.name) as draft:
-                draft.write_bytes(output.build())
+            output.write(folder / output.name)
         tell(f"Wrote the tables, curves and settings to {folder}.")
     for cell, error in results.failures.items():
         tell(f"Failed: {cell}. {error}")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
+from pathlib import Path
 
 import pandas as pd
 
@@ -13,7 +14,7 @@ from ncrt_core.experiments.settings_file import settings_text
 from ncrt_core.experiments.store import Experiment
 from ncrt_core.experiments.tables import TESTED, all_sheets, latex, markdown
 from ncrt_core.review.cells import counted
-from ncrt_core.tables import sheet_bytes
+from ncrt_core.tables import atomic_write, sheet_bytes
 
 GROUPED = {"detailed": "", "family": " by attack family", "binary": " as attack against benign"}
 
@@ -23,6 +24,10 @@ class Output:
     title: str
     name: str
     build: Callable[[], bytes]
+
+    def write(self, path: Path) -> None:
+        with atomic_write(path) as draft:
+            draft.write_bytes(self.build())
 
 
 def heading(experiment: Experiment) -> str:

@@ -1,10 +1,13 @@
 """Who may see the data. On loopback, anyone there; anywhere else, listed users who sign in."""
 
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass
+from hashlib import sha256
 from urllib.parse import urlsplit
 
 import streamlit as st
+from starlette.requests import Request
 
 from ncrt_core.workspace.launch import is_loopback
 from pages.widgets.text import show_text
@@ -15,6 +18,8 @@ NOT_SET_UP = (
     "needs neither. See docs/team.md."
 )
 AUTH_KEYS = {"redirect_uri", "cookie_secret", "client_id", "client_secret", "server_metadata_url"}
+SIGN_IN_COOKIE = "_streamlit_user"  # the start of the name of each cookie that st.login sets
+SIGN_IN_HOURS = 12
 
 
 @dataclass(frozen=True)
@@ -36,14 +41,23 @@ def sign_in_settings() -> SignIn | None:
     return SignIn(address, frozenset(str(user).strip().lower() for user in users))
 
 
-def needs_sign_in() -> bool:
-    """Unless the listener, the caller and the name asked for are all this machine's own.
+def _is_local(caller: str | None, host: str) -> bool:
+    """Whether the listener, the caller and the name asked for are all this machine's own.
 
     A proxy shows in the name, and a server other than Streamlit's in the caller.
     """
-    asked_for = urlsplit(f"//{st.context.headers.get('host', '')}").hostname
-    caller = st.context.ip_address or "localhost"
-    return not all(map(is_loopback, (st.get_option("server.address"), caller, asked_for)))
+    asked_for = urlsplit(f"//{host}").hostname
+    return all(map(is_loopback, (st.get_option("server.address"), caller, asked_for)))
+
+
+def needs_sign_in() -> bool:
+    return not _is_local(st.context.ip_address or "localhost", st.context.headers.get("host", ""))
+
+
+def _sign_in_ends() -> float:
+    """Counted from when the provider issued the ID token, which a signed cookie holds."""
+    issued = st.user.get("iat")
+    return issued + SIGN_IN_HOURS * 3600 if isinstance(issued, int | float) else 0
 
 
 def signed_in_as() -> str:
@@ -57,7 +71,32 @@ def is_admitted() -> bool:
     if not needs_sign_in():
         return True
     settings = sign_in_settings()
-    return bool(settings and signed_in_as() and signed_in_as() in settings.allowed)
+    listed = bool(settings and signed_in_as() and signed_in_as() in settings.allowed)
+    return listed and time.time() < _sign_in_ends()
+
+
+def _sign_in_digest(cookies: Mapping[str, str]) -> bytes:
+    held = sorted(item for item in cookies.items() if item[0].startswith(SIGN_IN_COOKIE))
+    return sha256(repr(held).encode()).digest()
+
+
+@dataclass(frozen=True)
+class Permit:
+    """Lets a tab's plain requests, which have no `st.user`, in on the terms that the tab got in."""
+
+    sign_in: bytes | None  # a digest of its cookies; None where the tab needed no sign-in
+    ends: float
+
+    def admits(self, request: Request) -> bool:
+        if self.sign_in is None:
+            return _is_local(request.client and request.client.host, request.headers["host"])
+        return self.sign_in == _sign_in_digest(request.cookies) and time.time() < self.ends
+
+
+def permit() -> Permit:
+    """For this tab, which must have been admitted."""
+    sign_in = _sign_in_digest(st.context.cookies) if needs_sign_in() else None
+    return Permit(sign_in, _sign_in_ends())
 
 
 def show_door() -> None:
@@ -66,9 +105,12 @@ def show_door() -> None:
         if sign_in_settings() is None:
             st.subheader("Sign-in is not set up", anchor=False)
             show_text(NOT_SET_UP, "error")
-        elif not st.user.get("is_logged_in"):
+        elif not st.user.get("is_logged_in") or time.time() >= _sign_in_ends():
             st.subheader("Sign in to ncrt", anchor=False)
-            st.write("These tables are open only to the people on this server's list.")
+            st.write(
+                "These tables are open only to the people on this server's list. A sign-in lasts "
+                f"{SIGN_IN_HOURS} hours. Decisions that are not saved yet wait in this browser."
+            )
             st.button("Sign in", type="primary", on_click=st.login)
         else:
             st.subheader("You are not on the list", anchor=False)

@@ -11,6 +11,7 @@ from ncrt_core.experiments.split import injected_transitions
 from ncrt_core.experiments.store import Experiment
 from ncrt_core.experiments.tables import Sheet, by_measure, by_rate, signed_ranks
 from ncrt_core.pipeline.noise import Noise
+from pages.widgets.downloads import download_button
 from pages.widgets.session import workspace
 from pages.widgets.text import show_text
 from pages.widgets.transitions import show_injected
@@ -38,9 +39,7 @@ def show_results(experiment: Experiment, results: Results) -> None:
 def offer_outputs(experiment: Experiment, results: Results) -> None:
     with st.popover("Download", icon=":material/download:"), st.container(gap=None):
         for output in outputs_of(experiment, results):
-            st.download_button(
-                output.title, output.build, output.name, type="tertiary", on_click="ignore"
-            )
+            download_button(output.title, output.name, output.write, type="tertiary")
 
 
 def show_noise(experiment: Experiment) -> None:

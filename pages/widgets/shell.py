@@ -9,6 +9,7 @@ from ncrt_core.errors import EXPECTED_ERRORS, explain
 from ncrt_core.workspace.operations import Receipt, apply_operations
 from pages.widgets.access import is_admitted, show_door
 from pages.widgets.component import mount
+from pages.widgets.downloads import deliver_downloads
 from pages.widgets.polling import forget_checks, start_checks
 from pages.widgets.session import NothingToShow, analyst, outbox_name, workspace
 from pages.widgets.text import flash, show_flashes, show_text
@@ -41,6 +42,7 @@ def explain_error(error: Exception) -> bool:
 def run_page(page: StreamlitPage) -> None:
     outbox = st.container(key="outbox_slot")
     checks = st.container(key="checks_slot")
+    deliveries = st.container(key="deliveries_slot")
     forget_checks()
     if not is_admitted():
         show_door()
@@ -57,6 +59,8 @@ def run_page(page: StreamlitPage) -> None:
         show_text(explain(error), "error")
     with checks:
         start_checks()
+    with deliveries:
+        deliver_downloads()
     # Last, because a receipt sets off the next batch, which would cut this run short.
     with outbox:
         mount("outbox", {"workspace": identity, "receipt": receipt()}, batch=_receive)
