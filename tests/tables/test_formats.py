@@ -52,6 +52,7 @@ TEXTS = {
     "rows-end-in-commas.csv": (HEADER + "".join(ROWS).replace("\n", ",\n")).encode(),
     "conn.log": zeek(FLOWS),
     "flows.arff": arff(FLOWS),
+    "commented.arff": arff(FLOWS).replace(b"'\n", b"' % seen, it's true\n"),
     "flows.jsonl": jsonl(FLOWS),
     "commented.jsonl": b"// Monday\n" + jsonl(FLOWS),
 }
@@ -182,6 +183,27 @@ def test_a_new_class_is_declared_so_that_arff_readers_accept_it(tmp_path):
     )
     write_export(opened(save(tmp_path, "t.arff", source)), edits({0: "scan"}), tmp_path / "o.arff")
     assert scipy_arff.loadarff(tmp_path / "o.arff")[0]["class"].tolist() == [b"scan", b"anomaly"]
+
+
+def test_arff_comments_are_no_data_and_outlive_an_export(tmp_path):
+    source = (
+        "\ufeff@relation r\r\n@attribute url string\r\n"
+        "@attribute class {{ok,'1% bad'{new}}} % not {{x}}\r\n"
+        "{declared}@data % rows\r\n"
+        '/a%20b,{first}{added}  % it\'s "odd", see\r\n'
+        "'50%, or so', '1% bad'{added}%sure\r\n"
+        "c,'1% bad'{added}\r\n"
+        "d,?{added} %"
+    )
+    data = opened(
+        save(tmp_path, "t.arff", source.format(new="", declared="", first="ok", added=""))
+    )
+    assert data.table.frame["url"].tolist() == ["/a%20b", "50%, or so", "c", "d"]
+    assert labels_of(data) == ["ok", "1% bad", "1% bad", None]
+    write_export(data, edits({0: "scan"}, added=pd.DataFrame({"n": [7] * 4})), tmp_path / "o.arff")
+    assert (tmp_path / "o.arff").read_bytes().decode() == source.format(
+        new=",scan", declared="@attribute n numeric\r\n", first="scan", added=", 7"
+    )
 
 
 @pytest.mark.parametrize(

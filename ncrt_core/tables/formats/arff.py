@@ -5,7 +5,9 @@ from dataclasses import replace
 from typing import IO
 
 import numpy as np
+import pyarrow as pa
 
+from ncrt_core.arrays import IntVector
 from ncrt_core.tables.cells import is_number
 from ncrt_core.tables.document import Contents, NewCells, Patch
 from ncrt_core.tables.formats.delimited import Delimited
@@ -15,8 +17,9 @@ from ncrt_core.tables.limits import check_columns
 from ncrt_core.tables.names import unique_names
 
 _DIALECT = Dialect(",", "'", backslash=True, padded=True, unset="?", special=' \t%{}"\\')
+_QUOTED = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
 _ATTRIBUTE = re.compile(
-    r"""\s*@attribute\s+('(?:[^'\\]|\\.)*'|"[^"]*"|[^\s{]+)\s*(?:\{(.*)\})?""", re.IGNORECASE
+    rf"\s*@attribute\s+({_QUOTED}|[^\s{{]+)\s*(?:\{{((?:{_QUOTED}|[^}}])*+)\}})?", re.IGNORECASE
 )
 
 
@@ -24,7 +27,7 @@ class ArffFile:
     START = r"(?i:@relation)\s"
 
     def __init__(self, lines: Lines) -> None:
-        is_data = lines.starting(r"\s*(?i:@data)\s*$")
+        is_data = lines.starting(r"\s*(?i:@data)\s*(%|$)")
         if not is_data.any():
             raise lines.error(len(lines) - 1, "the ARFF file ends with no @data line.")
         self.data_line = int(is_data.argmax())
@@ -41,6 +44,7 @@ class ArffFile:
             raise lines.error(
                 rows[0], "the rows are sparse. Convert with Weka's SparseToNonSparse."
             )
+        lines, comments = _without_comments(lines, rows, len(self.attributes))
         has_double_quotes = lines.starting(r"""(?:[^']*,)? *\"""")[rows].any()
         dialect = replace(_DIALECT, quote='"') if has_double_quotes else _DIALECT
         unclosed = rows[~lines.starting(dialect.closed_line())[rows]]
@@ -49,7 +53,7 @@ class ArffFile:
                 unclosed[0], "a quote or a backslash is left open. Close or remove it."
             )
         names = unique_names(_bare(match[1]) for _, match in self.attributes)
-        self.body = Delimited(lines, dialect, names, rows)
+        self.body = Delimited(lines, dialect, names, rows, comments=comments)
 
     def read(self) -> Contents:
         return Contents(self.body.parse(), "arff")
@@ -77,6 +81,22 @@ class ArffFile:
         )
         new = "".join(f",{dialect.spell(v)}" for v in written if str(v).strip() not in known)
         return line, text[: match.end(2)] + new + text[match.end(2) :]
+
+
+def _without_comments(lines: Lines, rows: IntVector, columns: int) -> tuple[Lines, pa.Array | None]:
+    """The rows' cells, and apart from them each row's comment with the spaces before it.
+
+    A comment cannot start before the last cell, so a bare % in any other is that cell's own.
+    """
+    cell = rf" *+{_QUOTED}?+(?:[^,\\]|\\.)*+"
+    last = rf"(?:[ \t]*+{_QUOTED})?+(?:[ \t]*+(?:[^%,\\\s]|\\.))*+"
+    pattern = re.compile(rf"(?:{cell},){{{columns - 1}}}+{last}([ \t]*%[^\r\n]*)")
+    bare, comments = {}, np.full(len(rows), "", dtype=object)
+    for row in np.flatnonzero(lines.starting("[^%]*%")[rows]).tolist():
+        text = lines[rows[row]]
+        if match := pattern.match(text):
+            bare[rows[row]], comments[row] = text[: match.start(1)] + line_ending(text), match[1]
+    return (lines.replacing(bare), pa.array(comments, pa.large_string())) if bare else (lines, None)
 
 
 def _bare(name: str) -> str:

@@ -31,6 +31,7 @@ class Delimited:
     names: list[str]
     rows: IntVector  # the lines that hold data
     text_columns: frozenset[str] = frozenset()  # those that the file declares to be no numbers
+    comments: pa.Array | None = None  # for each row, what followed its cells and is not in `lines`
 
     def parse(self) -> pa.Table:
         if not len(self.rows):
@@ -70,6 +71,7 @@ class Delimited:
             for column in patch.added.values()
             for piece in (self.dialect.gap, self.dialect.spell_column(column))
         ]
+        pieces += [] if self.comments is None else [self.comments]
         suffixes = join_texts(*pieces) if pieces else None
         self.lines.write(out, patch, self.rows, replaced, suffixes, preface)
 

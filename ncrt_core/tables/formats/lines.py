@@ -61,6 +61,12 @@ class Lines:
             return self.array[lines[0] : lines[-1] + 1]  # no copy
         return self.array.take(lines)
 
+    def replacing(self, replaced: Mapping[int, str]) -> "Lines":
+        lines = _replaced(self.array, 0, replaced)
+        start = self.offsets[:1]
+        offsets = np.concatenate([start, start + np.cumsum(pc.binary_length(lines))])
+        return replace(self, text=self.text[: start[0]] + text_of(lines), offsets=offsets)
+
     def joined(self, quote: str, closed: str, record: str) -> "Lines":
         """Each line that does not match `closed` runs on to the end of its `record`."""
         pattern, keep, end = re.compile(record.encode()), np.ones(len(self) + 1, dtype=bool), 0
@@ -90,19 +96,12 @@ class Lines:
         keep[: rows[0]], keep[rows[-1] + 1 :], keep[rows] = patch.opens, patch.closes, patch.keep
         row_of_line = np.full(len(self), -1)
         row_of_line[rows] = np.arange(len(rows))
-        is_replaced = np.zeros(len(self), dtype=bool)
-        is_replaced[list(replaced)] = True
         encoding = self.encoding if patch.is_whole_file else "utf_8"
         if patch.opens:
             out.write((self.text[: self.offsets[0]].decode() + preface).encode(encoding))
         for start in range(0, len(self), _BATCH_LINES):
             span = slice(start, start + _BATCH_LINES)
-            batch = self.array[span]
-            if is_replaced[span].any():
-                new = [
-                    replaced[start + line] for line in np.flatnonzero(is_replaced[span]).tolist()
-                ]
-                batch = pc.replace_with_mask(batch, is_replaced[span], pa.array(new, batch.type))
+            batch = _replaced(self.array[span], start, replaced)
             if suffixes is not None:
                 picked = pa.array(row_of_line[span], mask=row_of_line[span] < 0)
                 batch = _extended(batch, suffixes.take(picked).fill_null(""))
@@ -166,6 +165,16 @@ def text_of(lines: pa.LargeStringArray) -> pa.Buffer:
 def join_texts(*columns: pa.Array | str) -> pa.Array:
     parts = [pa.scalar(c, pa.large_string()) if isinstance(c, str) else c for c in columns]
     return pc.binary_join_element_wise(*parts, _NOTHING)
+
+
+def _replaced(lines: pa.Array, first: int, replaced: Mapping[int, str]) -> pa.Array:
+    """`lines` are numbered from `first`."""
+    numbers = [number for number in range(first, first + len(lines)) if number in replaced]
+    if not numbers:
+        return lines
+    mask = np.zeros(len(lines), dtype=bool)
+    mask[np.array(numbers) - first] = True
+    return pc.replace_with_mask(lines, mask, pa.array([replaced[n] for n in numbers], lines.type))
 
 
 def _extended(lines: pa.Array, suffixes: pa.Array) -> pa.Array:
