@@ -1,6 +1,7 @@
 """Typed columns: stacking those of several files, and changing their cells."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -78,6 +79,8 @@ def _concatenated(pieces: Sequence[pa.ChunkedArray]) -> pa.ChunkedArray:
         kind = kinds.pop() if kinds else value_type(pieces[0])
     elif all(map(is_number, kinds)):
         kind = pa.int64() if all(map(pa.types.is_integer, kinds)) else pa.float64()
+    elif all(map(pa.types.is_timestamp, kinds)) and len({kind.tz for kind in kinds}) == 1:
+        kind = _finest_time(kinds, pieces)
     else:
         kind = pa.large_string()
     chunks = [
@@ -90,6 +93,17 @@ def _concatenated(pieces: Sequence[pa.ChunkedArray]) -> pa.ChunkedArray:
         for chunk in piece.chunks
     ]
     return pa.chunked_array(chunks, kind)
+
+
+def _finest_time(kinds: set[pa.DataType], pieces: Sequence[pa.ChunkedArray]) -> pa.DataType:
+    """The unit that holds every time exactly, or else text: nanoseconds end in the year 2262."""
+    times = [piece for piece in pieces if piece.type in kinds]
+    for kind in sorted(kinds, key=lambda kind: ["ns", "us", "ms", "s"].index(kind.unit)):
+        with suppress(pa.ArrowInvalid):
+            for piece in times:
+                piece.cast(kind)
+            return kind
+    return pa.large_string()
 
 
 def _with_categories(values: pa.ChunkedArray, old: pa.ChunkedArray) -> pa.ChunkedArray:
