@@ -3,37 +3,37 @@
 import os
 import re
 from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
 
-from ncrt_core.arrays import BoolVector
 from ncrt_core.cli.reading import choices_from, noise_from
+from ncrt_core.cli.steps import Steps, plan_steps
 from ncrt_core.cli.terminal import say, say_table, tell
 from ncrt_core.errors import InputError
-from ncrt_core.methods.triage import Status
-from ncrt_core.review.bulk import Plan, count_changes
 from ncrt_core.review.cells import counted, listed
-from ncrt_core.review.rules import Rule, matches_by_class, parse_rules
+from ncrt_core.review.rules import parse_rules
 from ncrt_core.tables import (
     ExportOptions,
     atomic_write,
-    export_names,
     find_sources,
+    open_questions,
     suggests_merge,
     write_sheet,
 )
+from ncrt_core.tables.outputs import check_name, export_paths
+from ncrt_core.tables.signatures import BINARY_FORMATS, table_suffix
 from ncrt_core.workspace.change_log import change_log
-from ncrt_core.workspace.conflicts import disputed_rows
 from ncrt_core.workspace.desk import Desk, open_desk
+from ncrt_core.workspace.export_plan import ExportPlan, Extras, plan_export
 from ncrt_core.workspace.exporting import (
-    Extras,
-    edits_of,
-    export,
+    protected_files,
     refuse_overwriting,
     stranded_files,
+    write_planned,
 )
-from ncrt_core.workspace.history import Act
 from ncrt_core.workspace.html_report import html_report
 from ncrt_core.workspace.opening import open_dataset
-from ncrt_core.workspace.rulebook import plan_rule, rule_about
+from ncrt_core.workspace.provenance import origins, remarks
 from ncrt_core.workspace.store import open_workspace
 
 
@@ -46,32 +46,16 @@ def run(options: Namespace) -> None:
     extras = Extras(named if "none" in named else named + Extras.leave_out, options.annotate)
     sources = find_sources(options.paths)
     workspace = open_workspace(options.workspace)
-    outputs = list(filter(None, [options.out, options.log, options.report]))
-    inputs = [source.path for source in sources] + [options.rules] * bool(options.rules)
-    refuse_overwriting(workspace, outputs, inputs)
     dataset = open_dataset(workspace, sources, choices_from(options, workspace, sources), noise)
     desk = open_desk(workspace, dataset)
-    _check_records(desk, options, layout)
+    _check_outputs(desk, options, layout, [source.path for source in sources])
     _check_unchanged(desk, starting_afresh=bool(rules or desk.latest_scan))
-
-    # Nothing is recorded until the export is known to work.
-    planned, steps = _plan(desk, rules, _accepted(desk, options))
-    decided = planned.decided
-    changes = count_changes(decided.names, decided.original, decided.label)
-    if options.dry_run:
-        say(f"Dry run: {counted(changes['rows'].sum(), 'label')} would change.")
-    else:
-        written = export(planned, options.out, layout, extras)
-        for act, plan in steps:
-            desk.record(act, plan.decisions)
-        _write_records(desk.refreshed(), options)
-        changed = counted(changes["rows"].sum(), "label")
-        say(f"Wrote {counted(written.rows, 'row')} to {options.out}; decisions changed {changed}.")
-    say_table((old, "->", new, rows) for old, new, rows in changes.to_numpy().tolist())
-    if disputed := disputed_rows(desk):
-        tell(f"{counted(disputed, 'row')} in conflict took the later decision. See Review.")
-    if not layout.merge and suggests_merge(planned.unspoiled, edits_of(planned, extras)):
-        tell("A file that held one class now holds several. --merge writes them all as one file.")
+    steps = plan_steps(desk, rules, noisy=options.accept_all, unlabelled=options.accept_unlabelled)
+    plan = plan_export(steps.supposed, layout, extras)
+    if not options.dry_run:
+        steps, plan = _carry_out(steps, plan, options)
+    steps.describe()
+    _summarise(plan, options)
 
 
 def _layout(options: Namespace) -> ExportOptions:
@@ -85,14 +69,26 @@ def _layout(options: Namespace) -> ExportOptions:
     )
 
 
-def _check_records(desk: Desk, options: Namespace, layout: ExportOptions) -> None:
-    """They are written last, when it is too late to fail."""
-    tables = [options.out / name for name in export_names(desk.unspoiled, layout) if options.out]
-    for path in filter(None, [options.log, options.report]):
-        refuse_overwriting(desk.workspace, [*tables, path], [])
+def _check_outputs(
+    desk: Desk, options: Namespace, layout: ExportOptions, sources: list[Path]
+) -> None:
+    """The log and the report are written last, when it is too late to fail."""
+    tables = export_paths(desk.unspoiled, layout, options.out) if options.out else []
+    records = list(filter(None, [options.log, options.report]))
+    inputs = [*options.paths, *sources, *protected_files(desk), *filter(None, [options.rules])]
+    refuse_overwriting(desk.workspace, [*tables, *records], inputs)
+    for path in records:
         folder = next(parent for parent in path.resolve().parents if parent.exists())
-        if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
+        is_folder = path.is_dir() or any(
+            path.resolve() in other.resolve().parents for other in (*tables, *records)
+        )
+        if is_folder or not folder.is_dir() or not os.access(folder, os.W_OK):
             raise InputError(f"{path} cannot be written. Name a file in a folder of yours.")
+    if options.log:
+        kind = BINARY_FORMATS.get(table_suffix(options.log.name), "csv")
+        check_name(options.log, kind, "Name the change log .csv, .parquet or .xlsx.")
+    if options.report:
+        check_name(options.report, "html", "Name the report .html.")
 
 
 def _check_unchanged(desk: Desk, *, starting_afresh: bool) -> None:
@@ -106,46 +102,43 @@ def _check_unchanged(desk: Desk, *, starting_afresh: bool) -> None:
         tell(f"{cause} are not applied.")
 
 
-def _accepted(desk: Desk, options: Namespace) -> BoolVector | None:
-    if not (options.accept_all or options.accept_unlabelled):
-        return None
-    findings, status = desk.findings, desk.status
-    sure = findings.evidence.confidence >= desk.scan.thresholds.min_confidence
-    fillable = (status == Status.UNLABELLED) & sure
-    fillable &= True if findings.unlike is None else ~findings.unlike
-    if not options.accept_unlabelled and (left := int((fillable & desk.decided.undecided).sum())):
-        tell(f"{counted(left, 'unlabelled row')} could take a label with --accept-unlabelled.")
-    return ((status == Status.NOISY) & options.accept_all) | (fillable & options.accept_unlabelled)
-
-
-def _plan(
-    desk: Desk, rules: tuple[Rule, ...], accepted: BoolVector | None
-) -> tuple[Desk, list[tuple[Act, Plan]]]:
-    steps: list[tuple[Act, Plan]] = []
-    reports = []
-    for rule in rules:
-        plan = plan_rule(desk, rule)
-        reports.append((rule, plan, matches_by_class(desk.data, desk.decided, rule)))
-        steps.append((desk.act("rule", rule_about(rule)), plan))
-        desk = desk.supposing(steps[-1:])
-    if accepted is not None:
-        plan = desk.plan(desk.proposals(accepted))
-        steps.append((desk.act("accept all"), plan))
-        desk = desk.supposing(steps[-1:])
-    for rule, plan, matches in reports:
-        say(f'Rule "{rule.name}" relabels {counted(plan.rows, "row")}. Its filter matches:')
-        say_table((name, count, "of", size) for name, count, size, _ in matches.to_numpy().tolist())
-        if not matches["replaced"].any():
-            tell(f'{rule.name}: no matching row is labelled "{rule.old}".')
-    for act, plan in steps:
-        for caution in plan.cautions:
-            tell(f"{act.about.partition(':')[0] or '--accept-all'}: {caution}")
-    return desk, [(act, plan) for act, plan in steps if plan.rows]
-
-
-def _write_records(desk: Desk, options: Namespace) -> None:
+def _carry_out(steps: Steps, plan: ExportPlan, options: Namespace) -> tuple[Steps, ExportPlan]:
+    """Nothing is recorded until the export is known to work."""
+    write_planned(plan, options.out)
+    if steps.planned:
+        steps = steps.record()
+        desk = steps.desk.caught_up()
+        if desk.decided.same_as(plan.desk.decided):
+            plan = replace(plan, desk=desk)
+        else:
+            tell("Somebody decided rows meanwhile. Writing again, with their decisions.")
+            plan = plan_export(desk, plan.options, plan.extras)
+            write_planned(plan, options.out)
     if options.log:
-        write_sheet(change_log(desk), options.log)
+        write_sheet(change_log(plan.desk), options.log)
     if options.report:
         with atomic_write(options.report) as draft:
-            draft.write_text(html_report(desk), encoding="utf-8")
+            draft.write_text(html_report(plan.desk, plan), encoding="utf-8")
+    return steps, plan
+
+
+def _summarise(plan: ExportPlan, options: Namespace) -> None:
+    rows, labels = counted(plan.rows, "row"), counted(int(plan.changed.sum()), "label")
+    if options.dry_run:
+        say(f"Dry run: {labels} would change, in an export of {rows}.")
+    else:
+        say(f"Wrote {rows} to {options.out}; decisions changed {labels}.")
+    say_table((old, "->", new, count) for old, new, count in plan.changes.to_numpy().tolist())
+    if lines := origins(plan).to_numpy().tolist():
+        say("The changes come from these actions (see `ncrt history` and `ncrt undo`):")
+        say_table(
+            (action, who, changed, "changed" + f", {gone:,} left out" * bool(gone), what)
+            for action, who, what, changed, gone in lines
+        )
+    for remark in remarks(plan):
+        say(remark.text)
+    source = plan.desk.unspoiled
+    for question in open_questions(source, plan.relabelled, plan.layout) if options.dry_run else ():
+        tell(f'The export will need --second-label "{question.column}:{question.label}=VALUE".')
+    if not plan.options.merge and suggests_merge(source, plan.relabelled):
+        tell("A file that held one class now holds several. --merge writes them all as one file.")

@@ -1,6 +1,7 @@
 """The command line's grammar. Nothing here imports a heavy library."""
 
-from argparse import ArgumentParser
+import os
+from argparse import ArgumentParser, ArgumentTypeError
 from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
@@ -15,14 +16,23 @@ class _Parser(ArgumentParser):
         self.exit(2, f"{self.prog}: {message}. See {self.prog} --help.\n")
 
 
+def _file(text: str) -> Path:
+    if text.endswith((os.sep, "/")):
+        raise ArgumentTypeError(f"{text} names a folder, and a file is needed")
+    return Path(text)
+
+
 def _reading(
     command: ArgumentParser,
     *,
     paths: str = "+",
+    path_type: type = Path,
     title: str = "reading the files (remembered for next time)",
 ) -> None:
     add = command.add_argument_group(title).add_argument
-    command.add_argument("paths", nargs=paths, type=Path, metavar="PATH", help="file or folder")
+    command.add_argument(
+        "paths", nargs=paths, type=path_type, metavar="PATH", help="file or folder"
+    )
     command.add_argument(
         "--workspace", type=Path, metavar="DIR", help="default: your own data folder"
     )
@@ -107,17 +117,27 @@ def _export(command: ArgumentParser) -> None:
     _reading(command)
     _spoiling(command)
     add = command.add_argument
-    add("--out", type=Path, metavar="DEST", help="a file for one source, a folder for several")
-    add("--accept-all", action="store_true", help="first accept the undecided noisy rows")
+    # As text, since a Path forgets the slash that makes it a folder.
+    add("--out", metavar="DEST", help="a file for one source; a folder for several, or as DEST/")
+    add(
+        "--accept-all",
+        action="store_true",
+        help="first accept the undecided noisy rows, in place of an earlier --accept-all",
+    )
     add(
         "--accept-unlabelled",
         action="store_true",
         help="first give unlabelled rows their proposals, where confident",
     )
-    add("--rules", type=Path, metavar="FILE", help="first apply these rules")
+    add(
+        "--rules",
+        type=Path,
+        metavar="FILE",
+        help="first apply these rules, in place of their earlier runs",
+    )
     add("--dry-run", action="store_true", help="say what would change; record and write nothing")
-    add("--log", type=Path, metavar="FILE", help="also write the change log")
-    add("--report", type=Path, metavar="FILE", help="also write the HTML report")
+    add("--log", type=_file, metavar="FILE", help="also write the change log")
+    add("--report", type=_file, metavar="FILE", help="also write the HTML report")
     add("--format", choices=("csv", "parquet", "xlsx"), help="default: each source's own")
     add("--merge", action="store_true", help="write one file for all the sources")
     add("--distinct", action="store_true", help="keep one of each set of identical rows")
@@ -136,6 +156,19 @@ def _export(command: ArgumentParser) -> None:
         metavar="COLUMN:CLASS=VALUE",
         help="what a second label column holds in rows that change to CLASS; repeatable",
     )
+
+
+def _history(command: ArgumentParser) -> None:
+    _reading(command, title="reading the files")
+    _spoiling(command)
+
+
+def _undo(command: ArgumentParser) -> None:
+    # As text, so that the number 3 can be told from the folder ./3.
+    _reading(command, path_type=str, title="reading the files")
+    _spoiling(command)
+    command.usage = "%(prog)s [options] PATH [PATH ...] [NUMBER]"
+    command.epilog = "NUMBER is one that `ncrt history` shows; by default the last action's."
 
 
 def _experiment(command: ArgumentParser) -> None:
@@ -167,6 +200,8 @@ def build_parser() -> ArgumentParser:
         ("inspect", "show how the files will be read", _inspect),
         ("scan", "judge every label", _scan),
         ("export", "write the table with your decisions applied", _export),
+        ("history", "list the actions so far, numbered", _history),
+        ("undo", "take one action back", _undo),
         ("experiment", "spoil labels on purpose, and compare methods", _experiment),
     ):
         add_options(commands.add_parser(name, help=summary, description=summary))

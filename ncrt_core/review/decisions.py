@@ -60,6 +60,13 @@ class Decided:
         """Another file of the dataset may spell a class differently from the one decided on."""
         return next((c for c, known in enumerate(self.names) if fold(known) == fold(name)), None)
 
+    def same_as(self, other: "Decided") -> bool:
+        return (
+            self.names == other.names
+            and np.array_equal(self.label, other.label)
+            and np.array_equal(self.kind, other.kind)
+        )
+
     def after(self, decisions: Iterable[Decision]) -> "Decided":
         """Oldest first: a row's latest decision is the one that counts."""
         names, label, kind = list(self.names), self.label.copy(), self.kind.copy()

@@ -16,7 +16,7 @@ from ncrt_core.tables.document import Patch
 from ncrt_core.tables.edits import Edits, ExportOptions
 from ncrt_core.tables.formats import WRITERS, open_document
 from ncrt_core.tables.model import LabelledTable, Part
-from ncrt_core.tables.outputs import Output, OutputTable, destinations, plan_outputs
+from ncrt_core.tables.outputs import Output, OutputTable, export_paths, plan_outputs, refuse_sources
 from ncrt_core.tables.packing import Member, compressing, other_entries, tables_in
 from ncrt_core.tables.patches import part_patch, table_patch
 from ncrt_core.tables.signatures import table_suffix, without_compression
@@ -35,14 +35,15 @@ class Exported:
 def write_export(
     data: LabelledTable,
     edits: Edits,
-    dest: Path,
+    dest: Path | str,
     options: ExportOptions = _AS_THEY_CAME,
     protected: Sequence[Path] = (),
 ) -> Exported:
     """`dest` is a file or a folder for one output, and a folder for several."""
     outputs = plan_outputs(data.table, options)
     sources = [source.path for source in data.table.sources]
-    paths = destinations(outputs, Path(dest), [*sources, *map(Path, protected)])
+    paths = export_paths(data, options, dest)
+    refuse_sources(paths, [*sources, *protected])
     patch = table_patch(data, edits, options)
     writer = _Writer(data, patch)
     with ExitStack() as pending:  # no file is put in place until all are written

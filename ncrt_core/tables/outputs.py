@@ -1,5 +1,6 @@
 """Which files an export consists of, and where each goes."""
 
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -18,6 +19,25 @@ from ncrt_core.tables.signatures import (
 )
 
 _SUFFIXES = {"jsonl": ".jsonl", "zeek": ".log"}
+# The formats that a suffix can stand for. Any other table's suffix, such as .txt, promises text.
+_PROMISES = {
+    ".csv": ("csv", "text"),
+    ".arff": ("arff",),
+    ".zip": (),
+    **dict.fromkeys((".tsv", ".tab"), ("text", "zeek")),
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), ("jsonl",)),
+    **{suffix: (kind,) for suffix, kind in BINARY_FORMATS.items()},
+}
+_FORMAT_NAMES = {
+    "csv": "CSV",
+    "text": "delimited text",
+    "zeek": "a Zeek log",
+    "arff": "ARFF",
+    "jsonl": "JSON Lines",
+    "parquet": "Parquet",
+    "xlsx": "an Excel workbook",
+    "html": "HTML",
+}
 
 
 @dataclass(frozen=True)
@@ -59,30 +79,49 @@ def plan_outputs(table: Table, options: ExportOptions) -> list[Output]:
     return _distinct(outputs)
 
 
-def destinations(outputs: Sequence[Output], dest: Path, protected: Sequence[Path]) -> list[Path]:
-    if len(outputs) == 1 and not dest.is_dir():
-        _check_name(outputs[0], dest)
-        paths = [dest]
-    elif not dest.is_dir() and (dest.exists() or is_table_name(dest.name)):
+def export_paths(data: LabelledTable, options: ExportOptions, dest: Path | str) -> list[Path]:
+    """`dest` is a folder if it is one, ends in a separator, or must take several files."""
+    outputs, place = plan_outputs(data.table, options), Path(dest)
+    is_folder = place.is_dir() or str(dest).endswith((os.sep, "/"))
+    if len(outputs) == 1 and not is_folder:
+        _check_file(outputs[0], place)
+        return [place]
+    if place.is_file() or (not is_folder and is_table_name(place.name)):
         raise InputError(
-            f"{dest} names a file, but this export has {len(outputs)} files. "
+            f"{place} names a file, but this export has {len(outputs)} files. "
             "Give a folder, or merge them."
+            if len(outputs) > 1
+            else f"{place} is a file, not a folder. Choose another name."
         )
-    else:
-        paths = [dest / output.name for output in outputs]
+    paths = [place / output.name for output in outputs]
     for path in paths:
-        if not path.parent.resolve().is_relative_to(dest.resolve()) and path != dest:
-            raise InputError(f"{path} lies outside {dest}. Export to another folder.")
-        if path.exists() and any(other.exists() and path.samefile(other) for other in protected):
-            raise InputError(
-                f"{path} is a source, which is never overwritten. Choose another name."
-            )
+        if not path.parent.resolve().is_relative_to(place.resolve()):
+            raise InputError(f"{path} lies outside {place}. Export to another folder.")
     return paths
 
 
-def _check_name(output: Output, dest: Path) -> None:
+def refuse_sources(outputs: Sequence[Path], sources: Sequence[Path]) -> None:
+    present = [source for source in sources if source.is_file()]
+    for output in outputs:
+        if output.exists() and any(map(output.samefile, present)):
+            raise InputError(
+                f"{output} is a source, which is never overwritten. Choose another name."
+            )
+
+
+def check_name(dest: Path, written: str, fix: str) -> None:
     """A name must not promise another kind of file than is written."""
     suffix = table_suffix(dest.name)
+    is_text = written not in BINARY_FORMATS.values()
+    fits = written in _PROMISES[suffix] if suffix in _PROMISES else is_text
+    if suffix in TABLE_SUFFIXES and not fits:
+        raise InputError(
+            f"{dest.name} would hold {_FORMAT_NAMES[written]}, which its name hides. {fix}"
+        )
+
+
+def _check_file(output: Output, dest: Path) -> None:
+    suffix, table = table_suffix(dest.name), output.tables[0]
     if suffix == ".zip":
         return
     if len(output.tables) > 1:
@@ -90,13 +129,10 @@ def _check_name(output: Output, dest: Path) -> None:
             f"{output.name} holds {len(output.tables)} tables, so {dest.name} cannot take it. "
             "Give a name that ends in .zip, or merge them."
         )
-    written = output.tables[0].format
-    is_binary = written in BINARY_FORMATS.values()
-    if suffix in TABLE_SUFFIXES and BINARY_FORMATS.get(suffix) != (written if is_binary else None):
-        raise InputError(
-            f"{dest.name} would hold {written if is_binary else 'text'}, which its name hides. "
-            f"Choose another name, or add --format {BINARY_FORMATS.get(suffix, 'csv')}."
-        )
+    if suffix != table_suffix(table.name):
+        wanted = {".csv": "csv", **BINARY_FORMATS}.get(suffix)
+        convert = f", or add --format {wanted}" if wanted else ""
+        check_name(dest, table.format, f"Name it like {PurePosixPath(table.name).name}{convert}.")
 
 
 def _single(part: Part, wanted: str | None) -> OutputTable:

@@ -15,12 +15,13 @@ from ncrt_core.tables.edits import Edits, ExportOptions, Relabelling, relabel
 from ncrt_core.tables.model import LabelledTable, Part
 from ncrt_core.tables.names import in_quotes, unique_names
 from ncrt_core.tables.second_labels import second_cells
-from ncrt_core.tables.twins import find_twins
+from ncrt_core.tables.twins import twin_sets
 
 
 def table_patch(data: LabelledTable, edits: Edits, options: ExportOptions) -> Patch:
     after = relabel(data, edits)
-    keep = _kept_rows(data, after, options)
+    twins, repeats = surplus_rows(data, after, options)
+    keep = after.kept & ~twins & ~repeats
     seconds = second_cells(data, replace(after, kept=keep), options)
     if seconds.questions:
         question = seconds.questions[0]
@@ -66,16 +67,19 @@ def _examples(column: pd.Series, new: NewCells) -> dict[object, int]:
     }
 
 
-def _kept_rows(data: LabelledTable, after: Relabelling, options: ExportOptions) -> BoolVector:
-    keep = after.kept.copy()
-    if options.distinct or options.drop_twins:
-        sets = find_twins(data.features).of_row
-        if options.drop_twins:
-            keep &= data.held_out | ~np.isin(sets, sets[data.held_out])
-        if options.distinct:
-            rows = pd.DataFrame({"set": sets, "label": after.codes, "side": data.held_out})
-            keep[keep] = ~rows[keep].duplicated().to_numpy()
-    return keep
+def surplus_rows(
+    data: LabelledTable, after: Relabelling, options: ExportOptions
+) -> tuple[BoolVector, BoolVector]:
+    """Among the kept rows, those that `drop_twins` leaves out, and then those of `distinct`."""
+    twins, repeats = np.zeros_like(after.kept), np.zeros_like(after.kept)
+    if options.drop_twins:
+        sets = twin_sets(data)
+        twins = after.kept & ~data.held_out & np.isin(sets, sets[data.held_out])
+    if options.distinct:
+        keep = after.kept & ~twins
+        rows = pd.DataFrame({"set": twin_sets(data), "label": after.codes, "side": data.held_out})
+        repeats[keep] = rows[keep].duplicated().to_numpy()
+    return twins, repeats
 
 
 def _added_columns(data: LabelledTable, added: pd.DataFrame | None) -> dict[str, pa.Array]:

@@ -1,6 +1,7 @@
 """Identical rows, of which flow tables are full."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -22,9 +23,15 @@ def find_twins(rows: FloatMatrix | pd.DataFrame) -> Twins:
     return Twins(np.unique(of_row, return_index=True)[1], of_row)
 
 
+@lru_cache(maxsize=1)
+def twin_sets(data: LabelledTable) -> IntVector:
+    """For each row, its set of rows with the same features."""
+    return find_twins(data.features).of_row
+
+
 def held_out_twins(data: LabelledTable) -> BoolVector:
     """Held-out rows whose features equal a training row's."""
     if not data.held_out.any():
         return np.zeros_like(data.held_out)
-    sets = find_twins(data.features).of_row
+    sets = twin_sets(data)
     return data.held_out & np.isin(sets, sets[~data.held_out])

@@ -16,7 +16,15 @@ from ncrt_core.review.findings import Findings
 from ncrt_core.tables import Choices, LabelledTable
 from ncrt_core.workspace.analysts import Analyst
 from ncrt_core.workspace.datasets import Dataset
-from ncrt_core.workspace.history import UNDO, Act, Action, History, read_history, record, withdraw
+from ncrt_core.workspace.history import (
+    WITHDRAWAL,
+    Act,
+    Action,
+    History,
+    read_history,
+    record,
+    withdraw,
+)
 from ncrt_core.workspace.opening import current_choices, read_dataset
 from ncrt_core.workspace.scans import StoredScan, list_scans, load_findings
 from ncrt_core.workspace.store import Workspace
@@ -125,7 +133,8 @@ class Desk:
                     "undone, so nothing was recorded."
                 )
             for number in sorted(replaced):
-                withdraw(database, self.dataset, self.act(UNDO, "replaced by a new run"), number)
+                act = self.act(WITHDRAWAL, "replaced by a new run")
+                withdraw(database, self.dataset, act, number)
             for act, plan in new:
                 record(database, self.dataset, self.data.table.source_rows, act, plan.decisions)
 

@@ -1,68 +1,37 @@
-"""From the decisions in force to the edits that an export makes. It needs no scan."""
+"""Writing an export where it harms nothing. It needs no scan."""
 
 import shutil
 import tempfile
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
-import numpy as np
-import pandas as pd
-
 from ncrt_core.errors import InputError
-from ncrt_core.methods.triage import Status
-from ncrt_core.pipeline.report import STATUS_WORDS
-from ncrt_core.review.decisions import Kind, spell
-from ncrt_core.tables import Edits, Exported, ExportOptions, export_names, write_export
-from ncrt_core.workspace.datasets import list_datasets
+from ncrt_core.tables import Exported, ExportOptions, export_names, is_table_name, write_export
+from ncrt_core.tables.outputs import refuse_sources
+from ncrt_core.workspace.datasets import find_dataset, list_datasets
 from ncrt_core.workspace.desk import Desk
+from ncrt_core.workspace.export_plan import LEAVE_OUT, ExportPlan, Extras, edits_of, plan_export
 from ncrt_core.workspace.history import has_decisions
+from ncrt_core.workspace.scans import list_scans
 from ncrt_core.workspace.store import FOLDERS, Workspace
 
-LEAVE_OUT = {
-    "dropped": "rows that you dropped",
-    "unsure": "rows that you marked unsure",
-    "suspect": "noisy and hard rows that nobody decided",
-}
+__all__ = ["LEAVE_OUT", "Extras", "edits_of"]
 
 
-@dataclass(frozen=True)
-class Extras:
-    leave_out: tuple[str, ...] = ("dropped",)  # keys of LEAVE_OUT
-    annotate: bool = False  # add the original label, status, confidence and decision
+def export(desk: Desk, dest: Path | str, options: ExportOptions, extras: Extras) -> Exported:
+    return write_planned(plan_export(desk, options, extras), dest)
 
 
-def edits_of(desk: Desk, extras: Extras) -> Edits:
-    """Edits to the source's own labels, so injected noise that nobody mended is exported too."""
-    decided = desk.decided
-    rows = np.flatnonzero(decided.label != desk.unspoiled.labels.codes)
-    leave_out = np.zeros(len(decided.label), dtype=bool)
-    for word, kind in (("dropped", Kind.DROP), ("unsure", Kind.UNSURE)):
-        if word in extras.leave_out:
-            leave_out |= decided.kind == kind
-    if "suspect" in extras.leave_out:
-        suspect = np.isin(desk.status, (Status.NOISY, Status.HARD))
-        leave_out |= suspect & decided.undecided & ~desk.data.held_out
-    return Edits(
-        rows,
-        spell(decided.names, decided.label[rows]).tolist(),
-        leave_out if leave_out.any() else None,
-        _annotations(desk) if extras.annotate else None,
-    )
+def write_planned(plan: ExportPlan, dest: Path | str) -> Exported:
+    desk = plan.desk
+    return write_export(desk.unspoiled, plan.edits, dest, plan.layout, protected_files(desk))
 
 
-def _annotations(desk: Desk) -> pd.DataFrame:
-    added = pd.DataFrame({"ncrt_original_label": desk.data.table.frame[desk.data.label]})
-    if desk.latest_scan:
-        added["ncrt_status"] = spell(STATUS_WORDS, desk.status)
-        added["ncrt_confidence"] = desk.findings.evidence.confidence
-    added["ncrt_decision"] = spell((kind.word for kind in Kind), desk.decided.kind)
-    return added
-
-
-def export(desk: Desk, dest: Path, options: ExportOptions, extras: Extras) -> Exported:
-    return write_export(
-        desk.unspoiled, edits_of(desk, extras), dest, options, protected=desk.dataset.origins
-    )
+def protected_files(desk: Desk) -> list[Path]:
+    """The dataset's own, and those of the tables that its scans learnt from."""
+    learnt = {scan.settings.like for scan in list_scans(desk.workspace, desk.dataset)}
+    teachers = [find_dataset(desk.workspace, like) for like in learnt if like]
+    return [path for dataset in (desk.dataset, *teachers) if dataset for path in dataset.origins]
 
 
 def export_download(desk: Desk, options: ExportOptions, extras: Extras) -> bytes:
@@ -87,15 +56,33 @@ def download_name(desk: Desk, options: ExportOptions) -> str:
     return f"{stem}-corrected{dot}{suffixes}"
 
 
-def refuse_overwriting(workspace: Workspace, outputs: list[Path], inputs: list[Path]) -> None:
+def refuse_overwriting(
+    workspace: Workspace, outputs: Sequence[Path], inputs: Sequence[Path]
+) -> None:
+    """`inputs` are files, and folders of tables, to which no table may be added."""
+    refuse_sources(outputs, inputs)
     own = [workspace.folder / name for name in (*FOLDERS, "workspace.sqlite")]
-    for place, output in enumerate(outputs):
-        if output.exists() and any(map(output.samefile, inputs)):
-            raise InputError(f"{output} is a source, which is never overwritten. Choose another.")
+    folders, taken = [path for path in inputs if path.is_dir()], set()
+    for output in outputs:
         if any(map(output.resolve().is_relative_to, own)):
             raise InputError(f"{output} is part of the workspace. Choose another place.")
-        if output.resolve() in map(Path.resolve, outputs[:place]):
+        if folder := next((f for f in folders if _would_be_read(output, f)), None):
+            raise InputError(
+                f"{output} lies inside {folder}/, so it would be read as part of that table next "
+                "time. Write it outside that folder."
+            )
+        if output.resolve() in taken:
             raise InputError(f"{output} is named for two outputs. Give each its own name.")
+        taken.add(output.resolve())
+
+
+def _would_be_read(output: Path, folder: Path) -> bool:
+    """The output may be a link, and then it has two places."""
+    root = folder.resolve()
+    return any(
+        place.is_relative_to(root) and is_table_name(place.relative_to(root).as_posix())
+        for place in (output.resolve(), output.parent.resolve() / output.name)
+    )
 
 
 def stranded_files(desk: Desk) -> list[str]:

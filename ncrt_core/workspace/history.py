@@ -17,7 +17,7 @@ from ncrt_core.workspace.analysts import Analyst
 from ncrt_core.workspace.datasets import Dataset
 from ncrt_core.workspace.store import Workspace, new_id, now, to_json
 
-UNDO, REDO = "undo", "redo"
+UNDO, REDO, WITHDRAWAL = "undo", "redo", "withdrawal"
 RULE, ACCEPT_ALL = "rule", "accept all"
 BULK = ("group", "selection", RULE, ACCEPT_ALL)
 _ADD_DECISION = "INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?)"
@@ -29,7 +29,7 @@ class Act:
 
     who: str
     analyst: str  # `Analyst.id`
-    how: str  # row, group, selection, rule, accept all, spot check, import, settle, undo or redo
+    how: str  # row, spot check, import, settle, one of BULK, undo, redo or withdrawal
     about: str = ""  # the group's description, the rule's name, and the like
     scan: str | None = None
     thresholds: Thresholds | None = None
@@ -45,7 +45,7 @@ class Action:
     number: int
     act: Act
     decisions: tuple[Decision, ...]  # rows are positions in the dataset
-    target: int | None  # for an undo or a redo, the number of the action meant
+    target: int | None  # for an undo, a redo or a withdrawal, the number of the action meant
     undone: bool = False
 
     @property
@@ -204,10 +204,11 @@ def _read_history(
         )
         SELECT * FROM actions LEFT JOIN own ON own.action = number
         WHERE coalesce(target, number) IN (SELECT action FROM own) AND number <= ?
-            AND (scope IS NOT NULL OR number NOT IN (SELECT action FROM decisions))
+            AND (scope IS NOT NULL OR how != ?)
         ORDER BY number, place""",
         to_json(scopes),
         last,
+        WITHDRAWAL,
     )
     entries = {n: list(parts) for n, parts in groupby(rows, key=lambda row: row["number"])}
     undone, withdrawn = _replay_undos(entries)
@@ -236,13 +237,13 @@ def _replay_undos(entries: dict[int, list[sqlite3.Row]]) -> tuple[set[int], dict
     withdrawn: dict[int, set[str]] = {}
     for parts in entries.values():
         how, target = parts[0]["how"], parts[0]["target"]
-        if how == UNDO and parts[0]["scope"]:
+        if how == WITHDRAWAL:
             withdrawn.setdefault(target, set()).update(part["scope"] for part in parts)
         elif how == UNDO:
             undone.add(target)
-        elif target in undone:
+        elif how == REDO and target in undone:
             undone.remove(target)
-        else:
+        elif how == REDO:
             withdrawn.pop(target, None)
     return undone, withdrawn
 

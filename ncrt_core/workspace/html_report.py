@@ -1,5 +1,6 @@
 """A record of the review in one HTML file, which loads nothing and runs nothing."""
 
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
@@ -7,12 +8,15 @@ import jinja2
 import numpy as np
 import pandas as pd
 
+from ncrt_core.arrays import IntVector
 from ncrt_core.pipeline.report import STATUS_WORDS
-from ncrt_core.review.bulk import count_changes
 from ncrt_core.review.cells import counted, listed
 from ncrt_core.review.decisions import SETS_LABEL, Kind
+from ncrt_core.tables import ExportOptions
 from ncrt_core.workspace.desk import Desk
-from ncrt_core.workspace.history import Action
+from ncrt_core.workspace.export_plan import ExportPlan, Extras, plan_export
+from ncrt_core.workspace.history import RULE, Action
+from ncrt_core.workspace.provenance import held_out_changes, origins, remarks
 from ncrt_core.workspace.rulebook import saved_rules
 from ncrt_core.workspace.spot_checks import latest_spot_check
 from ncrt_core.workspace.store import now
@@ -21,37 +25,35 @@ TEMPLATE = Path(__file__).with_name("report.html")
 
 
 def class_balance(desk: Desk) -> pd.DataFrame:
-    """Each class's rows before and after the decisions."""
-    decided = desk.decided
-    moved, size = decided.label != decided.original, len(decided.names)
-
-    def count(codes: np.ndarray) -> np.ndarray:
-        return np.bincount(codes + 1, minlength=size + 1)[1:]
-
-    return pd.DataFrame(
-        {
-            "class": decided.names,
-            "before": count(decided.original),
-            "lost": count(decided.original[moved]),
-            "gained": count(decided.label[moved]),
-            "after": count(decided.label),
-            "dropped": count(decided.label[decided.kind == Kind.DROP]),
-        }
-    ).sort_values(["lost", "gained", "before"], ascending=False)
+    return plan_export(desk, ExportOptions(), Extras()).balance
 
 
 def action_words(action: Action) -> str:
     """Such as "accept as DoS, 1,330 rows"."""
     kinds = dict.fromkeys(decision.kind.word for decision in action.decisions)
     labels = dict.fromkeys(str(d.label) for d in action.decisions if d.kind in SETS_LABEL)
-    rows = sum(len(decision.rows) for decision in action.decisions)
+    rows = action.rows
     extent = f"row {action.decisions[0].rows[0]}" if rows == 1 else counted(rows, "row")
     return f"{listed(list(kinds))}{' as ' * bool(labels)}{listed(list(labels), most=3)}, {extent}"
 
 
-def html_report(desk: Desk) -> str:
-    decided, scan = desk.decided, desk.latest_scan
-    kinds = np.bincount(decided.kind, minlength=len(Kind))
+def _tally(desk: Desk, head: str, words: Sequence[str], codes: IntVector) -> pd.DataFrame:
+    """How many rows have each code, with held-out rows counted apart."""
+    held_out = desk.data.held_out
+    sides = {"training rows": ~held_out, "held-out rows": held_out}
+    counts = pd.DataFrame(
+        {
+            side: np.bincount(codes[rows], minlength=len(words))
+            for side, rows in (sides if held_out.any() else {"rows": ~held_out}).items()
+        },
+        index=pd.Index(words, name=head),
+    )
+    return counts[counts.any(axis=1)].reset_index()
+
+
+def html_report(desk: Desk, plan: ExportPlan | None = None) -> str:
+    """Of the export that `plan` describes; by default of one with no options."""
+    plan, scan = plan or plan_export(desk, ExportOptions(), Extras()), desk.latest_scan
     template = jinja2.Template(
         TEMPLATE.read_text(encoding="utf-8"), autoescape=True, undefined=jinja2.StrictUndefined
     )
@@ -64,12 +66,14 @@ def html_report(desk: Desk) -> str:
         data=desk.data,
         choices=desk.choices,
         scan=scan,
-        statuses=scan and zip(STATUS_WORDS, np.bincount(desk.status), strict=False),
-        kinds=[(kind.word, kinds[kind]) for kind in Kind if kinds[kind]],
+        statuses=scan and _tally(desk, "status", STATUS_WORDS, desk.status),
+        kinds=_tally(desk, "decision", [kind.word for kind in Kind], desk.decided.kind),
         analysts=sorted({action.act.who for action in standing}),
-        balance=class_balance(desk).to_numpy(),
-        changes=count_changes(decided.names, decided.original, decided.label).to_numpy(),
-        applied=[(a.act, action_words(a)) for a in standing if a.act.how == "rule"],
+        plan=plan,
+        remarks=remarks(plan),
+        origins=origins(plan),
+        held_out_changes=held_out_changes(plan),
+        applied=[(a.act, action_words(a)) for a in standing if a.act.how == RULE],
         rules=saved_rules(desk),
         spot_check=latest_spot_check(desk),
     )

@@ -3,11 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from ncrt_core.arrays import UNLABELLED, BoolVector
 from ncrt_core.review.bulk import Plan
-from ncrt_core.review.decisions import Decided, Decision
+from ncrt_core.review.decisions import Decision
 from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.history import ACCEPT_ALL, Act, Action
 
@@ -31,20 +29,12 @@ def plan_runs(
             action.number
             for action in run.earlier
             if action.act.about == run.act.about
-            and _alike(desk.decided.after(action.decisions), after)
+            and desk.decided.after(action.decisions).same_as(after)
         )
         # Overriding takes a new action, since the later decision is the one that counts.
         repeats = None if override else next(same, None)
         yield desk, replace(plan, replaces=tuple(a.number for a in run.earlier), repeats=repeats)
         desk = replace(desk, decided=after)
-
-
-def _alike(one: Decided, other: Decided) -> bool:
-    return (
-        one.names == other.names
-        and np.array_equal(one.label, other.label)
-        and np.array_equal(one.kind, other.kind)
-    )
 
 
 def accepting(desk: Desk, rows: BoolVector, *, unlabelled: bool) -> Run:
