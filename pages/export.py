@@ -3,32 +3,25 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
+import pandas as pd
 import streamlit as st
 
-from ncrt_core.methods.triage import Status
-from ncrt_core.review.bulk import count_changes
 from ncrt_core.review.cells import counted
-from ncrt_core.review.decisions import Kind
-from ncrt_core.tables import Edits, ExportOptions, open_questions, suggests_merge, write_sheet
+from ncrt_core.tables import ExportOptions, open_questions, suggests_merge, write_sheet
 from ncrt_core.workspace.change_log import change_log
-from ncrt_core.workspace.conflicts import disputed_rows
 from ncrt_core.workspace.desk import Desk
-from ncrt_core.workspace.exporting import (
-    LEAVE_OUT,
-    Extras,
-    download_name,
-    edits_of,
-    stranded_files,
-    write_download,
-)
-from ncrt_core.workspace.html_report import class_balance, html_report
+from ncrt_core.workspace.export_plan import LEAVE_OUT, TWINS, ExportPlan, Extras, plan_export
+from ncrt_core.workspace.exporting import download_name, write_download
+from ncrt_core.workspace.html_report import html_report
+from ncrt_core.workspace.provenance import held_out_changes, origins, remarks
+from ncrt_core.workspace.stranded import stranded_files, stranded_label_notes
 from pages.widgets.benefit_view import show_benefit
 from pages.widgets.bulk import show_changes
 from pages.widgets.downloads import download_button
 from pages.widgets.session import open_current_desk, show_heading
 from pages.widgets.text import show_text
 
+HELD_OUT_SHOWN = 1000
 FORMATS: dict[Any, str] = {
     None: "As it came",
     "csv": "CSV",
@@ -37,120 +30,130 @@ FORMATS: dict[Any, str] = {
 }
 
 
-def show_effect(desk: Desk) -> None:
-    decided = desk.decided
-    changes = count_changes(decided.names, decided.original, decided.label)
-    kinds = np.bincount(decided.kind, minlength=len(Kind))
+def show_counts(frame: pd.DataFrame) -> None:
+    frame = frame.rename(columns=str.capitalize)
+    counts = frame.select_dtypes("number").columns.drop("Row", errors="ignore")
+    formats = {name: st.column_config.NumberColumn(format="localized") for name in counts}
+    st.dataframe(frame, hide_index=True, row_height=30, column_config=formats)
+
+
+def show_effect(plan: ExportPlan) -> None:
+    desk = plan.desk
     figures = {
-        "Labels changed": int(changes["rows"].sum()),
-        "Rows decided": len(decided.kind) - kinds[Kind.UNDECIDED],
-        "Unsure": kinds[Kind.UNSURE],
-        "Dropped": kinds[Kind.DROP],
+        "Rows written": plan.rows,
+        "Labels changed": plan.changed.sum(),
+        "Rows left out": (~plan.written).sum(),
+        "Rows decided": (~desk.decided.undecided).sum(),
     }
     st.subheader("What will change", anchor=False)
     for column, (name, figure) in zip(st.columns(len(figures)), figures.items(), strict=True):
         column.metric(name, f"{figure:,}")
-    if desk.latest_scan and (
-        left := int((decided.undecided & (desk.status == Status.NOISY)).sum())
-    ):
-        show_text(
-            f"{counted(left, 'noisy row')} undecided: a proposal alone changes nothing.", "info"
-        )
-    if disputed := disputed_rows(desk):
-        show_text(
-            f"{counted(disputed, 'row')} in conflict will take the later decision, unless you "
-            "settle it under Review → Conflicts.",
-            "warning",
-        )
-    if desk.dataset.noise:
-        show_text("The export keeps the injected noise, except where you corrected it.", "warning")
-    for name in stranded_files(desk):
+    for remark in remarks(plan):
+        show_text(remark.text, remark.tone)
+    for name in stranded_files(desk.workspace, desk.dataset):
         show_text(
             f"{name} has changed since it was reviewed. Those decisions stay with the earlier "
             "version, which is under “Opened before” on the Data page.",
             "warning",
         )
-    if changes.empty:
+    for note in stranded_label_notes(desk.workspace, desk.dataset):
+        show_text(note, "warning")
+    if plan.changed.any() or plan.left_out:
+        show_counts(plan.balance)
+    if plan.changed.any():
+        show_changes(plan.changes)
+    else:
         st.page_link(
             "pages/review.py",
             label="No label changes yet: go to Review",
             icon=":material/arrow_back:",
         )
-        return
-    balance = class_balance(desk).rename(columns=str.capitalize)
-    counts = {
-        name: st.column_config.NumberColumn(format="localized") for name in balance.columns[1:]
-    }
-    st.dataframe(balance, hide_index=True, row_height=30, column_config=counts)
-    show_changes(changes)
+
+
+def show_origins(plan: ExportPlan) -> None:
+    if not (actions := origins(plan)).empty:
+        st.subheader("Where the changes come from", anchor=False)
+        show_counts(actions)
+    if not (changes := held_out_changes(plan)).empty:
+        st.subheader("Held-out rows that change", anchor=False)
+        show_counts(changes.head(HELD_OUT_SHOWN))
+        if len(changes) > HELD_OUT_SHOWN:
+            st.caption(f"The first {HELD_OUT_SHOWN:,}. The change log has them all.")
+
+
+def kept(desk: Desk, *names: str) -> dict[str, Any]:
+    """A widget's value that outlasts a visit to another page."""
+    return {"key": repr(("export", desk.dataset.id, *names)), "persist_state": "session"}
 
 
 def choose_options(desk: Desk) -> tuple[ExportOptions, Extras]:
-    kind = st.selectbox("Format", FORMATS, format_func=FORMATS.__getitem__)
-    merge = len(desk.data.table.parts) > 1 and st.checkbox("Merge into one file")
+    def tick(label: str, default: bool = False) -> bool:
+        return st.checkbox(label, default, **kept(desk, label))
+
+    kind = st.selectbox("Format", FORMATS, format_func=FORMATS.__getitem__, **kept(desk, "format"))
+    merge = len(desk.data.table.parts) > 1 and tick("Merge into one file")
     with st.expander("Leave rows out, or add columns"):
         leave_out = tuple(
             word
             for word, rows in LEAVE_OUT.items()
             if (word != "suspect" or desk.latest_scan)
-            and st.checkbox(f"Leave out {rows}", word in Extras.leave_out)
+            and tick(f"Leave out {rows}", word in Extras.leave_out)
         )
-        distinct = st.checkbox("Keep one of each set of identical rows")
-        twins = desk.data.held_out.any() and st.checkbox(
-            "Leave out training rows with a held-out twin"
-        )
-        annotate = st.checkbox("Add the original label, status, confidence and decision")
-    return ExportOptions(kind, merge, distinct, bool(twins)), Extras(leave_out, annotate)
+        distinct = tick("Keep one of each set of identical rows")
+        twins = bool(desk.data.held_out.any()) and tick(f"Leave out {TWINS}")
+        annotate = tick("Add the original label, status, confidence and decision")
+    return ExportOptions(kind, merge, distinct, twins), Extras(leave_out, annotate)
 
 
-def ask_second_labels(desk: Desk, edits: Edits, options: ExportOptions) -> ExportOptions | None:
+def ask_second_labels(plan: ExportPlan) -> ExportPlan | None:
     """None until every question has its answer."""
-    questions, answers = open_questions(desk.unspoiled, edits, options), {}
+    desk, answers = plan.desk, {}
+    questions = open_questions(desk.unspoiled, plan.relabelled, plan.layout)
     for question in questions:
+        about = question.column, question.label
         show_text(
             f"What should “{question.column}” hold in the {counted(question.rows, 'row')} that "
             f"will become “{question.label}”?",
             "warning",
         )
-        answer = st.selectbox(
+        left, right = st.columns(2)
+        typed = right.text_input("Or another", **kept(desk, "typed", *about)).strip()
+        picked = left.selectbox(
             "Its value",
             question.seen,
             index=None,
             format_func=lambda text: text or "(unset)",
-            accept_new_options=True,
-            label_visibility="collapsed",
-            key=f"second {desk.dataset.id} {question.column} {question.label}",
-            persist_state="session",
+            disabled=bool(typed),
+            **kept(desk, "picked", *about),
         )
-        if answer is not None:
-            answers[question.column, question.label] = answer
-    return replace(options, second_labels=answers) if len(answers) == len(questions) else None
+        if (answer := typed or picked) is not None:
+            answers[about] = answer
+    if len(answers) < len(questions):
+        return None
+    return replace(plan, options=replace(plan.options, second_labels=answers))
 
 
-def offer_downloads(desk: Desk) -> None:
-    st.subheader("Take it with you", anchor=False)
-    chosen, extras = choose_options(desk)
-    edits = edits_of(desk, extras)
-    if not chosen.merge and suggests_merge(desk.unspoiled, edits):
+def offer_downloads(plan: ExportPlan) -> None:
+    desk = plan.desk
+    if not plan.options.merge and suggests_merge(desk.unspoiled, plan.relabelled):
         show_text("A file that held one class will now hold several. Consider merging.", "info")
-    options = ask_second_labels(desk, edits, chosen)
-    latest = desk.refreshed  # a colleague may decide more before the file is written
+    answered = ask_second_labels(plan)
     download_button(
         "Download the corrected table",
-        download_name(desk, chosen),
-        lambda path: write_download(latest(), options or chosen, extras, path.parent).replace(path),
+        download_name(desk, plan.options),
+        lambda path: write_download(answered or plan, path.parent).replace(path),
         key="table",
         type="primary",
-        disabled=options is None,
+        disabled=answered is None,
         width="stretch",
     )
-    st.caption("Only your decisions are applied. The source is never overwritten.")
+    st.caption("Only decisions are applied. The source is never overwritten.")
     log, report = st.columns(2)
     with log:
         download_button(
             "Change log",
             "change-log.csv",
-            lambda path: write_sheet(change_log(latest()), path),
+            lambda path: write_sheet(change_log(desk), path),
             help="Every decision, row by row. A colleague can import it under Review → History.",
             width="stretch",
         )
@@ -158,7 +161,7 @@ def offer_downloads(desk: Desk) -> None:
         download_button(
             "Report",
             "label-review.html",
-            lambda path: path.write_text(html_report(latest()), encoding="utf-8"),
+            lambda path: path.write_text(html_report(desk, plan), encoding="utf-8"),
             help="One HTML file: checksums, method, changes, rules and the spot check.",
             width="stretch",
         )
@@ -167,10 +170,12 @@ def offer_downloads(desk: Desk) -> None:
 desk = open_current_desk()
 show_heading(desk)
 effect, downloads = st.columns([3, 2], gap="medium")
+with downloads.container(border=True):
+    st.subheader("Take it with you", anchor=False)
+    plan = plan_export(desk, *choose_options(desk))
+    offer_downloads(plan)
 with effect:
-    show_effect(desk)
-with downloads:
-    with st.container(border=True):
-        offer_downloads(desk)
-    with st.container(border=True):
-        show_benefit(desk)
+    show_effect(plan)
+    show_origins(plan)
+with downloads.container(border=True):
+    show_benefit(desk)

@@ -21,7 +21,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except EXPECTED_ERRORS as error:
         from ncrt_core.cli.terminal import tell
 
-        tell(f"ncrt: {explain(error)}")
+        tell(f"ncrt: {explain(error, command_line=True)}")
         return 2
     except KeyboardInterrupt:
         return 130

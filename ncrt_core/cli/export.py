@@ -28,13 +28,14 @@ from ncrt_core.workspace.export_plan import ExportPlan, Extras, plan_export
 from ncrt_core.workspace.exporting import (
     protected_files,
     refuse_overwriting,
-    stranded_files,
     write_planned,
 )
 from ncrt_core.workspace.html_report import html_report
-from ncrt_core.workspace.opening import open_dataset
+from ncrt_core.workspace.opening import identify_dataset, store_dataset
 from ncrt_core.workspace.provenance import origins, remarks
+from ncrt_core.workspace.scans import list_scans
 from ncrt_core.workspace.store import open_workspace
+from ncrt_core.workspace.stranded import require_clear_label, stranded_files, stranded_label_notes
 
 
 def run(options: Namespace) -> None:
@@ -46,10 +47,13 @@ def run(options: Namespace) -> None:
     extras = Extras(named if "none" in named else named + Extras.leave_out, options.annotate)
     sources = find_sources(options.paths)
     workspace = open_workspace(options.workspace)
-    dataset = open_dataset(workspace, sources, choices_from(options, workspace, sources), noise)
-    desk = open_desk(workspace, dataset)
+    choices = choices_from(options, workspace, sources)
+    dataset = identify_dataset(workspace, sources, choices, noise)
+    if options.label is None:
+        require_clear_label(workspace, dataset)
+    desk = open_desk(workspace, dataset, choices=replace(choices, label=dataset.label))
     _check_outputs(desk, options, layout, [source.path for source in sources])
-    _check_unchanged(desk, starting_afresh=bool(rules or desk.latest_scan))
+    _check_unchanged(desk, starting_afresh=bool(rules or list_scans(workspace, desk.dataset)))
     steps = plan_steps(desk, rules, noisy=options.accept_all, unlabelled=options.accept_unlabelled)
     plan = plan_export(steps.supposed, layout, extras)
     if not options.dry_run:
@@ -92,7 +96,7 @@ def _check_outputs(
 
 
 def _check_unchanged(desk: Desk, *, starting_afresh: bool) -> None:
-    if stranded := stranded_files(desk):
+    if stranded := stranded_files(desk.workspace, desk.dataset):
         cause = f"{listed(stranded)} has changed since it was reviewed, so those decisions"
         if not starting_afresh:
             raise InputError(
@@ -100,11 +104,14 @@ def _check_unchanged(desk: Desk, *, starting_afresh: bool) -> None:
                 '("Opened before"), or scan this one.'
             )
         tell(f"{cause} are not applied.")
+    for note in stranded_label_notes(desk.workspace, desk.dataset):
+        tell(note)
 
 
 def _carry_out(steps: Steps, plan: ExportPlan, options: Namespace) -> tuple[Steps, ExportPlan]:
     """Nothing is recorded until the export is known to work."""
     write_planned(plan, options.out)
+    store_dataset(steps.desk.workspace, steps.desk.dataset, steps.desk.choices)
     if steps.planned:
         steps = steps.record()
         desk = steps.desk.caught_up()

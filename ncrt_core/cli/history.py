@@ -1,6 +1,7 @@
 """`ncrt history`: the actions so far, numbered."""
 
 from argparse import Namespace
+from dataclasses import replace
 
 from ncrt_core.cli.reading import choices_from, noise_from
 from ncrt_core.cli.terminal import say, say_table
@@ -9,7 +10,7 @@ from ncrt_core.tables import find_sources
 from ncrt_core.workspace.desk import Desk, open_desk
 from ncrt_core.workspace.history import Action
 from ncrt_core.workspace.html_report import action_words
-from ncrt_core.workspace.opening import open_dataset
+from ncrt_core.workspace.opening import identify_dataset
 from ncrt_core.workspace.store import open_workspace
 
 
@@ -24,12 +25,15 @@ def run(options: Namespace) -> None:
 def look_up(options: Namespace) -> Desk:
     sources, workspace = find_sources(options.paths), open_workspace(options.workspace)
     choices = choices_from(options, workspace, sources)
-    return open_desk(workspace, open_dataset(workspace, sources, choices, noise_from(options)))
+    dataset = identify_dataset(workspace, sources, choices, noise_from(options))
+    return open_desk(workspace, dataset, choices=replace(choices, label=dataset.label))
 
 
 def action_line(action: Action, spared: int = 0) -> tuple[int | str, ...]:
     act = action.act
-    what = action_words(action) if action.decisions else f"of #{action.target}"
+    what = (
+        action_words(action) if action.decisions else f"of #{action.target}" * bool(action.target)
+    )
     what += f" ({act.about})" * bool(act.about)
     what += " [undone]" * action.undone
     what += f" [not applied to {counted(spared, 'held-out row')}]" * bool(spared)

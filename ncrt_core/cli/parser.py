@@ -43,9 +43,16 @@ def _reading(
         "--holdout",
         action="append",
         metavar="FILE|COL=VALUE",
-        help="a test split: scored, but never learned from or changed in bulk; repeatable",
+        help="a test split: scored, but never learned from or changed in bulk; repeatable; "
+        "default: what names call test",
     )
-    add("--no-holdout", dest="holdout", action="store_const", const=[], help="hold nothing out")
+    add(
+        "--no-holdout",
+        dest="holdout",
+        action="store_const",
+        const=[],
+        help="hold nothing out, even where names say train and test",
+    )
     add(
         "--grouping",
         choices=("detailed", "family", "binary"),

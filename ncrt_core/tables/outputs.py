@@ -116,7 +116,7 @@ def check_name(dest: Path, written: str, fix: str) -> None:
     fits = written in _PROMISES[suffix] if suffix in _PROMISES else is_text
     if suffix in TABLE_SUFFIXES and not fits:
         raise InputError(
-            f"{dest.name} would hold {_FORMAT_NAMES[written]}, which its name hides. {fix}"
+            f"{dest.name} would hold {_FORMAT_NAMES[written]}, which its name hides.", command=fix
         )
 
 

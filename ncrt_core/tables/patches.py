@@ -27,8 +27,10 @@ def table_patch(data: LabelledTable, edits: Edits, options: ExportOptions) -> Pa
         question = seconds.questions[0]
         raise InputError(
             f'"{question.column}" would contradict the rows that change to "{question.label}" '
-            f"({question.rows:,}). Say what it should hold with --second-label "
-            f'"{question.column}:{question.label}=VALUE"; it has {in_quotes(question.seen)}.'
+            f"({question.rows:,}).",
+            command="Say what it should hold with --second-label "
+            f'"{question.column}:{question.label}=VALUE"; it has {in_quotes(question.seen)}.',
+            dashboard="Say on the Export page what it should hold.",
         )
     rows = np.flatnonzero(after.changed & keep)
     labels = NewCells(rows, [after.values[code] for code in after.codes[rows].tolist()])

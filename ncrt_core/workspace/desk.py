@@ -15,6 +15,7 @@ from ncrt_core.review.decisions import Decided, Decision, Kind, apply_decisions
 from ncrt_core.review.findings import Findings
 from ncrt_core.tables import Choices, LabelledTable
 from ncrt_core.workspace.analysts import Analyst
+from ncrt_core.workspace.choices import holdout_is_strict
 from ncrt_core.workspace.datasets import Dataset
 from ncrt_core.workspace.history import (
     WITHDRAWAL,
@@ -26,7 +27,8 @@ from ncrt_core.workspace.history import (
     withdraw,
 )
 from ncrt_core.workspace.opening import current_choices, read_dataset
-from ncrt_core.workspace.scans import StoredScan, list_scans, load_findings
+from ncrt_core.workspace.scan_fit import fitting_scan, no_scan_error
+from ncrt_core.workspace.scans import StoredScan, load_findings
 from ncrt_core.workspace.store import Workspace
 
 Step = tuple[Act, Plan]
@@ -40,8 +42,9 @@ class Overtaken(InputError):
 
 
 @lru_cache(maxsize=4)
-def _in_force(data: LabelledTable, log: History) -> tuple[History, Decided]:
-    return log, apply_decisions(data.labels, log.in_force())
+def _in_force(data: LabelledTable, log: History, spares: bool) -> tuple[History, Decided]:
+    history = replace(log, held_out=data.held_out) if spares else log
+    return history, apply_decisions(data.labels, history.in_force())
 
 
 def _replaced(steps: Sequence[Step]) -> set[int]:
@@ -63,13 +66,13 @@ class Desk:
     data: LabelledTable
     history: History
     decided: Decided
-    latest_scan: StoredScan | None
+    latest_scan: StoredScan | None  # of those that were made under `choices`
     analyst: Analyst
 
     @property
     def scan(self) -> StoredScan:
         if self.latest_scan is None:
-            raise InputError(f"{self.dataset.title} has not been scanned. Run `ncrt scan` first.")
+            raise no_scan_error(self.workspace, self.dataset, self.choices)
         return self.latest_scan
 
     @property
@@ -93,7 +96,7 @@ class Desk:
         """Known only where noise was injected."""
         if self.dataset.noise is None:
             return None
-        truth = read_dataset(self.workspace, self.dataset.unspoiled, self.scan.settings.choices)
+        truth = self.unspoiled
         return find_errors(self.findings, truth.families.classes_of(truth.labels.codes))
 
     def act(self, how: str, about: str = "") -> Act:
@@ -105,14 +108,14 @@ class Desk:
 
     def caught_up(self) -> "Desk":
         """With what has been recorded since, but the same options and scan."""
-        log = read_history(self.workspace, self.dataset, self.data.table.source_rows)
-        history, decided = _in_force(self.data, log)
+        log = read_history(self.workspace, self.dataset, self.data.table.places)
+        history, decided = _in_force(self.data, log, self.history.held_out is not None)
         return replace(self, history=history, decided=decided)
 
     def record(self, act: Act, decisions: tuple[Decision, ...]) -> None:
         """Whatever has been decided meanwhile. A plan goes through `apply`."""
         with self.workspace.writing() as database:
-            record(database, self.dataset, self.data.table.source_rows, act, decisions)
+            record(database, self.dataset, self.data.table.places, act, decisions)
 
     def apply(self, steps: Sequence[Step]) -> None:
         """Record plans that were made on this snapshot: all of them, or else none."""
@@ -136,7 +139,7 @@ class Desk:
                 act = self.act(WITHDRAWAL, "replaced by a new run")
                 withdraw(database, self.dataset, act, number)
             for act, plan in new:
-                record(database, self.dataset, self.data.table.source_rows, act, plan.decisions)
+                record(database, self.dataset, self.data.table.places, act, plan.decisions)
 
     def plan(self, wanted: list[Decision], *, override: bool = False) -> Plan:
         return plan_bulk(wanted, self.decided, self.data.held_out, override=override)
@@ -165,9 +168,15 @@ class Desk:
         )
 
 
-def open_desk(workspace: Workspace, dataset: Dataset, analyst: Analyst | None = None) -> Desk:
-    choices = current_choices(workspace, dataset)
+def open_desk(
+    workspace: Workspace,
+    dataset: Dataset,
+    analyst: Analyst | None = None,
+    choices: Choices | None = None,
+) -> Desk:
+    choices = choices or current_choices(workspace, dataset)
     data = read_dataset(workspace, dataset, choices)
-    history, decided = _in_force(data, read_history(workspace, dataset, data.table.source_rows))
-    latest = next(iter(list_scans(workspace, dataset)), None)
+    spares = bool(data.held_out.any()) and holdout_is_strict(workspace, dataset.files, choices)
+    history, decided = _in_force(data, read_history(workspace, dataset, data.table.places), spares)
+    latest = fitting_scan(workspace, dataset, choices)
     return Desk(workspace, dataset, choices, data, history, decided, latest, analyst or Analyst())

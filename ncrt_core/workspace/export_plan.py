@@ -120,10 +120,6 @@ def plan_export(desk: Desk, options: ExportOptions, extras: Extras) -> ExportPla
     return ExportPlan(desk, options, extras, edits, ~gone, left_out)
 
 
-def edits_of(desk: Desk, extras: Extras) -> Edits:
-    return plan_export(desk, ExportOptions(), extras).edits
-
-
 def _rows_that_are(desk: Desk, word: str) -> BoolVector:
     if word == "suspect":
         doubted = np.isin(desk.status, (Status.NOISY, Status.HARD))

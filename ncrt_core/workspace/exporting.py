@@ -1,21 +1,19 @@
 """Writing an export where it harms nothing. It needs no scan."""
 
 import shutil
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
 from ncrt_core.errors import InputError
 from ncrt_core.tables import Exported, ExportOptions, export_names, is_table_name, write_export
 from ncrt_core.tables.outputs import refuse_sources
-from ncrt_core.workspace.datasets import find_dataset, list_datasets
+from ncrt_core.tables.sources import WORKSPACE_DATABASE
+from ncrt_core.workspace import stranded
+from ncrt_core.workspace.datasets import find_dataset
 from ncrt_core.workspace.desk import Desk
-from ncrt_core.workspace.export_plan import LEAVE_OUT, ExportPlan, Extras, edits_of, plan_export
-from ncrt_core.workspace.history import has_decisions
+from ncrt_core.workspace.export_plan import ExportPlan, Extras, plan_export
 from ncrt_core.workspace.scans import list_scans
 from ncrt_core.workspace.store import FOLDERS, Workspace
-
-__all__ = ["LEAVE_OUT", "Extras", "edits_of"]
 
 
 def export(desk: Desk, dest: Path | str, options: ExportOptions, extras: Extras) -> Exported:
@@ -34,16 +32,11 @@ def protected_files(desk: Desk) -> list[Path]:
     return [path for dataset in (desk.dataset, *teachers) if dataset for path in dataset.origins]
 
 
-def export_download(desk: Desk, options: ExportOptions, extras: Extras) -> bytes:
-    with tempfile.TemporaryDirectory() as scratch:
-        return write_download(desk, options, extras, Path(scratch)).read_bytes()
-
-
-def write_download(desk: Desk, options: ExportOptions, extras: Extras, scratch: Path) -> Path:
+def write_download(plan: ExportPlan, scratch: Path) -> Path:
     """The one file, or a zip of the several, written inside the empty folder `scratch`."""
     folder = scratch / "export"
     folder.mkdir()
-    paths = export(desk, folder, options, extras).paths
+    paths = write_planned(plan, folder).paths
     return paths[0] if len(paths) == 1 else Path(shutil.make_archive(str(folder), "zip", folder))
 
 
@@ -61,7 +54,7 @@ def refuse_overwriting(
 ) -> None:
     """`inputs` are files, and folders of tables, to which no table may be added."""
     refuse_sources(outputs, inputs)
-    own = [workspace.folder / name for name in (*FOLDERS, "workspace.sqlite")]
+    own = [workspace.folder / name for name in (*FOLDERS, WORKSPACE_DATABASE)]
     folders, taken = [path for path in inputs if path.is_dir()], set()
     for output in outputs:
         if any(map(output.resolve().is_relative_to, own)):
@@ -86,20 +79,4 @@ def _would_be_read(output: Path, folder: Path) -> bool:
 
 
 def stranded_files(desk: Desk) -> list[str]:
-    """Files that were reviewed, and have since changed on disk: those decisions do not apply."""
-    now = {file.origin: file for file in desk.dataset.files if file.origin}
-    reviewed = {
-        file.origin
-        for file, scope in zip(desk.dataset.files, desk.dataset.scopes, strict=True)
-        if has_decisions(desk.workspace, scope)
-    }
-    return sorted(
-        {
-            now[file.origin].name
-            for earlier in list_datasets(desk.workspace)
-            for file, scope in zip(earlier.files, earlier.scopes, strict=True)
-            if file.origin in now.keys() - reviewed
-            and file.checksum != now[file.origin].checksum
-            and has_decisions(desk.workspace, scope)
-        }
-    )
+    return stranded.stranded_files(desk.workspace, desk.dataset)

@@ -13,6 +13,7 @@ from ncrt_core.arrays import BoolVector
 from ncrt_core.errors import InputError
 from ncrt_core.methods.triage import Thresholds
 from ncrt_core.review.decisions import Decision, Kind
+from ncrt_core.tables.places import HIDDEN, Places
 from ncrt_core.workspace.analysts import Analyst
 from ncrt_core.workspace.datasets import Dataset
 from ncrt_core.workspace.store import Workspace, new_id, now, to_json
@@ -68,6 +69,7 @@ class Action:
 class History:
     actions: tuple[Action, ...]  # oldest first, as recorded
     held_out: BoolVector | None = None  # rows that no bulk action applies to, however old it is
+    hidden: int = 0  # decisions on rows of hidden sheets, which are not read
 
     @property
     def last_number(self) -> int:
@@ -136,7 +138,7 @@ def _insert(database: sqlite3.Connection, act: Act, target: int | None = None) -
 def record(
     database: sqlite3.Connection,
     dataset: Dataset,
-    source_rows: Sequence[int],
+    places: Places,
     act: Act,
     decisions: Sequence[Decision],
 ) -> None:
@@ -144,15 +146,13 @@ def record(
     number = _insert(database, act)
     if number is None:
         return
-    starts = np.cumsum([0, *source_rows])
     for decision in decisions:
-        rows = np.sort(decision.rows)
-        cuts = np.searchsorted(rows, starts)
-        for file, scope in enumerate(dataset.scopes):
-            places = (rows[cuts[file] : cuts[file + 1]] - starts[file]).astype("<i8")
-            if len(places):
+        files, own = places.of_rows(np.sort(decision.rows))
+        cuts = np.searchsorted(files, np.arange(1, len(dataset.scopes)))
+        for scope, rows in zip(dataset.scopes, np.split(own.astype("<i8"), cuts), strict=True):
+            if len(rows):
                 words = decision.kind.word, decision.label, decision.note
-                database.execute(_ADD_DECISION, (number, scope, *words, places.tobytes()))
+                database.execute(_ADD_DECISION, (number, scope, *words, rows.tobytes()))
 
 
 def withdraw(database: sqlite3.Connection, dataset: Dataset, act: Act, target: int) -> None:
@@ -179,25 +179,23 @@ def stored_ids(workspace: Workspace, ids: Sequence[str]) -> list[str]:
     return [row["id"] for row in workspace.query(sql, to_json(list(ids)))]
 
 
-def has_decisions(workspace: Workspace, scope: str) -> bool:
-    return bool(workspace.query("SELECT 1 FROM decisions WHERE scope = ? LIMIT 1", scope))
-
-
-def read_history(workspace: Workspace, dataset: Dataset, source_rows: Sequence[int]) -> History:
+def read_history(workspace: Workspace, dataset: Dataset, places: Places) -> History:
+    if not isinstance(places, Places):
+        places = Places(tuple(places), ((),) * len(places))
     last, *era = workspace.query("SELECT (SELECT max(number) FROM actions), * FROM workspace")[0]
-    return _read_history(workspace, dataset.scopes, tuple(source_rows), last or 0, tuple(era))
+    return _read_history(workspace, dataset.scopes, places, last or 0, tuple(era))
 
 
 @lru_cache(maxsize=8)
 def _read_history(
     workspace: Workspace,
     scopes: tuple[str, ...],
-    source_rows: tuple[int, ...],
+    places: Places,
     last: int,
     era: tuple[str, int],
 ) -> History:
     """Between deletions a workspace's log only grows, so its last number says what it holds."""
-    starts = dict(zip(scopes, np.cumsum([0, *source_rows]), strict=False))
+    files = {scope: file for file, scope in enumerate(scopes)}
     rows = workspace.query(
         """WITH own AS (
             SELECT rowid AS place, * FROM decisions WHERE scope IN (SELECT value FROM json_each(?))
@@ -212,23 +210,21 @@ def _read_history(
     )
     entries = {n: list(parts) for n, parts in groupby(rows, key=lambda row: row["number"])}
     undone, withdrawn = _replay_undos(entries)
-    actions = []
+    actions, hidden = [], 0
     for number, entry in entries.items():
         head = entry[0]
         parts = entry if head["target"] is None else []
         left = [part for part in parts if part["scope"] not in withdrawn.get(number, ())]
-        decisions = tuple(
-            Decision(
-                np.frombuffer(part["rows"], "<i8") + starts[part["scope"]],
-                Kind[part["kind"].upper()],
-                part["label"],
-                part["note"],
-            )
-            for part in left or parts
-        )
         is_undone = number in undone or bool(parts and not left)
-        actions.append(Action(number, _act(head), decisions, head["target"], is_undone))
-    return History(tuple(actions))
+        decisions = []
+        for part in left or parts:
+            at = places.rows_at(files[part["scope"]], np.frombuffer(part["rows"], "<i8"))
+            shown, kind = at[at != HIDDEN], Kind[part["kind"].upper()]
+            hidden += 0 if is_undone else len(at) - len(shown)
+            if len(shown):
+                decisions.append(Decision(shown, kind, part["label"], part["note"]))
+        actions.append(Action(number, _act(head), tuple(decisions), head["target"], is_undone))
+    return History(tuple(actions), hidden=hidden)
 
 
 def _replay_undos(entries: dict[int, list[sqlite3.Row]]) -> tuple[set[int], dict[int, set[str]]]:

@@ -24,10 +24,6 @@ from ncrt_core.workspace.store import now
 TEMPLATE = Path(__file__).with_name("report.html")
 
 
-def class_balance(desk: Desk) -> pd.DataFrame:
-    return plan_export(desk, ExportOptions(), Extras()).balance
-
-
 def action_words(action: Action) -> str:
     """Such as "accept as DoS, 1,330 rows"."""
     kinds = dict.fromkeys(decision.kind.word for decision in action.decisions)

@@ -146,4 +146,7 @@ def _on_decisions(plan: ExportPlan) -> list[Remark]:
         rows = counted(disputed, "row")
         text = f"The later decision stands on {rows} in conflict. See Review → Conflicts."
         said.append(Remark(text, "warning"))
+    if hidden := desk.history.hidden:
+        text = f"Not applied: {counted(hidden, 'decision')} on a hidden sheet, which is not read."
+        said.append(Remark(text, "warning"))
     return said

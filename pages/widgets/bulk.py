@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from ncrt_core.errors import InputError
+from ncrt_core.errors import InputError, explain
 from ncrt_core.review.bulk import Plan
 from ncrt_core.review.cells import counted
 from ncrt_core.review.decisions import Decision
@@ -55,7 +55,7 @@ def _show_plan(how: str, about: str, planner: Planner) -> None:
     try:
         plan = planner(desk, False)
     except InputError as error:
-        show_text(str(error), "error")
+        show_text(explain(error), "error")
         return
     summary = st.container()
     if plan.already_decided and st.checkbox("Also override the rows that are decided already"):
@@ -75,7 +75,7 @@ def _show_plan(how: str, about: str, planner: Planner) -> None:
         try:
             desk.apply([(desk.act(how, about), noted)])
         except Overtaken as error:
-            st.session_state["confirming"] = desk.caught_up(), str(error)
+            st.session_state["confirming"] = desk.caught_up(), explain(error)
             st.rerun(scope="fragment")
         flash(f"Decided {counted(plan.rows, 'row')}. Undo takes it back as one step.")
         st.rerun()
