@@ -14,11 +14,11 @@ from ncrt_core.experiments.store import (
 from ncrt_core.review.cells import counted, listed
 from ncrt_core.workspace.jobs import FAILED, RUNNING, Job
 from pages.widgets.grid_form import choose_experiment
-from pages.widgets.polling import keep_checking
 from pages.widgets.results_view import offer_outputs, show_noise, show_results
 from pages.widgets.scanning import show_job
 from pages.widgets.session import open_current_desk, show_heading, workspace
 from pages.widgets.text import show_text
+from pages.widgets.watching import rerun_when
 
 
 def introduce(planned: Experiment | None) -> None:
@@ -34,17 +34,10 @@ def introduce(planned: Experiment | None) -> None:
         show_noise(planned)
 
 
-def watch(experiment: Experiment, seen: Job) -> None:
-    job = job_of(workspace(), experiment)
-    assert job is not None
-    if (job.state, job.share) != (seen.state, seen.share):
-        st.rerun()
-    show_job(job, f"Experiment: {job.stage}", "Stop")
-
-
 def show_standing(experiment: Experiment, job: Job | None, results: Results) -> None:
     if job and job.state == RUNNING:
-        keep_checking(lambda: watch(experiment, job))
+        show_job(job, "Experiment: {stage}", "Stop", f"stop {job.id}")
+        rerun_when(lambda: job_of(workspace(), experiment) != job)  # to draw each new cell
     elif results.share < 1 or results.failures:
         cause = f" {job.error}" if job and job.state == FAILED else ""
         stopped = results.share < 1

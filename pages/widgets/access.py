@@ -47,6 +47,7 @@ def _is_local(caller: str | None, host: str) -> bool:
     A proxy shows in the name, and a server other than Streamlit's in the caller.
     """
     asked_for = urlsplit(f"//{host}").hostname
+    caller = "localhost" if caller == "::1" else caller
     return all(map(is_loopback, (st.get_option("server.address"), caller, asked_for)))
 
 

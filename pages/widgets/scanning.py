@@ -20,9 +20,10 @@ from ncrt_core.workspace.jobs import (
 )
 from ncrt_core.workspace.opening import current_choices
 from ncrt_core.workspace.scans import ScanSettings
-from pages.widgets.polling import keep_checking
 from pages.widgets.session import NothingToShow, show_heading, workspace
-from pages.widgets.text import flash, show_text
+from pages.widgets.text import show_text
+from pages.widgets.watch_routes import Line
+from pages.widgets.watching import show_live
 
 
 def start_scan(
@@ -35,30 +36,35 @@ def start_scan(
 def show_scan_progress(dataset: Dataset, then: str | None = None) -> bool:
     """Whether a scan is under way. When it ends, the tab goes to the page `then`."""
     job = latest_job(workspace(), "scan", dataset.id)
-    if job and job.state == RUNNING:
-        keep_checking(lambda: _watch(dataset, then))
-    elif job and job.state == FAILED:
+    if job is None:
+        return False
+    # A button's key is in the state only if the last run drew it, so this page saw the scan run.
+    key = f"cancel {job.id} {then}"
+    if job.state == RUNNING:
+        show_job(job, "Scanning: {stage}…", "Cancel", key)
+    elif job.state == FAILED:
         show_text(f"The last scan failed. {job.error}", "error")
-    return bool(job and job.state == RUNNING)
-
-
-def _watch(dataset: Dataset, then: str | None) -> None:
-    job = latest_job(workspace(), "scan", dataset.id)
-    assert job is not None
-    if job.state == CANCELLED:
-        flash("The scan was cancelled.", "info")
-    if job.state == DONE and then:
+    elif job.state == CANCELLED and key in st.session_state:
+        show_text("The scan was cancelled.", "info")
+    elif then and key in st.session_state:
         st.switch_page(then)
-    if job.state != RUNNING:
-        st.rerun()
-    show_job(job, f"Scanning: {job.stage}…", "Cancel")
+    return job.state == RUNNING
 
 
-def show_job(job: Job, words: str, stop: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", border=True, gap="medium"):
-        st.progress(min(job.share, 1.0), words)
-        st.caption("You can reload or close this tab.", width="content")
-        st.button(stop, on_click=cancel_job, args=(workspace(), job))
+def show_job(job: Job, words: str, stop: str, key: str) -> None:
+    """Its progress, with `{stage}` in the words. The page runs again when it ends."""
+
+    def look() -> Line:
+        now = latest_job(workspace(), job.kind, job.subject)
+        if now is None or (now.id, now.state) != (job.id, RUNNING):
+            return Line(words.format(stage=job.stage), share=1.0, outdated=True)
+        return Line(words.format(stage=now.stage), share=min(now.share, 1.0))
+
+    with st.container(border=True, gap="xsmall"):
+        show_live(job.kind, look)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption("You can reload or close this tab.")
+            st.button(stop, key=key, on_click=cancel_job, args=(workspace(), job))
 
 
 def require_scan(desk: Desk) -> None:

@@ -21,6 +21,7 @@ from ncrt_core.workspace.launch import LOOPBACK, is_loopback
 from ncrt_core.workspace.store import new_id
 from pages.widgets.access import NOT_SET_UP, sign_in_settings
 from pages.widgets.download_routes import DOWNLOAD_ROUTES
+from pages.widgets.watch_routes import WATCH_ROUTES
 
 ASSETS_URL = "/ncrt"
 BROWSER_COOKIE = "ncrt_browser"  # tells analysts apart where nobody signs in; it grants nothing
@@ -34,6 +35,7 @@ def routes(assets: Path) -> list[BaseRoute]:
     plotly = str(files("plotly") / "package_data" / "plotly.min.js")
     return [
         *DOWNLOAD_ROUTES,
+        *WATCH_ROUTES,
         Route(f"{ASSETS_URL}/plotly.min.js", lambda _: FileResponse(plotly)),
         Mount(ASSETS_URL, StaticFiles(directory=assets)),
     ]

@@ -13,6 +13,7 @@ from pages.widgets.downloads import deliver_downloads
 from pages.widgets.polling import forget_checks, start_checks
 from pages.widgets.session import NothingToShow, analyst, outbox_name, workspace
 from pages.widgets.text import flash, show_flashes, show_text
+from pages.widgets.watching import forget_watches, watch_for_changes
 
 
 def receipt() -> Receipt:
@@ -42,11 +43,13 @@ def explain_error(error: Exception) -> bool:
 def run_page(page: StreamlitPage) -> None:
     outbox = st.container(key="outbox_slot")
     checks = st.container(key="checks_slot")
+    changes = st.container(key="changes_slot")
     deliveries = st.container(key="deliveries_slot")
     forget_checks()
     if not is_admitted():
         show_door()
         return
+    forget_watches()
     with st.container(key="flashes_slot"):
         show_flashes()
     identity = None
@@ -59,6 +62,8 @@ def run_page(page: StreamlitPage) -> None:
         show_text(explain(error), "error")
     with checks:
         start_checks()
+    with changes:
+        watch_for_changes()
     with deliveries:
         deliver_downloads()
     # Last, because a receipt sets off the next batch, which would cut this run short.
