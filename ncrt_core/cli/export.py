@@ -23,9 +23,10 @@ from ncrt_core.tables import (
 from ncrt_core.tables.outputs import check_name, export_paths
 from ncrt_core.tables.signatures import BINARY_FORMATS, table_suffix
 from ncrt_core.workspace.change_log import change_log
-from ncrt_core.workspace.desk import Desk, open_desk
+from ncrt_core.workspace.desk import Desk, Overtaken, open_desk
 from ncrt_core.workspace.export_plan import ExportPlan, Extras, plan_export
 from ncrt_core.workspace.exporting import (
+    drafted,
     protected_files,
     refuse_overwriting,
     write_planned,
@@ -109,18 +110,19 @@ def _check_unchanged(desk: Desk, *, starting_afresh: bool) -> None:
 
 
 def _carry_out(steps: Steps, plan: ExportPlan, options: Namespace) -> tuple[Steps, ExportPlan]:
-    """Nothing is recorded until the export is known to work."""
-    write_planned(plan, options.out)
-    store_dataset(steps.desk.workspace, steps.desk.dataset, steps.desk.choices)
-    if steps.planned:
-        steps = steps.record()
-        desk = steps.desk.caught_up()
-        if desk.decided.same_as(plan.desk.decided):
-            plan = replace(plan, desk=desk)
-        else:
-            tell("Somebody decided rows meanwhile. Writing again, with their decisions.")
-            plan = plan_export(desk, plan.options, plan.extras)
-            write_planned(plan, options.out)
+    """Nothing is recorded until the export is known to work, nor put in place until recorded."""
+    try:
+        with drafted(plan, options.out):
+            store_dataset(steps.desk.workspace, steps.desk.dataset, steps.desk.choices)
+            steps = steps.record()
+            desk = steps.desk.caught_up()
+            if not desk.decided.same_as(plan.desk.decided):
+                raise Overtaken("Rows were decided meanwhile.")
+        plan = replace(plan, desk=desk)
+    except Overtaken as news:
+        tell(f"{news} Those decisions stand, and the export is written again with them.")
+        plan = plan_export(desk, plan.options, plan.extras)
+        write_planned(plan, options.out)
     if options.log:
         write_sheet(change_log(plan.desk), options.log)
     if options.report:

@@ -2,7 +2,7 @@
 
 import zipfile
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -39,23 +39,35 @@ def write_export(
     options: ExportOptions = _AS_THEY_CAME,
     protected: Sequence[Path] = (),
 ) -> Exported:
-    """`dest` is a file or a folder for one output, and a folder for several."""
+    with drafted_export(data, edits, dest, options, protected) as exported:
+        return exported
+
+
+@contextmanager
+def drafted_export(
+    data: LabelledTable,
+    edits: Edits,
+    dest: Path | str,
+    options: ExportOptions,
+    protected: Sequence[Path],
+) -> Iterator[Exported]:
+    """Writes every file as a draft, and puts them in place only if the block succeeds."""
     outputs = plan_outputs(data.table, options)
     sources = [source.path for source in data.table.sources]
     paths = export_paths(data, options, dest)
     refuse_sources(paths, [*sources, *protected])
     patch = table_patch(data, edits, options)
     writer = _Writer(data, patch)
-    with ExitStack() as pending:  # no file is put in place until all are written
+    with ExitStack() as pending:
         drafts = paths
-        if len(paths) > 1 and not Path(dest).exists():  # and a new folder appears all at once
+        if len(paths) > 1 and not Path(dest).exists():  # a new folder appears all at once
             folder = pending.enter_context(atomic_folder(Path(dest)))
             drafts = [folder / output.name for output in outputs]
         for output, path in zip(outputs, drafts, strict=True):
             with pending.enter_context(atomic_write(path)).open("wb") as file:
                 writer.write(output, path.name, file)
-    changed = len(patch.cells[data.label].rows) if patch.cells else 0
-    return Exported(tuple(paths), int(patch.keep.sum()), changed)
+        changed = len(patch.cells[data.label].rows) if patch.cells else 0
+        yield Exported(tuple(paths), int(patch.keep.sum()), changed)
 
 
 class _Writer:

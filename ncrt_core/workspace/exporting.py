@@ -2,10 +2,12 @@
 
 import shutil
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path, PurePosixPath
 
 from ncrt_core.errors import InputError
-from ncrt_core.tables import Exported, ExportOptions, export_names, is_table_name, write_export
+from ncrt_core.tables import Exported, ExportOptions, export_names, is_table_name
+from ncrt_core.tables.export import drafted_export
 from ncrt_core.tables.outputs import refuse_sources
 from ncrt_core.tables.sources import WORKSPACE_DATABASE
 from ncrt_core.workspace import stranded
@@ -21,8 +23,13 @@ def export(desk: Desk, dest: Path | str, options: ExportOptions, extras: Extras)
 
 
 def write_planned(plan: ExportPlan, dest: Path | str) -> Exported:
+    with drafted(plan, dest) as exported:
+        return exported
+
+
+def drafted(plan: ExportPlan, dest: Path | str) -> AbstractContextManager[Exported]:
     desk = plan.desk
-    return write_export(desk.unspoiled, plan.edits, dest, plan.layout, protected_files(desk))
+    return drafted_export(desk.unspoiled, plan.edits, dest, plan.layout, protected_files(desk))
 
 
 def protected_files(desk: Desk) -> list[Path]:

@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 
 import ncrt_core
-from ncrt_core.cli import main
 from ncrt_core.review.decisions import Kind
 from ncrt_core.workspace.datasets import list_datasets
 from ncrt_core.workspace.history import UNDO, reverse
@@ -23,25 +22,6 @@ where = [
   { column = "ending", values = ["unanswered"] },
 ]
 """
-
-
-@pytest.fixture
-def ncrt(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*words, fails=None):
-        try:
-            code = main([*map(str, words), "--workspace", "workspace"])
-        except SystemExit as stop:
-            code = stop.code
-        out, err = capsys.readouterr()
-        assert code == (2 if fails else 0), err
-        if fails:
-            assert fails in err
-            assert len(err.splitlines()) == 1
-        return out
-
-    return run
 
 
 def changed_lines(first, second):

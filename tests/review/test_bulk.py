@@ -35,3 +35,14 @@ def test_a_class_that_would_be_halved_is_named():
 
     assert halved([0, 6, 7], Kind.RELABEL, "new") == halved([6, 7], Kind.DROP) == ("dos",)
     assert halved([6], Kind.RELABEL, "benign") == halved([6, 7, 8], Kind.KEEP) == ()
+
+
+def test_a_plan_says_what_its_kind_of_decision_does():
+    def effect(kind, label=None):
+        return plan_bulk([Decision(np.array([4, 5, 6]), kind, label)], FRESH, NONE_HELD).effect
+
+    assert effect(Kind.DROP) == (
+        "This drops 3 rows, which the export will leave out: 2 benign and 1 dos."
+    )
+    assert effect(Kind.KEEP) == "This keeps the labels of 3 rows."
+    assert effect(Kind.RELABEL, "dos") == "This decides 3 rows and changes 2 labels."

@@ -78,8 +78,7 @@ class Review(RuleBasedStateMachine):
 
     def record(self, how, plan):
         act = self.desk.act(how)
-        if plan.rows:
-            self.desk.record(act, plan.decisions)
+        self.desk.apply([(act, plan)])
         return act.id
 
     @rule(chosen=st.sets(rows, min_size=1), verdict=verdicts, override=st.booleans())
