@@ -2,6 +2,8 @@
 
 import sqlite3
 
+from ncrt_core.os_names import readable
+
 
 class InputError(ValueError):
     """Bad input. The message is one line: what is wrong, where, and what to do.
@@ -38,6 +40,6 @@ def explain(error: BaseException, *, command_line: bool = False) -> str:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # without its extended part
         return _DATABASE_FAULTS.get(code, f"The workspace's database cannot be used: {error}.")
     if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+        return readable(f"{error.filename}: " * bool(error.filename) + f"{error.strerror}.")
     in_dashboard = isinstance(error, InputError) and not command_line
-    return " ".join((error.in_dashboard if in_dashboard else str(error)).splitlines())
+    return readable(" ".join((error.in_dashboard if in_dashboard else str(error)).splitlines()))

@@ -4,17 +4,25 @@ from dataclasses import replace
 
 import streamlit as st
 
-from ncrt_core.errors import InputError
+from ncrt_core.errors import InputError, explain
 from ncrt_core.methods.catalogue import METHODS
 from ncrt_core.pipeline.noise import MAX_RATE, NOISE_KINDS, Noise, mixture, transition_matrix
 from ncrt_core.pipeline.recipe import MAX_SEED, Recipe
-from ncrt_core.workspace.datasets import Dataset, list_datasets
+from ncrt_core.workspace.datasets import Dataset, has_other_label, list_datasets
 from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.opening import open_dataset, read_dataset
+from ncrt_core.workspace.scan_fit import why_outdated
+from ncrt_core.workspace.scans import last_settings
 from pages.widgets.picker import demo_button, show_picker
-from pages.widgets.reading import choose_benign, choose_holdout, show_classes, show_columns
+from pages.widgets.reading import choose_holdout, show_classes, show_columns
 from pages.widgets.scanning import show_scan_progress, start_scan
-from pages.widgets.session import current_dataset, open_current_desk, show_heading, switch_to
+from pages.widgets.session import (
+    current_dataset,
+    open_current_desk,
+    say_if_deleted,
+    show_heading,
+    switch_to,
+)
 from pages.widgets.storage import show_storage
 from pages.widgets.text import show_text
 from pages.widgets.transitions import show_injected
@@ -23,6 +31,7 @@ from pages.widgets.transitions import show_injected
 def welcome() -> None:
     with st.container(horizontal_alignment="center"), st.container(width=760):
         st.space("medium")
+        say_if_deleted()
         st.title("Which of your traffic labels are wrong?", anchor=False)
         st.write(
             "Open a table of network flows. ncrt finds the suspect labels, you decide which to "
@@ -51,15 +60,11 @@ def choose_noise(desk: Desk, seed: int) -> Noise | None:
         key=f"noise {key}",
     )
     if not kinds:
-        if desk.choices.grouping == "binary" or desk.data.benign is None:
-            choose_benign(desk)
         return None
-    summary, (rate, benign), start = st.empty(), st.columns(2), now.percent if now else 20.0
-    percent = rate.number_input(
+    summary, start = st.empty(), now.percent if now else 20.0
+    percent = st.number_input(
         "Rate (%)", 0.0, max(MAX_RATE, start), start, 5.0, "%g", key=f"rate {key}"
     )
-    with benign:
-        choose_benign(desk)
     noise = Noise(mixture(kinds), percent, seed)
     summary.caption(noise.summary)
     return noise
@@ -71,13 +76,14 @@ def preview_noise(desk: Desk, noise: Noise) -> None:
     try:
         spoiled = read_dataset(desk.workspace, replace(desk.dataset, noise=noise), desk.choices)
     except InputError as error:
-        show_text(str(error), "error")
+        show_text(explain(error), "error")
         return
     show_injected(noise, transition_matrix(truth.codes, spoiled.labels.codes, truth.names))
 
 
 def choose_scan(desk: Desk) -> tuple[Recipe, Noise | None]:
-    last = desk.latest_scan.settings.recipe if desk.latest_scan else Recipe()
+    settings = last_settings(desk.workspace, desk.dataset)
+    last = settings.recipe if settings else Recipe()
     key, names = desk.dataset.id, list(METHODS)
     st.subheader("Scan", anchor=False)
     left, right = st.columns([3, 2])
@@ -99,14 +105,15 @@ def choose_scan(desk: Desk) -> tuple[Recipe, Noise | None]:
 def choose_example(desk: Desk) -> str | None:
     """Offered only where there is another dataset to learn from."""
     others = {
-        other.id: other.title
+        other.id: other.full_title if has_other_label(desk.workspace, other) else other.title
         for other in list_datasets(desk.workspace)
         if not other.noise and other.files_id != desk.dataset.files_id
     }
     if not others:
         return None
     opened_for = st.session_state.get("new traffic", {}).get(desk.dataset.id)
-    last = desk.latest_scan.settings.like if desk.latest_scan else opened_for
+    settings = last_settings(desk.workspace, desk.dataset)
+    last = settings.like if settings else opened_for
     return st.selectbox(
         "Learn from",
         others,
@@ -127,12 +134,14 @@ def offer_scan(desk: Desk, recipe: Recipe, noise: Noise | None) -> None:
         try:
             dataset = switch_to(open_dataset(desk.workspace, sources, desk.choices, noise))
         except InputError as error:
-            show_text(str(error), "error")
+            show_text(explain(error), "error")
             return
         start_scan(dataset, recipe, like=like)
         st.rerun()
     if desk.latest_scan:
         st.page_link("pages/explore.py", label="See the last scan", icon=":material/arrow_forward:")
+    elif why := why_outdated(desk.workspace, desk.dataset, desk.choices):
+        show_text(f"{why} Your decisions are kept.", "info")
 
 
 def prepare(dataset: Dataset) -> None:

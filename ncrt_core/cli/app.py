@@ -4,13 +4,16 @@ import os
 import runpy
 import sys
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
 import ncrt_core
 from ncrt_core.cli.reading import choices_from, noise_from
 from ncrt_core.cli.terminal import tell
 from ncrt_core.errors import InputError
+from ncrt_core.os_names import path_as_text
 from ncrt_core.tables import UnclearLabel, find_sources
+from ncrt_core.tables.sources import find_files
 from ncrt_core.workspace.launch import Launch, is_loopback
 from ncrt_core.workspace.opening import open_dataset
 from ncrt_core.workspace.store import Workspace, open_workspace
@@ -25,27 +28,29 @@ def _script() -> Path:
     return installed if installed.exists() else package.parent / "app.py"
 
 
-def _open_named(options: Namespace, workspace: Workspace) -> str | None:
-    sources = find_sources(options.paths)
-    choices = choices_from(options, workspace, sources)
+def _launch(options: Namespace, workspace: Workspace) -> Launch:
+    named = tuple(path_as_text(path.resolve()) for path in options.paths)
+    launch, noise = Launch(path_as_text(workspace.folder), named), noise_from(options)
+    if not options.paths:
+        return launch
+    find_files(options.paths)  # a path that leads to no table is a mistake, in a folder or not
     try:
-        return open_dataset(workspace, sources, choices, noise_from(options)).id
+        sources = find_sources(options.paths)
+        choices = choices_from(options, workspace, sources)
+        return replace(launch, dataset=open_dataset(workspace, sources, choices, noise).id)
     except UnclearLabel:
-        return None  # the Data page asks
+        return launch  # the Data page asks
     except InputError as error:
         if not any(path.is_dir() for path in options.paths):
             raise
-        tell(f"{error} Pick among the files on the Data page.")
-        return None
+        tell(f"These files do not open as one table, so pick among them on the Data page. {error}")
+        return replace(launch, not_one_table=True)
 
 
 def run(options: Namespace) -> None:
     if options.port is not None and not 0 < options.port <= MAX_PORT:
         raise InputError(f"A port runs from 1 to {MAX_PORT}, not {options.port}.")
-    workspace = open_workspace(options.workspace)
-    dataset = _open_named(options, workspace) if options.paths else None
-    named = tuple(str(path.resolve()) for path in options.paths)
-    os.environ.update(Launch(str(workspace.folder), named, dataset).as_environment())
+    os.environ.update(_launch(options, open_workspace(options.workspace)).as_environment())
     headless = options.no_browser or not is_loopback(options.host)
     sys.argv = ["streamlit", "run", str(_script()), f"--server.address={options.host}"]
     sys.argv += ["--browser.gatherUsageStats=false", f"--server.headless={headless}"]

@@ -4,13 +4,14 @@ import json
 from argparse import Namespace
 from dataclasses import asdict, replace
 
-from ncrt_core.cli.reading import choices_from
+from ncrt_core.cli.reading import choices_from, holdout_notes
 from ncrt_core.cli.terminal import say, say_table
-from ncrt_core.review.overview import class_counts, reading_notes
+from ncrt_core.review.overview import class_counts, reading_notes, size_words
 from ncrt_core.tables import LabelledTable, find_sources, held_out_twins
-from ncrt_core.workspace.choices import recall_choices, remember_choices
+from ncrt_core.workspace.choices import remember_choices
 from ncrt_core.workspace.opening import read_sources
 from ncrt_core.workspace.store import open_workspace
+from ncrt_core.workspace.usual_choices import usual_choices
 
 
 def run(options: Namespace) -> None:
@@ -18,12 +19,12 @@ def run(options: Namespace) -> None:
     workspace = open_workspace(options.workspace)
     choices = choices_from(options, workspace, sources)
     data = read_sources(workspace, sources, choices)
-    if choices != recall_choices(workspace, sources):
+    if choices != usual_choices(workspace, sources):
         remember_choices(workspace, sources, replace(choices, label=data.label))
     if options.json:
         print(json.dumps(_facts(data), indent=2))
     else:
-        _describe(data)
+        _describe(data, [*reading_notes(data), *holdout_notes(options, choices)])
 
 
 def _facts(data: LabelledTable) -> dict[str, object]:
@@ -41,21 +42,26 @@ def _facts(data: LabelledTable) -> dict[str, object]:
             for source, rows in zip(table.sources, table.source_rows, strict=True)
         ],
         "held_out": int(data.held_out.sum()),
+        "held_out_classes": class_counts(data, data.held_out),
         "held_out_twins": int(held_out_twins(data).sum()),
         "suggested_holdout": data.suggested_holdout,
         "notes": reading_notes(data),
     }
 
 
-def _describe(data: LabelledTable) -> None:
-    say(f"{data.table.name}: {len(data.table.frame):,} rows, {len(data.feature_names)} features")
+def _describe(data: LabelledTable, notes: list[str]) -> None:
+    say(f"{data.table.name}: {size_words(data.held_out)}, {len(data.feature_names)} features")
     say()
     say(f'Classes in "{data.label}"')
-    say_table(class_counts(data).items())
+    say_table(class_counts(data, ~data.held_out).items())
+    if data.held_out.any():
+        say()
+        say("Held out")
+        say_table(class_counts(data, data.held_out).items())
     say()
     say("Columns")
     say_table((column.name, column.role, column.reason) for column in data.columns)
-    if notes := reading_notes(data):
+    if notes:
         say()
     for note in notes:
         say(note)

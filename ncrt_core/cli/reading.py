@@ -3,10 +3,15 @@
 from argparse import Namespace
 from dataclasses import replace
 
+from ncrt_core.os_names import readable
 from ncrt_core.pipeline.noise import Noise, parse_noise
+from ncrt_core.review.cells import listed
 from ncrt_core.tables import Choices, Source
 from ncrt_core.workspace.choices import with_roles
+from ncrt_core.workspace.desk import Desk, open_desk
+from ncrt_core.workspace.opening import identify_dataset
 from ncrt_core.workspace.store import Workspace
+from ncrt_core.workspace.stranded import require_clear_label
 from ncrt_core.workspace.usual_choices import usual_choices
 
 
@@ -15,10 +20,30 @@ def choices_from(options: Namespace, workspace: Workspace, sources: tuple[Source
     earlier = usual_choices(workspace, sources, options.label)
     return replace(
         with_roles(earlier, options.ignore, options.use),
-        holdout=earlier.holdout if options.holdout is None else tuple(options.holdout),
+        holdout=earlier.holdout
+        if options.holdout is None
+        else tuple(map(readable, options.holdout)),
         grouping=options.grouping or earlier.grouping,
         benign=options.benign or earlier.benign,
     )
+
+
+def desk_from(
+    options: Namespace, workspace: Workspace, sources: tuple[Source, ...], noise: Noise | None
+) -> Desk:
+    """For a command that acts on decisions. Neither the files nor the options are stored."""
+    choices = choices_from(options, workspace, sources)
+    dataset = identify_dataset(workspace, sources, choices, noise)
+    if options.label is None:
+        require_clear_label(workspace, dataset)
+    return open_desk(workspace, dataset, choices=replace(choices, label=dataset.label))
+
+
+def holdout_notes(options: Namespace, choices: Choices) -> list[str]:
+    """Says what is held out, where the command line did not."""
+    if options.holdout is not None or not choices.holdout:
+        return []
+    return [f"Holding out {listed(choices.holdout)} as the test split. --no-holdout lets it in."]
 
 
 def noise_from(options: Namespace) -> Noise | None:

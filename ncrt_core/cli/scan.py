@@ -4,26 +4,31 @@ from argparse import Namespace
 from dataclasses import replace
 from functools import cache
 from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 
-from ncrt_core.cli.reading import choices_from, noise_from
+from ncrt_core.cli.reading import choices_from, holdout_notes, noise_from
 from ncrt_core.cli.terminal import say, say_table, tell
 from ncrt_core.errors import InputError
 from ncrt_core.methods.triage import Thresholds
-from ncrt_core.pipeline.metrics import measure_recovery
+from ncrt_core.pipeline.metrics import Errors, measure_recovery
 from ncrt_core.pipeline.recipe import Recipe
 from ncrt_core.pipeline.report import STATUS_WORDS, ScanResult, adjust_thresholds, check_thresholds
-from ncrt_core.review.cells import counted
+from ncrt_core.review.cells import counted, listed
+from ncrt_core.review.overview import size_words
 from ncrt_core.tables import Choices, Source, find_sources, write_sheet
+from ncrt_core.tables.cells import fold
 from ncrt_core.workspace.choices import recall_choices
 from ncrt_core.workspace.datasets import Dataset
 from ncrt_core.workspace.desk import Desk, open_desk
-from ncrt_core.workspace.exporting import refuse_overwriting, stranded_files
-from ncrt_core.workspace.opening import current_choices, open_dataset
+from ncrt_core.workspace.exporting import refuse_overwriting
+from ncrt_core.workspace.opening import identify_dataset, open_dataset
 from ncrt_core.workspace.scanner import scan_dataset
 from ncrt_core.workspace.scans import ScanSettings, set_thresholds
 from ncrt_core.workspace.store import Workspace, open_workspace
+from ncrt_core.workspace.stranded import require_clear_label, stranded_labels, stranded_notes
+from ncrt_core.workspace.usual_choices import usual_choices
 
 REPORT_SUFFIXES = {".csv", ".parquet", ".pq", ".xlsx"}
 
@@ -39,34 +44,50 @@ def run(options: Namespace) -> None:
     old_sources = find_sources(options.like) if options.like else ()
     workspace = open_workspace(options.workspace)
     if options.out:
-        refuse_overwriting(workspace, [options.out], [s.path for s in (*sources, *old_sources)])
+        inputs = [*options.paths, *(options.like or ()), *(s.path for s in sources + old_sources)]
+        refuse_overwriting(workspace, [options.out], inputs)
         if not REPORT_SUFFIXES & {suffix.lower() for suffix in options.out.suffixes}:
             raise InputError(f"{options.out}: name the report .csv or .parquet.")
     choices = choices_from(options, workspace, sources)
     like = _open_example(workspace, old_sources, options.label) if old_sources else None
     choices = replace(choices, like_label=like.label) if like else choices
     dataset = open_dataset(workspace, sources, choices, noise)
-    choices = current_choices(workspace, dataset)
+    # From here on nothing is recalled, since a scan beside this one may store other options.
+    choices = replace(choices, label=dataset.label)
     settings = ScanSettings(recipe, choices, options.with_decisions, like.id if like else None)
     tell_once = cache(tell)
     scan = scan_dataset(workspace, dataset, settings, lambda stage, _: tell_once(stage))
-    set_thresholds(workspace, scan.id, adjust_thresholds(scan.thresholds, *overrides))
-    desk = open_desk(workspace, dataset)
+    scan = replace(scan, thresholds=adjust_thresholds(scan.thresholds, *overrides))
+    set_thresholds(workspace, scan.id, scan.thresholds)
+    desk = replace(open_desk(workspace, dataset, choices=choices), latest_scan=scan)
     if options.out:
-        result = ScanResult(desk.data, desk.findings, desk.scan.thresholds)
-        write_sheet(result.to_frame(), options.out)
+        _write_report(desk, sources, options.out)
     _summarise(desk)
+    for note in (*holdout_notes(options, choices), *stranded_notes(workspace, dataset)):
+        tell(note)
+
+
+def _write_report(desk: Desk, sources: tuple[Source, ...], path: Path) -> None:
+    """In the order in which the files were named, which need not be the dataset's."""
+    report = ScanResult(desk.data, desk.findings, desk.scan.thresholds).to_frame()
+    in_order = report.take(desk.data.table.rows_in_order(sources)).reset_index(drop=True)
+    write_sheet(in_order.assign(row=np.arange(len(report))), path)
 
 
 def _open_example(workspace: Workspace, sources: tuple[Source, ...], label: str | None) -> Dataset:
-    choices = recall_choices(workspace, sources)
-    old = open_desk(
-        workspace, open_dataset(workspace, sources, replace(choices, label=choices.label or label))
-    )
+    """`label` is the new table's. It is the old one's too, if that has none or was reviewed by it."""
+    choices = usual_choices(workspace, sources, recall_choices(workspace, sources).label or label)
+    last = identify_dataset(workspace, sources, choices)
+    if label is None:
+        require_clear_label(workspace, last)
+    elif fold(label) in map(fold, stranded_labels(workspace, last)):
+        choices = usual_choices(workspace, sources, label)
+    old = open_desk(workspace, open_dataset(workspace, sources, choices))
     decided = counted(int((~old.decided.undecided).sum()), "decided row")
-    tell(f"Learning from {old.dataset.title}, with {decided}")
-    for name in stranded_files(old):
-        tell(f"{name} has changed since it was reviewed, so those decisions are not used.")
+    held = f", holding out {listed(choices.holdout)}" * bool(choices.holdout)
+    tell(f"Learning from {old.dataset.title}, with {decided}{held}")
+    for note in stranded_notes(workspace, old.dataset):
+        tell(note)
     return old.dataset
 
 
@@ -84,17 +105,23 @@ def _run_on_cluster(options: Namespace, recipe: Recipe) -> None:
     choices = Choices(options.label, *roles, (), options.grouping or "detailed", options.benign)
     overrides = options.theta_h, options.theta_p, options.confidence
     summary = scan_on_cluster(
-        options.scheduler, options.paths, options.out, choices, recipe, overrides, tell
+        *(options.scheduler, options.paths, options.out, choices, recipe, overrides, tell),
+        with_test_rows=options.holdout is not None,
     )
-    _say_counts(str(options.paths[0]), recipe, summary.thresholds, summary.counts)
+    size = counted(sum(summary.counts), "row")
+    _say_settings(f"{options.paths[0]}: {size}", recipe, summary.thresholds)
+    _say_counts(summary.counts)
 
 
-def _say_counts(title: str, recipe: Recipe, limits: Thresholds, counts: list[int]) -> None:
+def _say_settings(title: str, recipe: Recipe, limits: Thresholds) -> None:
     say(
-        f"{title}: {sum(counts):,} rows, method {recipe.method}, "
+        f"{title}, method {recipe.method}, "
         f"theta-h {limits.max_entropy:g}, theta-p {limits.min_support:g}, "
         f"confidence {100 * limits.min_confidence:g}%"
     )
+
+
+def _say_counts(counts: list[int]) -> None:
     say_table(
         (word, count, f"{count / sum(counts):6.1%}")
         for word, count in zip(STATUS_WORDS, counts, strict=True)
@@ -103,13 +130,18 @@ def _say_counts(title: str, recipe: Recipe, limits: Thresholds, counts: list[int
 
 
 def _summarise(desk: Desk) -> None:
-    status, unlike = desk.status, desk.findings.unlike
-    counts = np.bincount(status, minlength=len(STATUS_WORDS)).tolist()
-    _say_counts(desk.dataset.title, desk.scan.settings.recipe, desk.scan.thresholds, counts)
+    status, unlike, held_out = desk.status, desk.findings.unlike, desk.data.held_out
+    title = f"{desk.dataset.title}: {size_words(held_out)}"
+    _say_settings(title, desk.scan.settings.recipe, desk.scan.thresholds)
+    _say_counts(np.bincount(status[~held_out], minlength=len(STATUS_WORDS)).tolist())
+    if held_out.any():
+        say("Held out, and never changed in bulk:")
+        _say_counts(np.bincount(status[held_out], minlength=len(STATUS_WORDS)).tolist())
     if unlike is not None:
         say(f"Unlike anything in the reviewed table: {counted(int(unlike.sum()), 'row')}.")
     if desk.errors:
-        found = measure_recovery(desk.errors, status)
+        training = Errors(desk.errors.wrong[~held_out], desk.errors.proposal_wrong[~held_out])
+        found = measure_recovery(training, status[~held_out])
         precision, recall = (
             "none" if share is None else f"{share:.1%}" for share in (found.precision, found.recall)
         )

@@ -1,5 +1,6 @@
 """The Python way in."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
@@ -12,16 +13,19 @@ from ncrt_core.methods.catalogue import DEFAULT_METHOD, REFERENCE_ROWS
 from ncrt_core.pipeline.recipe import Recipe
 from ncrt_core.pipeline.report import ScanResult, adjust_thresholds, check_thresholds
 from ncrt_core.pipeline.scanning import Reviewed, run_scan
+from ncrt_core.review.cells import listed
 from ncrt_core.review.decisions import apply_decisions
 from ncrt_core.tables import (
     Choices,
     Grouping,
+    LabelledTable,
     Table,
     find_sources,
     label_table,
     read_table,
     table_from_frame,
 )
+from ncrt_core.tables.holdout import also_holding, suggest_holdout
 
 PathName = str | PathLike[str]
 TableLike: TypeAlias = pd.DataFrame | PathName | Sequence[PathName]
@@ -38,7 +42,7 @@ def scan(
     confidence: float | None = None,
     ignore: str | Sequence[str] = (),
     use: str | Sequence[str] = (),
-    holdout: str | Sequence[str] = (),
+    holdout: str | Sequence[str] | None = None,
     grouping: Grouping = "detailed",
     like: TableLike | None = None,
     reference_rows: int = REFERENCE_ROWS,
@@ -47,20 +51,33 @@ def scan(
 
     The options are those of `ncrt scan`; `confidence` is a percentage. `like` is a table whose
     labels are trusted, and `label`, `ignore`, `use` and `grouping` then describe that one.
+    What names call a test split is held out, unless `holdout` says otherwise: `()` for nothing.
     """
     recipe = Recipe(method, seed, reference_rows=reference_rows)
     check_thresholds(theta_h, theta_p, confidence)
     label = None if label is None else str(label)
-    choices = Choices(label, _names(ignore), _names(use), _names(holdout), grouping)
+    choices = Choices(label, _names(ignore), _names(use), grouping=grouping)
+    held = None if holdout is None else _names(holdout)
     reviewed = None
     if like is not None:
-        old = label_table(load_table(like), replace(choices, holdout=()))
+        old = _read(like, choices, () if held == () else None)
         reviewed = Reviewed(old, apply_decisions(old.labels, []))
-        choices = Choices(holdout=choices.holdout, like_label=old.label)
-    data = label_table(load_table(frame_or_path), choices)
+        choices = Choices(like_label=old.label)
+    data = _read(frame_or_path, choices, held)
     findings = run_scan(data, recipe, like=reviewed)
     thresholds = adjust_thresholds(findings.suggested, theta_h, theta_p, confidence)
     return ScanResult(data, findings, thresholds)
+
+
+def _read(source: TableLike, choices: Choices, holdout: tuple[str, ...] | None) -> LabelledTable:
+    table = load_table(source)
+    if holdout is None:
+        choices = also_holding(table, choices, suggest_holdout(table))
+        if choices.holdout:
+            logging.getLogger("ncrt").warning(
+                "Holding out %s as the test split. holdout=() lets it in.", listed(choices.holdout)
+            )
+    return label_table(table, replace(choices, holdout=holdout or choices.holdout))
 
 
 def load_table(frame_or_path: TableLike) -> Table:

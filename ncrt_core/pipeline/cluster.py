@@ -21,12 +21,15 @@ from ncrt_core.pipeline.judge import Judge, evidence_of
 from ncrt_core.pipeline.recipe import Recipe
 from ncrt_core.pipeline.reference import Sampler, pilot_rows
 from ncrt_core.pipeline.report import STATUS_WORDS, adjust_thresholds, report_rows
+from ncrt_core.review.cells import listed
 from ncrt_core.review.groups import Grouper, Standing, group_worth, number_groups, take_stock
 from ncrt_core.tables import Choices, find_twins, write_sheet
 from ncrt_core.tables.atomic import atomic_folder
 from ncrt_core.tables.columns import stack
+from ncrt_core.tables.holdout import files_named_test, suggest_holdout
 from ncrt_core.tables.labelling import label_column
 from ncrt_core.tables.row_groups import Piece, Reading, as_table, find_pieces
+from ncrt_core.tables.sources import find_files
 
 CONNECT_SECONDS = 15
 FAN_IN = 8
@@ -92,17 +95,31 @@ def scan_on_cluster(
     recipe: Recipe,
     overrides: Overrides,
     tell: Callable[[str], None],
+    *,
+    with_test_rows: bool = False,
 ) -> Summary:
     """Writes one Parquet file for each piece. Workers must see the same paths as the caller."""
     pieces = find_pieces(paths)
+    if not with_test_rows:
+        _refuse_test_rows(files_named_test(list(find_files(paths).items())))
     with atomic_folder(out) as folder, _connect(address) as client:
         try:
-            return _Scan(client, pieces, recipe, tell).run(choices, overrides, folder)
+            return _Scan(client, pieces, recipe, tell, with_test_rows).run(
+                choices, overrides, folder
+            )
         except KilledWorker as error:
             raise InputError(
                 "One step killed worker after worker, most likely for lack of memory. Give "
                 "workers more, write smaller row groups, or lower --reference-rows."
             ) from error
+
+
+def _refuse_test_rows(splits: Sequence[str]) -> None:
+    if splits:
+        raise InputError(
+            f"{listed(splits)} looks like a test split, and a cluster cannot hold rows out.",
+            command="Scan the training rows alone, or learn from all rows with --no-holdout.",
+        )
 
 
 def _connect(address: str) -> Client:
@@ -118,6 +135,7 @@ class _Scan:
     pieces: list[Piece]
     recipe: Recipe
     tell: Callable[[str], None]
+    with_test_rows: bool
 
     def run(self, choices: Choices, overrides: Overrides, folder: Path) -> Summary:
         submit, total = self.client.submit, sum(piece.rows for piece in self.pieces)
@@ -125,6 +143,8 @@ class _Scan:
             self.tell("Waiting for a worker to join")
         self.tell("Finding the label and its classes")
         pilot = self._gather(pilot_rows(total, self.recipe.seed))
+        if not self.with_test_rows:
+            _refuse_test_rows(submit(suggest_holdout, submit(as_table, pilot)).result())
         first = submit(_first_reading, choices, pilot)
         kinds = self._fold(_distinct, self._each(Reading.label_examples, first))
         reading = submit(Reading, choices, pilot, self._gather(submit(_index, kinds).result()))

@@ -4,16 +4,25 @@ from functools import lru_cache
 
 import numpy as np
 
-from ncrt_core.arrays import UNLABELLED
+from ncrt_core.arrays import UNLABELLED, BoolVector
 from ncrt_core.review.cells import counted, listed
 from ncrt_core.tables import LabelledTable, held_out_twins
 
 
-def class_counts(data: LabelledTable) -> dict[str, int]:
+def class_counts(data: LabelledTable, among: BoolVector | None = None) -> dict[str, int]:
     """The largest class comes first."""
-    labels = data.labels
-    counts = np.bincount(labels.codes[labels.codes != UNLABELLED], minlength=len(labels.names))
-    return {labels.names[code]: int(counts[code]) for code in np.argsort(-counts, kind="stable")}
+    names, codes = (
+        data.labels.names,
+        data.labels.codes if among is None else data.labels.codes[among],
+    )
+    counts = np.bincount(codes[codes != UNLABELLED], minlength=len(names))
+    return {names[code]: int(counts[code]) for code in np.argsort(-counts, kind="stable")}
+
+
+def size_words(held_out: BoolVector) -> str:
+    """Such as "3,750 rows and 1,250 held out"."""
+    held = int(held_out.sum())
+    return counted(len(held_out) - held, "row") + f" and {held:,} held out" * bool(held)
 
 
 @lru_cache(maxsize=4)

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
 import numpy as np
@@ -13,7 +13,7 @@ import pandas as pd
 from ncrt_core.arrays import BoolVector
 from ncrt_core.errors import InputError
 from ncrt_core.tables.cells import fold
-from ncrt_core.tables.model import Part, Table
+from ncrt_core.tables.model import Choices, Part, Table
 from ncrt_core.tables.names import compact, find_name, in_quotes, words
 
 _TRAIN, _TEST = "train(ing)?(set)?", "test(ing)?(set)?"
@@ -48,6 +48,16 @@ def find_holdout(table: Table, wanted: Sequence[str]) -> Holdout:
             f"Holding out {in_quotes(wanted)} leaves no rows to learn from. Hold out fewer rows."
         )
     return Holdout(rows, frozenset(columns))
+
+
+def also_holding(table: Table, choices: Choices, parts: Sequence[str]) -> Choices:
+    """For parts that nobody asked for: one that cannot be held out here is passed over."""
+    for part in parts:
+        holdout = tuple(dict.fromkeys([*choices.holdout, part]))
+        with suppress(InputError):
+            if fold(choices.label) not in map(fold, find_holdout(table, holdout).columns):
+                choices = replace(choices, holdout=holdout)
+    return choices
 
 
 def split_values(column: pd.Series) -> list[str]:

@@ -1,6 +1,6 @@
 """What a table is once it has been read."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -55,6 +55,12 @@ class Table:
         for part in self.parts:
             parts[part.source].append((part.rows.stop - part.rows.start, part.gaps))
         return Places(self.source_rows, tuple(map(joined_gaps, parts)))
+
+    def rows_in_order(self, sources: Sequence[Source]) -> IntVector:
+        """The rows' positions, file by file, with the same files taken in another order."""
+        rows = np.split(np.arange(len(self.frame)), np.cumsum(self.source_rows))
+        of_file = {source.checksum: own for source, own in zip(self.sources, rows, strict=False)}
+        return np.concatenate([of_file[source.checksum] for source in sources])
 
     @property
     def name(self) -> str:

@@ -9,6 +9,7 @@ from io import BufferedReader
 from pathlib import Path
 
 from ncrt_core.errors import InputError
+from ncrt_core.os_names import readable
 from ncrt_core.tables.limits import check_unpacked
 from ncrt_core.tables.model import Source
 from ncrt_core.tables.signatures import HEAD_BYTES, check_head, is_table_name
@@ -23,7 +24,7 @@ def find_files(paths: Sequence[Path | str]) -> dict[Path, str]:
         found |= _files_at(Path(path).expanduser())
     if not found:
         raise InputError("No file was given. Name a table of flows, or a folder of them.")
-    return _with_unique_names(found)
+    return {path: readable(name) for path, name in _with_unique_names(found).items()}
 
 
 def find_sources(paths: Sequence[Path | str]) -> tuple[Source, ...]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import msgspec
 
+from ncrt_core.os_names import path_as_text, path_from_text
 from ncrt_core.pipeline.noise import Noise
 from ncrt_core.tables import Source, atomic_write
 from ncrt_core.tables.cells import fold
@@ -70,14 +71,14 @@ class Dataset:
 
     @property
     def origins(self) -> list[Path]:
-        return [Path(file.origin) for file in self.files if file.origin]
+        return [path_from_text(file.origin) for file in self.files if file.origin]
 
     def sources(self, workspace: Workspace) -> tuple[Source, ...]:
         """The workspace's copies, or the originals of a dataset that is not stored yet."""
 
         def path(file: StoredFile) -> Path:
             kept = workspace.source_path(file.checksum)
-            return Path(file.origin) if file.origin and not kept.exists() else kept
+            return path_from_text(file.origin) if file.origin and not kept.exists() else kept
 
         return tuple(Source(file.name, path(file), file.checksum) for file in self.files)
 
@@ -92,7 +93,9 @@ def files_fingerprint(files: Sequence[StoredFile | Source]) -> str:
 
 def stored_file(workspace: Workspace, source: Source) -> StoredFile:
     is_kept = source.path == workspace.source_path(source.checksum)
-    return StoredFile(source.name, source.checksum, None if is_kept else str(source.path.resolve()))
+    return StoredFile(
+        source.name, source.checksum, None if is_kept else path_as_text(source.path.resolve())
+    )
 
 
 def keep_bytes(workspace: Workspace, source: Source) -> StoredFile:
@@ -133,6 +136,12 @@ def list_datasets(workspace: Workspace) -> list[Dataset]:
     """The one opened last comes first."""
     rows = workspace.query("SELECT definition FROM datasets ORDER BY opened DESC")
     return [msgspec.json.decode(row["definition"], type=Dataset) for row in rows]
+
+
+def has_other_label(workspace: Workspace, dataset: Dataset) -> bool:
+    """Whether the same files are also a dataset under another label column."""
+    others = list_datasets(workspace)
+    return any(d.files_id == dataset.files_id and d.label != dataset.label for d in others)
 
 
 def find_dataset(workspace: Workspace, dataset_id: str) -> Dataset | None:

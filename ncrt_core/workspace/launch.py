@@ -8,6 +8,7 @@ from pathlib import Path
 
 import msgspec
 
+from ncrt_core.os_names import path_from_text, readable
 from ncrt_core.tables.sources import tables_by_folder, without_empty
 from ncrt_core.workspace.store import to_json
 
@@ -19,9 +20,16 @@ NOT_DATA = {"node_modules", "site-packages", "__pycache__"}
 
 @dataclass(frozen=True)
 class Launch:
+    """Paths are as `path_as_text` writes them."""
+
     workspace: str | None = None
     named: tuple[str, ...] = ()  # the paths on the command line
     dataset: str | None = None  # what they opened as
+    not_one_table: bool = False  # the analyst is to pick among their files
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        return tuple(map(path_from_text, self.named))
 
     def as_environment(self) -> dict[str, str]:
         return {VARIABLE: to_json(self)}
@@ -48,7 +56,7 @@ def offered_files(start: Path, named: tuple[Path, ...]) -> dict[str, list[Path]]
             if len(whole := without_empty(inside)) > 1:
                 offers[f"{folder.relative_to(base).as_posix()}/ ({len(whole)} files)"] = whole
             offers |= {file.relative_to(base).as_posix(): [file] for file in inside}
-    return offers
+    return {readable(name): files for name, files in offers.items()}
 
 
 def _tables_under(root: Path) -> Iterator[Path]:

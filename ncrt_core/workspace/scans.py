@@ -116,6 +116,11 @@ def list_scans(workspace: Workspace, dataset: Dataset) -> list[StoredScan]:
     return scans
 
 
+def last_settings(workspace: Workspace, dataset: Dataset) -> ScanSettings | None:
+    """What a new scan starts from, whether or not the last one still fits."""
+    return next((scan.settings for scan in list_scans(workspace, dataset)), None)
+
+
 def move_thresholds(workspace: Workspace, scan_id: str, moved: dict[str, float]) -> None:
     """Only those named, so that a tab with old values cannot put the others back."""
     sql = "UPDATE scans SET thresholds = json_patch(thresholds, ?) WHERE id = ?"

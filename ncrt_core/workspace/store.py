@@ -1,9 +1,10 @@
 """The workspace folder and its SQLite database."""
 
 import sqlite3
+import stat
 import uuid
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -62,6 +63,8 @@ def open_workspace(folder: Path | None = None) -> Workspace:
     """The workspace in `folder`, or in the user's data folder; made if there is none."""
     workspace = Workspace((folder or user_data_path("ncrt", appauthor=False)).resolve())
     workspace.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with suppress(FileExistsError):  # private before anyone can open it
+        (workspace.folder / WORKSPACE_DATABASE).touch(mode=0o600, exist_ok=False)
     version = workspace.query("PRAGMA user_version")[0][0]
     if version > FORMAT_VERSION:
         raise InputError(
@@ -70,12 +73,22 @@ def open_workspace(folder: Path | None = None) -> Workspace:
         )
     if version == 0:
         _create(workspace)
+    for part in (WORKSPACE_DATABASE, *FOLDERS):
+        _make_private(workspace.folder / part)
     return workspace
 
 
+def _make_private(path: Path) -> None:
+    """The folder around may be anyone's to read. SQLite's journals take the database's mode."""
+    with suppress(OSError):  # it is read-only, or another account's
+        if not path.exists():
+            path.mkdir(mode=0o700)
+        mode = stat.S_IMODE(path.stat().st_mode)
+        shared_on_purpose = mode & stat.S_IWGRP
+        path.chmod(mode & ~(0o007 if shared_on_purpose else 0o077))
+
+
 def _create(workspace: Workspace) -> None:
-    for part in FOLDERS:
-        (workspace.folder / part).mkdir(mode=0o700, exist_ok=True)
     with workspace.writing() as database:
         if database.execute("PRAGMA user_version").fetchone()[0]:
             return  # another process got here first

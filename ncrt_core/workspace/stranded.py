@@ -58,6 +58,14 @@ def stranded_label_notes(workspace: Workspace, dataset: Dataset) -> list[str]:
     ]
 
 
+def stranded_notes(workspace: Workspace, dataset: Dataset) -> list[str]:
+    changed = [
+        f"{name} has changed since it was reviewed, so those decisions do not apply here."
+        for name in stranded_files(workspace, dataset)
+    ]
+    return changed + stranded_label_notes(workspace, dataset)
+
+
 def require_clear_label(workspace: Workspace, dataset: Dataset) -> None:
     """For a command that was not told the label column, and would leave decisions out."""
     if others := stranded_labels(workspace, dataset):

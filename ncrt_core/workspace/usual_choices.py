@@ -1,11 +1,7 @@
 """How files are read unless the analyst says otherwise: as last time, with a new split held out."""
 
-from contextlib import suppress
-from dataclasses import replace
-
-from ncrt_core.errors import InputError
 from ncrt_core.tables import Choices, Source, Table
-from ncrt_core.tables.holdout import find_holdout, suggest_holdout
+from ncrt_core.tables.holdout import also_holding, suggest_holdout
 from ncrt_core.workspace.choices import recall_choices, recall_files
 from ncrt_core.workspace.datasets import list_datasets, stored_file
 from ncrt_core.workspace.opening import parse_sources
@@ -25,9 +21,7 @@ def usual_choices(
     table = parse_sources(workspace, sources)
     seen = suggest_holdout(table, known)
     new = [part for part in suggest_holdout(table) if part not in seen]
-    for part in (*new, *_held_before_change(workspace, table)):
-        choices = _also_holding(table, choices, part)
-    return choices
+    return also_holding(table, choices, [*new, *_held_before_change(workspace, table)])
 
 
 def _held_before_change(workspace: Workspace, table: Table) -> list[str]:
@@ -39,12 +33,3 @@ def _held_before_change(workspace: Workspace, table: Table) -> list[str]:
             held = recall_choices(workspace, earlier.files, earlier.label).holdout
             return [names.get(part, part) for part in held]
     return []
-
-
-def _also_holding(table: Table, choices: Choices, part: str) -> Choices:
-    """Unless that names no rows here, or leaves none to learn from."""
-    holdout = tuple(dict.fromkeys([*choices.holdout, part]))
-    with suppress(InputError):
-        if choices.label not in find_holdout(table, holdout).columns:
-            return replace(choices, holdout=holdout)
-    return choices

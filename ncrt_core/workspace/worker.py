@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 
 import msgspec
 
-from ncrt_core.errors import EXPECTED_ERRORS, explain
+from ncrt_core.errors import EXPECTED_ERRORS, InputError, explain
 from ncrt_core.methods.base import Progress
 from ncrt_core.workspace.datasets import find_dataset
 from ncrt_core.workspace.jobs import DONE, FAILED, Job, end_job
@@ -21,7 +21,8 @@ REPORT_EVERY = 0.3  # seconds
 
 def _scan(workspace: Workspace, job: Job, progress: Progress) -> None:
     dataset = find_dataset(workspace, job.subject)
-    assert dataset is not None
+    if dataset is None:
+        raise InputError("The dataset has been deleted.")
     scan_dataset(workspace, dataset, msgspec.json.decode(job.settings, type=ScanSettings), progress)
 
 

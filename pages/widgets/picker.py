@@ -9,13 +9,14 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from ncrt_core.errors import EXPECTED_ERRORS, explain
+from ncrt_core.os_names import readable
 from ncrt_core.pipeline.recipe import Recipe
 from ncrt_core.tables import OneClass, UnclearLabel, find_sources
-from ncrt_core.workspace.choices import recall_choices
 from ncrt_core.workspace.datasets import Dataset, list_datasets, save_dataset
 from ncrt_core.workspace.launch import offered_files, read_launch
 from ncrt_core.workspace.opening import open_dataset, open_demo
 from ncrt_core.workspace.scans import list_scans
+from ncrt_core.workspace.usual_choices import usual_choices
 from pages.widgets.scanning import start_scan
 from pages.widgets.session import switch_to, workspace
 from pages.widgets.text import show_text
@@ -32,8 +33,10 @@ class Picked:
 
 def show_picker(current: Dataset | None) -> None:
     launch = read_launch()
-    if launch.named and not launch.dataset and not current and "picked" not in st.session_state:
-        st.session_state["picked"] = Picked([Path(path) for path in launch.named])
+    if launch.not_one_table and not current:
+        st.write("These files do not make one table. Choose one, or several that belong together.")
+    elif launch.named and not launch.dataset and "dataset" not in st.session_state:
+        st.session_state.setdefault("picked", Picked(launch.paths))
     machine, upload, before, demo = st.tabs(["On this machine", "Upload", "Opened before", "Demo"])
     with machine:
         _pick_from_folders()
@@ -60,7 +63,7 @@ def demo_button(words: str, *, primary: bool = False) -> None:
 
 @st.cache_data(ttl=5, show_spinner="Looking for tables…")
 def _offers() -> dict[str, list[Path]]:
-    return offered_files(Path.cwd(), tuple(map(Path, read_launch().named)))
+    return offered_files(Path.cwd(), read_launch().paths)
 
 
 def _pick_from_folders() -> None:
@@ -77,7 +80,9 @@ def _pick_from_folders() -> None:
         )
         if st.button("Open table", disabled=not names):
             st.session_state["picked"] = Picked([path for name in names for path in offers[name]])
-    show_text(f"Under {Path.cwd()}. For another place, start with: ncrt app PATH", "quiet")
+    show_text(
+        readable(f"Under {Path.cwd()}. For another place, start with: ncrt app PATH"), "quiet"
+    )
 
 
 def _pick_upload() -> None:
@@ -109,9 +114,7 @@ def _pick_earlier() -> None:
     earlier = {dataset.id: dataset for dataset in list_datasets(workspace())}
 
     def words(dataset_id: str) -> str:
-        dataset = earlier[dataset_id]
-        noise = f" · noise {dataset.noise}" if dataset.noise else ""
-        return f"{dataset.title} · {dataset.label}{noise} · {dataset_id[:6]}"
+        return f"{earlier[dataset_id].full_title} · {dataset_id[:6]}"
 
     chosen = st.selectbox(
         "Datasets in this workspace, the latest first",
@@ -130,7 +133,7 @@ def _open(picked: Picked, current: Dataset | None) -> None:
     try:
         with st.spinner("Reading the table…"):
             sources = find_sources(picked.paths)
-            choices = recall_choices(workspace(), sources, st.session_state.get(label_key))
+            choices = usual_choices(workspace(), sources, st.session_state.get(label_key))
             choices = replace(choices, like_label=picked.like.label) if picked.like else choices
             dataset = open_dataset(workspace(), sources, choices, temporary=bool(picked.uploads))
     except UnclearLabel as unclear:

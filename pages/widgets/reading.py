@@ -11,8 +11,10 @@ from ncrt_core.errors import EXPECTED_ERRORS, explain
 from ncrt_core.review.overview import class_counts, holdout_offers, reading_notes
 from ncrt_core.tables import Choices
 from ncrt_core.workspace.choices import recall_choices, with_roles
+from ncrt_core.workspace.datasets import find_dataset
 from ncrt_core.workspace.desk import Desk
-from ncrt_core.workspace.opening import open_dataset
+from ncrt_core.workspace.opening import current_choices, open_dataset
+from ncrt_core.workspace.stranded import stranded_notes
 from pages.widgets.session import switch_to
 from pages.widgets.text import flash, show_text
 
@@ -24,18 +26,37 @@ GROUPINGS = {
 TABLE_HEIGHT = 277
 
 
-def _setting(desk: Desk, name: str, change: Callable[[Any], Choices]) -> dict[str, Any]:
-    """A widget's key and callback. It shows what is stored, and stores what can be read."""
-    key = f"{name} {desk.dataset.id} {hash(desk.choices)} {st.session_state.get('refusals', 0)}"
+def _store(desk: Desk, change: Callable[[Choices], Choices]) -> None:
+    """Changes what is stored now, which another tab may have changed, if it can then be read."""
+    st.session_state["settings tried"] = st.session_state.get("settings tried", 0) + 1
+    workspace, old = desk.workspace, desk.dataset
+    if find_dataset(workspace, old.id) is None:
+        return
+    choices = change(current_choices(workspace, old))
+    noise = old.noise if choices.label == old.label else None
+    try:
+        new = switch_to(open_dataset(workspace, old.sources(workspace), choices, noise))
+    except EXPECTED_ERRORS as error:
+        flash(explain(error), "error")
+        return
+    if new.label != old.label:
+        flash(
+            f'With the label column "{new.label}", this is a dataset of its own. The scans and '
+            f'decisions for "{old.label}" are kept: choose that column to return to them.',
+            "info",
+        )
+
+
+def _setting(
+    desk: Desk, name: str, shown: object, change: Callable[[Choices, Any], Choices]
+) -> dict[str, Any]:
+    """A widget's key and callback. The key changes so that it always shows what is stored."""
+    key = f"{name} {desk.dataset.id} {hash(desk.choices)} {st.session_state.get('settings tried')}"
 
     def store() -> None:
-        choices, sources = change(st.session_state[key]), desk.dataset.sources(desk.workspace)
-        noise = desk.dataset.noise if choices.label == desk.dataset.label else None
-        try:
-            switch_to(open_dataset(desk.workspace, sources, choices, noise))
-        except EXPECTED_ERRORS as error:
-            st.session_state["refusals"] = st.session_state.get("refusals", 0) + 1
-            flash(explain(error), "error")
+        # A browser may send again what it was shown, which must not turn a guess into a choice.
+        if (value := st.session_state[key]) != shown:
+            _store(desk, lambda choices: change(choices, value))
 
     return {"key": key, "on_change": store}
 
@@ -43,46 +64,76 @@ def _setting(desk: Desk, name: str, change: Callable[[Any], Choices]) -> dict[st
 def show_classes(desk: Desk) -> None:
     data, choices = desk.data, desk.choices
     names = [name for name in data.table.frame if name != data.table.file_column]
+
+    def for_label(_: Choices, label: str) -> Choices:
+        return recall_choices(desk.workspace, desk.dataset.files, label)
+
     st.subheader("Labels", anchor=False)
-    column, grouping = st.columns(2)
-    column.selectbox(
-        "Label column",
-        names,
-        names.index(data.label),
-        **_setting(desk, "label", lambda n: recall_choices(desk.workspace, desk.dataset.files, n)),
-    )
-    grouping.selectbox(
+    with st.container(horizontal=True):
+        st.selectbox(
+            "Label column",
+            names,
+            names.index(data.label),
+            **_setting(desk, "label", data.label, for_label),
+        )
+        st.selectbox(
+            "Benign class",
+            data.labels.names,
+            None if data.benign is None else data.labels.names.index(data.benign),
+            placeholder="None",
+            help="The class of harmless traffic. Scans, grouping and injected noise use it.",
+            **_setting(desk, "benign", data.benign, lambda now, name: replace(now, benign=name)),
+        )
+    st.selectbox(
         "Tell apart",
         GROUPINGS,
         list(GROUPINGS).index(choices.grouping),
         format_func=GROUPINGS.__getitem__,
         help="Rows that nobody changes keep their detailed label either way.",
-        **_setting(desk, "grouping", lambda grouping: replace(choices, grouping=grouping)),
+        **_setting(desk, "grouping", choices.grouping, lambda now, by: replace(now, grouping=by)),
     )
-    counts = pd.Series(class_counts(data))
+    _show_counts(desk)
+    for note in stranded_notes(desk.workspace, desk.dataset):
+        show_text(note, "warning")
+    for note in reading_notes(data):
+        show_text(note, "info")
+
+
+def _show_counts(desk: Desk) -> None:
+    data, count = desk.data, st.column_config.NumberColumn(format="localized", width=65)
+    rows = pd.Series(class_counts(data, ~data.held_out))
+    table = pd.DataFrame({"Class": rows.index, "Rows": rows})
+    if data.held_out.any():
+        table["Held out"] = pd.Series(class_counts(data, data.held_out))
     st.dataframe(
-        {"Class": counts.index, "Rows": counts, "Share": 100 * counts / len(data.table.frame)},
+        table.assign(Share=100 * rows / (~data.held_out).sum()),
         hide_index=True,
-        height=min(TABLE_HEIGHT, 37 + 30 * len(counts)),
+        height=min(TABLE_HEIGHT, 37 + 30 * len(rows)),
         row_height=30,
         column_config={
-            "Rows": st.column_config.NumberColumn(format="localized", width=60),
+            "Rows": count,
+            "Held out": count,
             "Share": st.column_config.ProgressColumn(
                 format="%.1f%%", max_value=100, color="primary"
             ),
         },
     )
-    for note in reading_notes(data):
-        show_text(note, "info")
+
+
+def _suggested_roles(choices: Choices) -> Choices:
+    return replace(choices, ignore=(), use=())
 
 
 def show_columns(desk: Desk) -> None:
     data, choices = desk.data, desk.choices
     context = [column.name for column in data.columns if column.role == "context"]
 
-    def with_context(wanted: list[str]) -> Choices:
+    def with_context(now: Choices, wanted: list[str]) -> Choices:
+        if not wanted and len(context) > 1:  # the box's ×
+            flash("The suggested roles are in use. Remove columns from Context one by one.", "info")
+            return _suggested_roles(now)
         ignore = [name for name in wanted if name not in context]
-        return with_roles(choices, ignore, [name for name in context if name not in wanted])
+        return with_roles(now, ignore, [name for name in context if name not in wanted])
 
     st.subheader(f"Columns: {len(data.feature_names)} features", anchor=False)
     st.multiselect(
@@ -92,7 +143,7 @@ def show_columns(desk: Desk) -> None:
         placeholder="None",
         select_all=False,
         wrap=False,
-        **_setting(desk, "context", with_context),
+        **_setting(desk, "context", context, with_context),
     )
     in_order = sorted(data.columns, key=lambda c: (c.role != "label", c.role != "context"))
     st.dataframe(
@@ -101,28 +152,29 @@ def show_columns(desk: Desk) -> None:
         row_height=30,
         column_config={"Role": st.column_config.TextColumn(width=70)},
     )
+    if choices != _suggested_roles(choices):
+        st.button("Use the suggested roles", on_click=_store, args=(desk, _suggested_roles))
 
 
 def choose_holdout(desk: Desk) -> None:
-    data, choices = desk.data, desk.choices
+    held = list(desk.choices.holdout)
+
+    def adding(now: Choices, text: str) -> Choices:
+        return replace(now, holdout=tuple(dict.fromkeys([*now.holdout, text.strip()])))
+
     st.multiselect(
         "Test split to hold out",
-        list(dict.fromkeys([*choices.holdout, *holdout_offers(data)])),
-        choices.holdout,
-        placeholder="None. Pick a file, or type COLUMN=VALUE",
-        accept_new_options=True,
+        list(dict.fromkeys([*held, *holdout_offers(desk.data)])),
+        held,
+        placeholder="None",
         select_all=False,
         help="Held-out rows are scored, but never learned from or changed in bulk.",
-        **_setting(desk, "holdout", lambda parts: replace(choices, holdout=tuple(parts))),
+        **_setting(desk, "holdout", held, lambda now, parts: replace(now, holdout=tuple(parts))),
     )
-
-
-def choose_benign(desk: Desk) -> None:
-    names, benign = desk.data.labels.names, desk.data.benign
-    st.selectbox(
-        "Benign class",
-        names,
-        None if benign is None else names.index(benign),
-        help="For injecting noise and grouping labels. No method is told.",
-        **_setting(desk, "benign", lambda name: replace(desk.choices, benign=name)),
+    # A box of its own, since in a list Enter takes the nearest offer and not what was typed.
+    st.text_input(
+        "Rows to hold out",
+        placeholder="Or type COLUMN=VALUE",
+        label_visibility="collapsed",
+        **_setting(desk, "holdout rows", "", adding),
     )

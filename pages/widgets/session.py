@@ -1,21 +1,19 @@
 """Which workspace and dataset this tab has open."""
 
 from functools import cache
-from pathlib import Path
 
 import streamlit as st
 
-from ncrt_core.review.cells import counted
+from ncrt_core.os_names import path_from_text
+from ncrt_core.review.overview import size_words
 from ncrt_core.workspace.analysts import Analyst, at_browser
-from ncrt_core.workspace.datasets import Dataset, find_dataset, list_datasets
+from ncrt_core.workspace.datasets import Dataset, find_dataset, has_other_label, list_datasets
 from ncrt_core.workspace.desk import Desk, open_desk
 from ncrt_core.workspace.launch import read_launch
 from ncrt_core.workspace.store import Workspace, open_workspace
 from pages.widgets.access import needs_sign_in, signed_in_as
 from pages.widgets.server import BROWSER_COOKIE
-from pages.widgets.text import show_title
-
-CLOSED = "closed"
+from pages.widgets.text import show_text, show_title
 
 
 class NothingToShow(Exception):
@@ -25,7 +23,7 @@ class NothingToShow(Exception):
 @cache
 def workspace() -> Workspace:
     folder = read_launch().workspace
-    return open_workspace(Path(folder) if folder else None)
+    return open_workspace(path_from_text(folder) if folder else None)
 
 
 def analyst() -> Analyst:
@@ -39,34 +37,49 @@ def outbox_name() -> str:
     return f"{workspace().identity} {signed_in_as() if needs_sign_in() else ''}".strip()
 
 
-def current_dataset() -> Dataset | None:
+def _wanted_id() -> str | None:
     """This tab's; after a reload its address's; in a new tab the command line's or the latest."""
     launch = read_launch()
-    if st.session_state.get("dataset") == CLOSED:
+    if (
+        wanted := st.session_state.get("dataset")
+        or st.query_params.get("dataset")
+        or launch.dataset
+    ):
+        return wanted
+    latest = [] if launch.named else list_datasets(workspace())
+    return latest[0].id if latest else None
+
+
+def current_dataset() -> Dataset | None:
+    """A tab holds on to a deleted dataset's id, so that no other slips into its place."""
+    wanted = _wanted_id()
+    if wanted is None:
         return None
-    for wanted in (st.session_state.get("dataset"), st.query_params.get("dataset"), launch.dataset):
-        if wanted and (dataset := find_dataset(workspace(), wanted)):
-            return switch_to(dataset)
-    latest = [] if launch.named and not launch.dataset else list_datasets(workspace())
-    return switch_to(latest[0]) if latest else None
+    _hold(wanted)
+    return find_dataset(workspace(), wanted)
 
 
 def switch_to(dataset: Dataset) -> Dataset:
-    st.session_state["dataset"] = dataset.id
-    if st.query_params.get("dataset") != dataset.id:
-        st.query_params["dataset"] = dataset.id
+    _hold(dataset.id)
     return dataset
 
 
-def close_dataset() -> None:
-    """So that no other dataset slips into its place unnoticed."""
-    st.session_state["dataset"] = CLOSED
-    st.query_params.clear()
+def _hold(dataset_id: str) -> None:
+    st.session_state["dataset"] = dataset_id
+    if st.query_params.get("dataset") != dataset_id:
+        st.query_params["dataset"] = dataset_id
+
+
+def say_if_deleted() -> None:
+    """For a tab with no dataset."""
+    if "dataset" in st.session_state:
+        show_text("The dataset that was open in this tab is no longer in the workspace.", "info")
 
 
 def open_current_desk() -> Desk:
     dataset = current_dataset()
     if dataset is None:
+        say_if_deleted()
         st.subheader("No table is open", anchor=False)
         st.write("Open a table of flows, or the demo, and it will appear here.")
         if st.button("Choose a table", type="primary"):
@@ -78,7 +91,8 @@ def open_current_desk() -> Desk:
 
 def show_heading(desk: Desk) -> None:
     dataset, scan = desk.dataset, desk.latest_scan
-    facts = [counted(len(desk.decided.label), "row")]
+    facts = [size_words(desk.data.held_out)]
+    facts += [f"label column {dataset.label}"] * has_other_label(desk.workspace, dataset)
     facts += [f"scanned with {scan.settings.recipe.method}"] if scan else []
     badges = ["Synthetic data"] * dataset.synthetic
     badges += [f"Injected noise: {dataset.noise}"] * bool(dataset.noise)

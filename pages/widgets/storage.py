@@ -4,10 +4,11 @@ import streamlit as st
 from humanize import naturalsize
 
 from ncrt_core.errors import EXPECTED_ERRORS, explain
+from ncrt_core.os_names import readable
 from ncrt_core.review.cells import counted
 from ncrt_core.workspace.datasets import Dataset
 from ncrt_core.workspace.disk import delete_dataset, footprint
-from pages.widgets.session import close_dataset, workspace
+from pages.widgets.session import workspace
 from pages.widgets.text import flash, show_text
 
 
@@ -17,8 +18,9 @@ def show_storage(dataset: Dataset) -> None:
     if taken.shared_bytes:
         words += f", {naturalsize(taken.shared_bytes)} of it shared with other datasets"
     with st.container(horizontal=True, vertical_alignment="center"):
-        show_text(f"{words}, in {workspace().folder}.", "quiet")
-        if st.button("Delete this dataset…", icon=":material/delete:"):
+        show_text(readable(f"{words}, in {workspace().folder}."), "quiet")
+        # By its key, a click that was meant for one dataset cannot reach the next.
+        if st.button("Delete this dataset…", icon=":material/delete:", key=f"delete {dataset.id}"):
             _confirm(dataset)
 
 
@@ -26,7 +28,7 @@ def show_storage(dataset: Dataset) -> None:
 def _confirm(dataset: Dataset) -> None:
     going = footprint(workspace(), dataset)
     show_text(
-        f"This removes {dataset.title} from the workspace, with its scans, rules and experiments, "
+        f"This removes {dataset.full_title} from the workspace, with its scans, rules and experiments, "
         f"and frees {naturalsize(going.bytes)}. Your own files are not touched."
     )
     if going.actions:
@@ -44,6 +46,5 @@ def _confirm(dataset: Dataset) -> None:
             except EXPECTED_ERRORS as error:
                 flash(explain(error), "error")
             else:
-                close_dataset()
-                flash(f"Deleted {dataset.title}.")
+                flash(f"Deleted {dataset.full_title}.")
             st.rerun()
