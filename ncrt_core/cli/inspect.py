@@ -4,12 +4,13 @@ import json
 from argparse import Namespace
 from dataclasses import asdict, replace
 
-from ncrt_core.cli.reading import choices_from, holdout_notes
-from ncrt_core.cli.terminal import say, say_table
+from ncrt_core.cli.reading import choices_from, desk_from, holdout_notes
+from ncrt_core.cli.terminal import say, say_table, tell
 from ncrt_core.review.overview import class_counts, reading_notes, size_words
 from ncrt_core.tables import LabelledTable, find_sources, held_out_twins
 from ncrt_core.workspace.choices import remember_choices
 from ncrt_core.workspace.opening import read_sources
+from ncrt_core.workspace.provenance import spared_note
 from ncrt_core.workspace.store import open_workspace
 from ncrt_core.workspace.usual_choices import usual_choices
 
@@ -19,12 +20,15 @@ def run(options: Namespace) -> None:
     workspace = open_workspace(options.workspace)
     choices = choices_from(options, workspace, sources)
     data = read_sources(workspace, sources, choices)
+    spared = spared_note(desk_from(options, workspace, sources, None)) if choices.holdout else None
     if choices != usual_choices(workspace, sources):
         remember_choices(workspace, sources, replace(choices, label=data.label))
     if options.json:
         print(json.dumps(_facts(data), indent=2))
     else:
         _describe(data, [*reading_notes(data), *holdout_notes(options, choices)])
+    if spared:
+        tell(spared)
 
 
 def _facts(data: LabelledTable) -> dict[str, object]:

@@ -11,7 +11,6 @@ from ncrt_core.workspace.choices import with_roles
 from ncrt_core.workspace.desk import Desk, open_desk
 from ncrt_core.workspace.opening import identify_dataset
 from ncrt_core.workspace.store import Workspace
-from ncrt_core.workspace.stranded import require_clear_label
 from ncrt_core.workspace.usual_choices import usual_choices
 
 
@@ -31,11 +30,9 @@ def choices_from(options: Namespace, workspace: Workspace, sources: tuple[Source
 def desk_from(
     options: Namespace, workspace: Workspace, sources: tuple[Source, ...], noise: Noise | None
 ) -> Desk:
-    """For a command that acts on decisions. Neither the files nor the options are stored."""
+    """Neither the files nor the options are stored."""
     choices = choices_from(options, workspace, sources)
     dataset = identify_dataset(workspace, sources, choices, noise)
-    if options.label is None:
-        require_clear_label(workspace, dataset)
     return open_desk(workspace, dataset, choices=replace(choices, label=dataset.label))
 
 

@@ -24,6 +24,7 @@ from ncrt_core.workspace.datasets import Dataset
 from ncrt_core.workspace.desk import Desk, open_desk
 from ncrt_core.workspace.exporting import refuse_overwriting
 from ncrt_core.workspace.opening import identify_dataset, open_dataset
+from ncrt_core.workspace.provenance import spared_note
 from ncrt_core.workspace.scanner import scan_dataset
 from ncrt_core.workspace.scans import ScanSettings, set_thresholds
 from ncrt_core.workspace.store import Workspace, open_workspace
@@ -63,7 +64,8 @@ def run(options: Namespace) -> None:
     if options.out:
         _write_report(desk, sources, options.out)
     _summarise(desk)
-    for note in (*holdout_notes(options, choices), *stranded_notes(workspace, dataset)):
+    notes = *holdout_notes(options, choices), spared_note(desk), *stranded_notes(workspace, dataset)
+    for note in filter(None, notes):
         tell(note)
 
 
@@ -75,7 +77,7 @@ def _write_report(desk: Desk, sources: tuple[Source, ...], path: Path) -> None:
 
 
 def _open_example(workspace: Workspace, sources: tuple[Source, ...], label: str | None) -> Dataset:
-    """`label` is the new table's. It is the old one's too, if that has none or was reviewed by it."""
+    """`label` is the new table's. The old one takes it if it has none, or was reviewed by it."""
     choices = usual_choices(workspace, sources, recall_choices(workspace, sources).label or label)
     last = identify_dataset(workspace, sources, choices)
     if label is None:

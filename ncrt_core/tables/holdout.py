@@ -55,7 +55,7 @@ def also_holding(table: Table, choices: Choices, parts: Sequence[str]) -> Choice
     for part in parts:
         holdout = tuple(dict.fromkeys([*choices.holdout, part]))
         with suppress(InputError):
-            if fold(choices.label) not in map(fold, find_holdout(table, holdout).columns):
+            if fold(choices.label or "") not in map(fold, find_holdout(table, holdout).columns):
                 choices = replace(choices, holdout=holdout)
     return choices
 

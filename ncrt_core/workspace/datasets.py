@@ -24,10 +24,13 @@ class StoredFile:
     origin: str | None  # where it was opened from, which no export may overwrite
     earlier_origins: tuple[str, ...] = ()  # where copies of it were opened from before
 
+    @property
+    def places(self) -> tuple[str, ...]:
+        return (self.origin, *self.earlier_origins) if self.origin else ()
+
     def replaces(self, old: "StoredFile") -> bool:
         """Whether this lies where `old` once lay, with other bytes."""
-        moved_in = self.origin is not None and self.origin in (old.origin, *old.earlier_origins)
-        return moved_in and self.checksum != old.checksum
+        return self.origin in old.places and self.checksum != old.checksum
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,7 @@ class Dataset:
 
     @property
     def origins(self) -> list[Path]:
-        return [path_from_text(file.origin) for file in self.files if file.origin]
+        return [path_from_text(place) for file in self.files for place in file.places]
 
     def sources(self, workspace: Workspace) -> tuple[Source, ...]:
         """The workspace's copies, or the originals of a dataset that is not stored yet."""
@@ -123,7 +126,7 @@ def with_known_origins(workspace: Workspace, dataset: Dataset) -> Dataset:
     places = defaultdict(list)
     for other in (dataset, *list_datasets(workspace)):
         for file in other.files:
-            places[file.checksum] += filter(None, (file.origin, *file.earlier_origins))
+            places[file.checksum] += file.places
 
     def placed(file: StoredFile) -> StoredFile:
         origin, *earlier = dict.fromkeys(places[file.checksum]) or [None]

@@ -29,7 +29,8 @@ def footprint(workspace: Workspace, dataset: Dataset) -> Footprint:
     paths = [path for path in own if path not in used]
     scopes = list(set(dataset.scopes).difference(*(other.scopes for other in others)))
     actions, logged = workspace.query(
-        f"SELECT count(DISTINCT action), total(length(rows)) FROM decisions WHERE scope {_AMONG}",
+        f"""SELECT count(DISTINCT action), total(length(rows)) FROM decisions
+        WHERE scope {_AMONG} AND length(rows) > 0""",
         to_json(scopes),
     )[0]
     size = sum(map(_size, paths)) + int(logged)

@@ -27,7 +27,7 @@ def scan_dataset(
 
 def _reviewed(workspace: Workspace, dataset: Dataset, choices: Choices) -> Reviewed:
     data = read_dataset(workspace, dataset, choices)
-    history = read_history(workspace, dataset, data.table.source_rows)
+    history = read_history(workspace, dataset, data.table.places)
     return Reviewed(data, apply_decisions(data.labels, history.in_force()))
 
 

@@ -7,7 +7,7 @@ from ncrt_core.errors import InputError
 from ncrt_core.tables.cells import fold
 from ncrt_core.tables.names import in_quotes
 from ncrt_core.workspace.datasets import Dataset, StoredFile, list_datasets
-from ncrt_core.workspace.history import UNDO
+from ncrt_core.workspace.history import REDO
 from ncrt_core.workspace.store import Workspace
 
 _BLOCK = 2**20
@@ -77,11 +77,13 @@ def require_clear_label(workspace: Workspace, dataset: Dataset) -> None:
 
 
 def _decided_scopes(workspace: Workspace) -> set[str]:
-    """Those with a decision that is not undone."""
-    sql = """SELECT DISTINCT scope FROM decisions WHERE ? IS NOT (
-        SELECT how FROM actions WHERE target = action ORDER BY number DESC LIMIT 1
-    )"""
-    return {row["scope"] for row in workspace.query(sql, UNDO)}
+    """Those with a decision that has been neither undone nor withdrawn."""
+    sql = """SELECT DISTINCT scope FROM decisions AS made WHERE length(rows) > 0 AND ?1 = coalesce((
+        SELECT how FROM actions LEFT JOIN decisions AS named ON named.action = number
+        WHERE target = made.action AND coalesce(named.scope, made.scope) = made.scope
+        ORDER BY number DESC LIMIT 1
+    ), ?1)"""
+    return {row["scope"] for row in workspace.query(sql, REDO)}
 
 
 def _has_grown_from(workspace: Workspace, old: StoredFile, new: StoredFile, path: Path) -> bool:

@@ -14,6 +14,7 @@ from ncrt_core.workspace.choices import recall_choices, with_roles
 from ncrt_core.workspace.datasets import find_dataset
 from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.opening import current_choices, open_dataset
+from ncrt_core.workspace.provenance import spared_note
 from ncrt_core.workspace.stranded import stranded_notes
 from pages.widgets.session import switch_to
 from pages.widgets.text import flash, show_text
@@ -178,3 +179,5 @@ def choose_holdout(desk: Desk) -> None:
         label_visibility="collapsed",
         **_setting(desk, "holdout rows", "", adding),
     )
+    if note := spared_note(desk):
+        show_text(note, "warning")

@@ -28,8 +28,8 @@ def show_storage(dataset: Dataset) -> None:
 def _confirm(dataset: Dataset) -> None:
     going = footprint(workspace(), dataset)
     show_text(
-        f"This removes {dataset.full_title} from the workspace, with its scans, rules and experiments, "
-        f"and frees {naturalsize(going.bytes)}. Your own files are not touched."
+        f"This removes {dataset.full_title} from the workspace, with its scans, rules and "
+        f"experiments, and frees {naturalsize(going.bytes)}. Your own files are not touched."
     )
     if going.actions:
         show_text(

@@ -1,0 +1,28 @@
+"""Exporting a dataset's files in the order in which they were named, and not in its own."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ncrt_core.arrays import IntVector
+from ncrt_core.tables import Edits, LabelledTable, Source
+from ncrt_core.workspace.desk import Desk
+from ncrt_core.workspace.opening import read_sources
+
+
+def in_named_order(
+    desk: Desk, edits: Edits, named: tuple[Source, ...]
+) -> tuple[LabelledTable, Edits, IntVector | slice]:
+    """The table and its edits in that order, and where each of the dataset's rows then stands."""
+    source = desk.unspoiled
+    if not named or [s.checksum for s in named] == [f.checksum for f in desk.dataset.files]:
+        return source, edits, slice(None)
+    order = source.table.rows_in_order(named)
+    place = np.argsort(order)
+    moved = replace(
+        edits,
+        rows=place[edits.rows],
+        leave_out=None if edits.leave_out is None else edits.leave_out[order],
+        added=None if edits.added is None else edits.added.take(order).reset_index(drop=True),
+    )
+    return read_sources(desk.workspace, named, desk.choices), moved, place
