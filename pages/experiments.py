@@ -2,16 +2,18 @@
 
 import streamlit as st
 
-from ncrt_core.experiments.outputs import heading
+from ncrt_core.experiments.naming import heading, name_experiments
 from ncrt_core.experiments.results import Results
 from ncrt_core.experiments.store import (
     Experiment,
     experiments_on,
     job_of,
     load_results,
+    running_experiments,
     start_experiment,
 )
 from ncrt_core.review.cells import counted, listed
+from ncrt_core.workspace.datasets import Dataset
 from ncrt_core.workspace.jobs import FAILED, RUNNING, Job
 from pages.widgets.grid_form import choose_experiment
 from pages.widgets.results_view import offer_outputs, show_noise, show_results
@@ -34,9 +36,17 @@ def introduce(planned: Experiment | None) -> None:
         show_noise(planned)
 
 
+def show_running(dataset: Dataset) -> None:
+    """Every one in the workspace, whichever is shown below, since each keeps the machine busy."""
+    running = running_experiments(workspace())
+    names = name_experiments([*running, *experiments_on(workspace(), dataset)])
+    for experiment, job in running.items():
+        where = f"{experiment.dataset.title}: " * (experiment.dataset.id != dataset.unspoiled.id)
+        show_job(job, where + names[experiment.id], "Stop", f"stop {job.id}")
+
+
 def show_standing(experiment: Experiment, job: Job | None, results: Results) -> None:
     if job and job.state == RUNNING:
-        show_job(job, "Experiment: {stage}", "Stop", f"stop {job.id}")
         rerun_when(lambda: job_of(workspace(), experiment) != job)  # to draw each new cell
     elif results.share < 1 or results.failures:
         cause = f" {job.error}" if job and job.state == FAILED else ""
@@ -59,18 +69,24 @@ def show_standing(experiment: Experiment, job: Job | None, results: Results) -> 
 
 
 def show_stored(experiments: list[Experiment]) -> None:
-    titles = {f"{len(experiments) - n}. {e.grid}": e for n, e in enumerate(experiments)}
+    names = name_experiments(experiments)
     with st.container(horizontal=True, vertical_alignment="center"):
-        key = f"experiment {experiments[0].id}"  # so that a new one is shown at once
-        experiment = titles[
-            st.selectbox("Experiment", titles, label_visibility="collapsed", key=key)
-        ]
+        chosen = st.selectbox(
+            "Experiment",
+            names,
+            format_func=names.__getitem__,
+            label_visibility="collapsed",
+            key=f"experiment {experiments[0].id}",  # so that a new one is shown at once
+        )
+        experiment = next(found for found in experiments if found.id == chosen)
         # In this order, so that a job which ends in between is not taken for a stopped one.
         job, results = job_of(workspace(), experiment), load_results(workspace(), experiment)
         offer_outputs(experiment, results)
     with st.container():
         caveat = " The demo has wrong labels of its own, and mending those counts as an error."
-        show_text(f"{heading(experiment)}.{caveat * experiment.dataset.synthetic}", "quiet")
+        show_text(
+            f"{heading(experiment, results)}.{caveat * experiment.dataset.synthetic}", "quiet"
+        )
         show_standing(experiment, job, results)
     show_results(experiment, results)
 
@@ -83,6 +99,8 @@ form, view = st.columns([3, 7], gap="medium")
 with form, st.container(border=True):
     planned = choose_experiment(desk)
 with view:
+    with st.container(key="running_slot"):
+        show_running(desk.dataset)
     if stored := experiments_on(workspace(), desk.dataset):
         show_stored(stored)
     else:

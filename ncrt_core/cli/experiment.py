@@ -8,7 +8,8 @@ from ncrt_core.cli.reading import choices_from
 from ncrt_core.cli.terminal import say, say_table, tell
 from ncrt_core.errors import InputError
 from ncrt_core.experiments.grid import Grid
-from ncrt_core.experiments.outputs import heading, outputs_of
+from ncrt_core.experiments.naming import heading
+from ncrt_core.experiments.outputs import outputs_of
 from ncrt_core.experiments.presets import DEFAULT_PRESET, PRESETS
 from ncrt_core.experiments.results import Results
 from ncrt_core.experiments.settings_file import Settings, find_named, read_settings
@@ -21,18 +22,22 @@ from ncrt_core.experiments.store import (
 )
 from ncrt_core.experiments.tables import TESTED, all_sheets
 from ncrt_core.tables import find_sources
-from ncrt_core.workspace.choices import with_roles
-from ncrt_core.workspace.datasets import Dataset, keep_bytes, save_dataset
+from ncrt_core.workspace.choices import recall_files, remember_choices, with_roles
+from ncrt_core.workspace.datasets import keep_bytes, save_dataset
 from ncrt_core.workspace.exporting import refuse_overwriting
-from ncrt_core.workspace.opening import open_demo, read_sources
+from ncrt_core.workspace.opening import identify_dataset, open_demo
 from ncrt_core.workspace.store import Workspace, open_workspace
+from ncrt_core.workspace.usual_choices import usual_choices
 
 
 def run(options: Namespace) -> None:
     if options.settings:
         settings = read_settings(options.settings)
     else:
-        settings = Settings(PRESETS[options.preset or DEFAULT_PRESET].grid)
+        preset = PRESETS[options.preset or DEFAULT_PRESET]
+        settings = Settings(preset.runnable)
+        for sentence in [] if options.methods else preset.left_out:
+            tell(sentence)
     given = {f.name: value for f in fields(Grid) if (value := getattr(options, f.name)) is not None}
     settings = replace(settings, grid=replace(settings.grid, **given).checked())
     workspace = open_workspace(options.workspace)
@@ -68,9 +73,13 @@ def _plan(options: Namespace, workspace: Workspace, settings: Settings) -> Exper
         choices = replace(choices, **{name: value for name, value in said.items() if value})
         if options.holdout is not None:
             choices = replace(choices, holdout=tuple(options.holdout))
-    label = read_sources(workspace, sources, choices).label
-    files = tuple(keep_bytes(workspace, source) for source in sources)
-    dataset = save_dataset(workspace, Dataset(files, label, synthetic=demo))
+    dataset = identify_dataset(workspace, sources, choices)
+    for source in sources:
+        keep_bytes(workspace, source)
+    # An experiment's options are its own, but new files need theirs, such as a test split.
+    if len(recall_files(workspace, sources)) < len(sources):
+        remember_choices(workspace, sources, usual_choices(workspace, sources, dataset.label))
+    dataset = save_dataset(workspace, dataset)
     return plan_experiment(workspace, dataset, choices, settings.grid)
 
 
@@ -84,7 +93,7 @@ def _check_folder(
 
 
 def _report(experiment: Experiment, results: Results, folder: Path | None) -> None:
-    say(heading(experiment))
+    say(heading(experiment, results))
     for sheet in all_sheets(results, TESTED):
         say()
         say(sheet.title)

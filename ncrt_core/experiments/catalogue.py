@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from importlib.util import find_spec
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,11 @@ class Contender:
     title: str
     implementation: str  # within this package
     options: Mapping[str, object] = field(default_factory=dict)
+    needs: str | None = None  # a package that ncrt does not install by itself
+
+    @property
+    def installed(self) -> bool:
+        return not self.needs or find_spec(self.needs) is not None
 
     def load(self) -> "Cleaner":
         return partial(resolve_name(f"{__package__}.{self.implementation}"), **self.options)
@@ -29,7 +35,9 @@ def _published(title: str, **options: object) -> Contender:
 PRODUCT = {name: Contender(entry.title, f"cleaners:{name}") for name, entry in METHODS.items()}
 BASELINES = {
     "mlp": Contender("Plain MLP", "baselines.plain:plain_mlp"),
-    "cl": Contender("Confident Learning", "baselines.confident:confident_learning"),
+    "cl": Contender(
+        "Confident Learning", "baselines.confident:confident_learning", needs="cleanlab"
+    ),
     "co-teaching": Contender("Co-teaching", "baselines.co_teaching:co_teaching"),
     "co-teaching+": Contender("Co-teaching+", "baselines.co_teaching:co_teaching", {"plus": True}),
     "incv": Contender("INCV", "baselines.incv:incv"),

@@ -29,9 +29,8 @@ class Grid:
     train_rows: int | None = None  # left out: 10,000, or half of a smaller table
 
     def __str__(self) -> str:
-        low, high = min(self.rates), max(self.rates)
-        rates = f"{low:g}%" if low == high else f"{low:g}–{high:g}%"
-        return f"{', '.join(self.noises)} at {rates}: {', '.join(self.methods)}"
+        rates = ", ".join(map("{:g}".format, self.rates))
+        return f"{', '.join(self.noises)} at {rates}%: {', '.join(self.methods)}"
 
     def checked(self, own_methods: Collection[str] = ()) -> "Grid":
         """With repeats gone, rates in order, and a researcher's own methods in front."""

@@ -9,14 +9,12 @@ import pandas as pd
 
 from ncrt_core.experiments.curves import draw_curves
 from ncrt_core.experiments.measures import MEASURES
+from ncrt_core.experiments.naming import heading
 from ncrt_core.experiments.results import Results
 from ncrt_core.experiments.settings_file import settings_text
 from ncrt_core.experiments.store import Experiment
 from ncrt_core.experiments.tables import TESTED, all_sheets, latex, markdown
-from ncrt_core.review.cells import counted
 from ncrt_core.tables import atomic_write, sheet_bytes
-
-GROUPED = {"detailed": "", "family": " by attack family", "binary": " as attack against benign"}
 
 
 @dataclass(frozen=True)
@@ -28,14 +26,6 @@ class Output:
     def write(self, path: Path) -> None:
         with atomic_write(path) as draft:
             draft.write_bytes(self.build())
-
-
-def heading(experiment: Experiment) -> str:
-    grid, synthetic = experiment.grid, " (synthetic)" * experiment.dataset.synthetic
-    seeds = f"mean ± deviation over {grid.seeds} seeds" if grid.seeds > 1 else "one seed"
-    rows = counted(grid.train_rows or 0, "training row")
-    grouped = GROUPED[experiment.choices.grouping]
-    return f"{experiment.dataset.title}{synthetic}{grouped}, {rows}, {seeds}"
 
 
 def _curves_page(title: str, results: Results) -> str:
@@ -52,7 +42,7 @@ def _curves_page(title: str, results: Results) -> str:
 
 
 def outputs_of(experiment: Experiment, results: Results) -> list[Output]:
-    title = heading(experiment)
+    title = heading(experiment, results)
 
     def tests() -> bytes:
         return sheet_bytes(pd.concat(map(results.wilcoxon, MEASURES)).infer_objects())

@@ -1,8 +1,8 @@
 """The papers' experiments as grids. They call `uniform` symmetric, and `missed` asymmetric."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ncrt_core.experiments.catalogue import ABLATIONS, ANCHOR_SWEEP, CONFIDENCE_SWEEP
+from ncrt_core.experiments.catalogue import ABLATIONS, ANCHOR_SWEEP, CONFIDENCE_SWEEP, CONTENDERS
 from ncrt_core.experiments.grid import Grid
 
 BOTH = ("uniform", "missed")
@@ -13,6 +13,18 @@ class Preset:
     title: str
     summary: str
     grid: Grid
+
+    @property
+    def runnable(self) -> Grid:
+        """Without the methods whose packages are not installed."""
+        methods = tuple(name for name in self.grid.methods if CONTENDERS[name].installed)
+        return replace(self.grid, methods=methods)
+
+    @property
+    def left_out(self) -> list[str]:
+        """A sentence on each of those."""
+        absent = [CONTENDERS[name] for name in self.grid.methods if not CONTENDERS[name].installed]
+        return [f"{one.title} is left out, since {one.needs} is not installed." for one in absent]
 
 
 PRESETS = {

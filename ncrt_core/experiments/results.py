@@ -53,6 +53,13 @@ class Results:
         time = counted(round(left / 60), "minute") if left > 90 else counted(round(left), "second")
         return f"{words}, about {time} left"
 
+    def seeds_in_words(self, counts: pd.Series) -> str:
+        """For some figures, given how many seeds each rests on: "5 seeds", "1 to 2 of 5 seeds"."""
+        planned, least, most = counted(self.grid.seeds, "seed"), counts.min(), counts.max()
+        if least == self.grid.seeds:
+            return planned
+        return f"{least} of {planned}" if least == most else f"{least} to {most} of {planned}"
+
     @property
     def methods(self) -> list[str]:
         return [*self.grid.methods, NOISY, TRUTH, ALL_BENIGN]

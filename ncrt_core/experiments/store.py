@@ -13,7 +13,7 @@ from ncrt_core.experiments.split import training_size
 from ncrt_core.pipeline.noise import Noise
 from ncrt_core.tables import Choices, LabelledTable
 from ncrt_core.workspace.datasets import Dataset, fingerprint
-from ncrt_core.workspace.jobs import Job, latest_job, start_job
+from ncrt_core.workspace.jobs import RUNNING, Job, latest_job, start_job
 from ncrt_core.workspace.opening import read_dataset
 from ncrt_core.workspace.store import Workspace, now, to_json
 
@@ -87,6 +87,11 @@ def list_experiments(workspace: Workspace) -> list[Experiment]:
     """The one started last comes first."""
     rows = workspace.query("SELECT definition FROM experiments ORDER BY started DESC")
     return [msgspec.json.decode(row["definition"], type=Experiment) for row in rows]
+
+
+def running_experiments(workspace: Workspace) -> dict[Experiment, Job]:
+    jobs = {found: job_of(workspace, found) for found in list_experiments(workspace)}
+    return {found: job for found, job in jobs.items() if job and job.state == RUNNING}
 
 
 def experiments_on(workspace: Workspace, dataset: Dataset) -> list[Experiment]:

@@ -45,14 +45,19 @@ def _spread(results: Results, lines: pd.DataFrame, across: str) -> pd.DataFrame:
     return table.rename(index=title_of).rename_axis(index="Method", columns=None)
 
 
+def _sheet(results: Results, title: str, table: pd.DataFrame, seeds: pd.Series) -> Sheet:
+    if (seeds < results.grid.seeds).any():
+        title += f" ({results.seeds_in_words(seeds)})"
+    return Sheet(title, table.fillna(MISSING).reset_index())
+
+
 def by_rate(results: Results, noise: str, measure: str) -> Sheet:
     """One measure: a line for each method, and a column for each rate."""
     lines = results.summary
-    table = _spread(
-        results, lines[(lines["noise"] == noise) & (lines["measure"] == measure)], "rate"
-    )
+    lines = lines[(lines["noise"] == noise) & (lines["measure"] == measure)]
+    table = _spread(results, lines, "rate")
     table = table.reindex(columns=results.grid.rates).rename(columns="{:g}%".format)
-    return Sheet(f"{MEASURES[measure].heading}, {noise} noise", table.fillna(MISSING).reset_index())
+    return _sheet(results, f"{MEASURES[measure].heading}, {noise} noise", table, lines["seeds"])
 
 
 def by_measure(results: Results, noise: str, rate: float, section: str) -> Sheet:
@@ -61,7 +66,7 @@ def by_measure(results: Results, noise: str, rate: float, section: str) -> Sheet
     wanted = (lines["noise"] == noise) & (lines["rate"] == rate) & lines["measure"].isin(measures)
     table = _spread(results, lines[wanted], "measure").reindex(columns=list(measures))
     table = table.rename(columns=lambda name: measures[name].heading.replace(", no twins", ""))
-    return Sheet(f"{section}, {noise}-{rate:g}", table.fillna(MISSING).reset_index())
+    return _sheet(results, f"{section}, {noise}-{rate:g}", table, lines["seeds"][wanted])
 
 
 def signed_ranks(results: Results, measure: str, method: str | None = None) -> Sheet:
@@ -74,7 +79,7 @@ def signed_ranks(results: Results, measure: str, method: str | None = None) -> S
     )
     table = table.sort_index(axis=1).rename(columns="{:g}%".format).rename_axis(columns=None)
     title = f"{MEASURES[measure].title}: is {title_of(method)} better? One-sided Wilcoxon tests"
-    return Sheet(title, table.fillna(MISSING).reset_index())
+    return _sheet(results, title, table, tests["seeds"])
 
 
 def all_sheets(results: Results, measures: Iterable[str] = MEASURES) -> Iterator[Sheet]:

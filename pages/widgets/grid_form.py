@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from ncrt_core.errors import InputError
+from ncrt_core.errors import InputError, explain
 from ncrt_core.experiments.catalogue import CONTENDERS, title_of
 from ncrt_core.experiments.grid import MAX_SEEDS, Grid
 from ncrt_core.experiments.presets import PRESETS
@@ -33,7 +33,7 @@ def _choose_preset() -> str:
         key="preset",
         persist_state="session",
     )
-    st.caption(PRESETS[name].summary)
+    st.caption(" ".join([PRESETS[name].summary, *PRESETS[name].left_out]))
     return name
 
 
@@ -46,8 +46,8 @@ def _choose_grid(desk: Desk, name: str) -> Grid:
 
     methods = st.multiselect(
         "Methods",
-        CONTENDERS,
-        preset.grid.methods,
+        [method for method, contender in CONTENDERS.items() if contender.installed],
+        preset.runnable.methods,
         format_func=title_of,
         select_all=False,
         **kept("methods"),
@@ -95,7 +95,7 @@ def choose_experiment(desk: Desk) -> Experiment | None:
         try:
             experiment = plan_experiment(desk.workspace, desk.dataset, choices, grid)
         except InputError as error:
-            show_text(str(error), "error")
+            show_text(explain(error), "error")
             return None
         _run_button(desk, experiment)
     return experiment

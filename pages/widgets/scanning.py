@@ -19,7 +19,8 @@ from ncrt_core.workspace.jobs import (
     start_job,
 )
 from ncrt_core.workspace.opening import current_choices
-from ncrt_core.workspace.scans import ScanSettings
+from ncrt_core.workspace.scan_fit import why_outdated
+from ncrt_core.workspace.scans import ScanSettings, list_scans
 from pages.widgets.session import NothingToShow, show_heading, workspace
 from pages.widgets.text import show_text
 from pages.widgets.watch_routes import Line
@@ -41,7 +42,7 @@ def show_scan_progress(dataset: Dataset, then: str | None = None) -> bool:
     # A button's key is in the state only if the last run drew it, so this page saw the scan run.
     key = f"cancel {job.id} {then}"
     if job.state == RUNNING:
-        show_job(job, "Scanning: {stage}…", "Cancel", key)
+        show_job(job, "Scanning", "Cancel", key)
     elif job.state == FAILED:
         show_text(f"The last scan failed. {job.error}", "error")
     elif job.state == CANCELLED and key in st.session_state:
@@ -51,17 +52,16 @@ def show_scan_progress(dataset: Dataset, then: str | None = None) -> bool:
     return job.state == RUNNING
 
 
-def show_job(job: Job, words: str, stop: str, key: str) -> None:
-    """Its progress, with `{stage}` in the words. The page runs again when it ends."""
+def show_job(job: Job, name: str, stop: str, key: str) -> None:
+    """Its progress, and a button with that key. The page runs again when it ends."""
 
     def look() -> Line:
-        now = latest_job(workspace(), job.kind, job.subject)
-        if now is None or (now.id, now.state) != (job.id, RUNNING):
-            return Line(words.format(stage=job.stage), share=1.0, outdated=True)
-        return Line(words.format(stage=now.stage), share=min(now.share, 1.0))
+        now = latest_job(workspace(), job.kind, job.subject) or replace(job, state=CANCELLED)
+        ended = (now.id, now.state) != (job.id, RUNNING)
+        return Line(f"{name}: {now.stage}…", share=min(now.share, 1.0), outdated=ended)
 
     with st.container(border=True, gap="xsmall"):
-        show_live(job.kind, look)
+        show_live(job.id, look)
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption("You can reload or close this tab.")
             st.button(stop, key=key, on_click=cancel_job, args=(workspace(), job))
@@ -76,18 +76,29 @@ def require_scan(desk: Desk) -> None:
         st.caption("The result will show here when the scan ends.")
         raise NothingToShow
     if desk.latest_scan is None:
-        if job and job.state == DONE:
+        if job and job.state == DONE and desk.refreshed().latest_scan:
             st.rerun()  # it ended after the desk was opened
         show_heading(desk)
         show_scan_progress(desk.dataset)
-        st.write("This table has not been scanned yet. A scan finds its suspect labels.")
-        st.button("Scan it now", type="primary", on_click=start_scan, args=(desk.dataset, Recipe()))
+        _offer_scan(desk)
         raise NothingToShow
     show_scan_progress(desk.dataset)
-    if desk.scan.settings.choices != desk.choices:
-        show_text(
-            "The column settings have changed since this scan. Run it again to use them.", "info"
+
+
+def _offer_scan(desk: Desk) -> None:
+    if why := why_outdated(workspace(), desk.dataset, desk.choices):
+        last = list_scans(workspace(), desk.dataset)[0].settings
+        show_text(f"{why} Your decisions are kept.", "info")
+        st.button(
+            "Scan it again",
+            type="primary",
+            on_click=start_scan,
+            args=(desk.dataset, replace(last.recipe, thresholds=None)),
+            kwargs={"with_decisions": last.with_decisions, "like": last.like},
         )
+    else:
+        st.write("This table has not been scanned yet. A scan finds its suspect labels.")
+        st.button("Scan it now", type="primary", on_click=start_scan, args=(desk.dataset, Recipe()))
 
 
 def rerun_button(desk: Desk) -> None:

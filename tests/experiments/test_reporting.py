@@ -1,9 +1,17 @@
+from dataclasses import replace
+
 import pytest
 
+from ncrt_core.experiments.catalogue import REFERENCES
 from ncrt_core.experiments.curves import draw_curves
 from ncrt_core.experiments.grid import Cell, Grid
+from ncrt_core.experiments.naming import name_experiments
+from ncrt_core.experiments.outputs import outputs_of
 from ncrt_core.experiments.results import Outcome, Results
+from ncrt_core.experiments.store import Experiment
 from ncrt_core.experiments.tables import all_sheets, by_measure, by_rate, latex, markdown
+from ncrt_core.tables import Choices
+from ncrt_core.workspace.datasets import Dataset, StoredFile
 
 HOSTILE = "![](http://x.test) <b>a|b</b> 5% \\input{x}_"
 
@@ -21,6 +29,36 @@ def results(rates=(20,), **wrong_left):
 def test_a_table_gives_mean_and_sample_deviation():
     sheet = by_rate(results(ncrt=[1, 2, 3], fine=[4], incv=[]), "uniform", "wrong_left")
     assert sheet.lines == [["Method", "20%"], ["NCRT", "2.00 ± 1.00"], ["FINE", "4.00"]]
+
+
+def test_a_stopped_grid_claims_only_the_seeds_that_ran():
+    def claims(found):
+        files = (StoredFile("flows.csv", "0", None),)
+        experiment = Experiment(Dataset(files, "label"), Choices(), found.grid)
+        built = {output.name: output.build for output in outputs_of(experiment, found)}
+        return built["tables.md"]().decode(), built["tables.tex"]().decode()
+
+    for text in claims(results(ncrt=[1, 2, 3], fine=[4, 5])):
+        assert "deviation over 2 to 3 of 5 seeds, unfinished at 5 of 25 cells" in text
+        assert "uniform noise (2 to 3 of 5 seeds)" in text
+        assert "Wilcoxon tests (2 of 5 seeds)" in text
+    for text in claims(results(**dict.fromkeys(["ncrt", *REFERENCES], range(5)))):
+        assert "deviation over 5 seeds" in text
+        assert "of 5" not in text and "unfinished" not in text
+
+
+def test_experiments_that_differ_in_anything_differ_in_name():
+    grid = Grid(("uniform",), (10, 20, 40), ("ncrt",), seeds=5, train_rows=500)
+    first = Experiment(Dataset((StoredFile("flows.csv", "0", None),), "label"), Choices(), grid)
+    grids = [{"seeds": 2}, {"train_rows": 900}, {"rates": (10, 30, 40)}, {"methods": ("fine",)}]
+    choices = [{"grouping": "binary"}, {"benign": "ok"}, {"ignore": ("ttl",)}, {"use": ("ttl",)}]
+    others = [replace(first, grid=replace(grid, **change)) for change in grids]
+    others += [replace(first, choices=Choices(**c)) for c in [*choices, {"holdout": ("a=b",)}]]
+    assert len(set(name_experiments([first, *others]).values())) == 10
+    assert list(name_experiments([first, others[0]]).values()) == [
+        "5 seeds · uniform at 10, 20, 40%: ncrt",
+        "2 seeds · uniform at 10, 20, 40%: ncrt",
+    ]
 
 
 def test_signed_ranks_are_one_sided_and_paired_by_seed():

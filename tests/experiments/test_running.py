@@ -17,6 +17,7 @@ from ncrt_core.experiments.store import (
 from ncrt_core.pipeline.noise import Noise
 from ncrt_core.tables import Choices
 from ncrt_core.workspace.jobs import RUNNING, cancel_job
+from ncrt_core.workspace.usual_choices import usual_choices
 from tests.helpers import open_file, wait_for
 
 pytestmark = pytest.mark.usefixtures("short_training")
@@ -101,6 +102,24 @@ def test_a_failed_cell_is_reported_and_tried_again_next_time(table, workspace, c
     assert "Plain MLP" in out
     assert experiment(*words) == 0
     assert not load_results(workspace, list_experiments(workspace)[0]).failures
+
+
+def test_a_preset_leaves_out_a_method_whose_package_is_absent(
+    table, workspace, capsys, monkeypatch
+):
+    monkeypatch.setitem(sys.modules, "cleanlab", None)
+    monkeypatch.setattr("ncrt_core.experiments.store.start_job", lambda *_: None)
+    assert experiment(table, "--preset", "ncrt", "--background") == 0
+    assert "Confident Learning is left out, since cleanlab is not" in capsys.readouterr().err
+    methods = list_experiments(workspace)[0].grid.methods
+    assert methods == ("ncrt", "combined", "incv", "fine", "co-teaching", "uldc")
+
+
+def test_an_experiment_on_another_label_column_leaves_the_usual_one(flows, table, workspace):
+    flows.assign(flag=flows["label"] == "dos").to_csv(table, index=False)
+    dataset = open_file(workspace, table, label="label")
+    assert experiment(table, "--label", "flag", *SMALL[:-1], "1") == 0
+    assert usual_choices(workspace, dataset.sources(workspace)).label == "label"
 
 
 @pytest.mark.parametrize(
