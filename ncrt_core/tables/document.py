@@ -33,7 +33,7 @@ class Patch:
     """All that an export changes in one file, in that file's own rows and column names."""
 
     keep: BoolVector
-    cells: Mapping[str, NewCells]
+    cells: Mapping[str, NewCells]  # the label column comes first
     added: Mapping[str, pa.Array]
     opens: bool = True  # false where the rows continue a merged file
     closes: bool = True  # false where other rows follow them

@@ -53,6 +53,16 @@ def xlsx(frame, **options):
     return out.getvalue()
 
 
+def sheets(frames, **states):
+    """A workbook with a sheet for each frame; a state such as "hidden" goes by its title."""
+    out = io.BytesIO()
+    with pd.ExcelWriter(out, engine="openpyxl") as book:
+        for title, frame in frames.items():
+            frame.to_excel(book, sheet_name=title, index=False)
+            book.sheets[title].sheet_state = states.get(title, "visible")
+    return out.getvalue()
+
+
 def zipped(members):
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:

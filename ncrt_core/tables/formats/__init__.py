@@ -10,7 +10,7 @@ from ncrt_core.tables.formats.lines import read_lines
 from ncrt_core.tables.formats.parquet import ParquetFile, write_parquet
 from ncrt_core.tables.formats.xlsx import Workbook, write_xlsx
 from ncrt_core.tables.formats.zeek import ZeekLog
-from ncrt_core.tables.packing import Member, open_zip
+from ncrt_core.tables.packing import Member
 from ncrt_core.tables.signatures import PARQUET, ZIP_STARTS
 
 READER_VERSION = 2  # goes up whenever some file comes to be read differently
@@ -22,7 +22,6 @@ def open_document(member: Member) -> Document:
     if member.content.startswith(PARQUET):
         return ParquetFile(member.name, member.content)
     if member.content.startswith(ZIP_STARTS):
-        open_zip(member.name, member.content)  # for its limits
         return Workbook(member.name, member.content)
     lines = read_lines(member.name, member.content)
     preamble = _PREAMBLE.match(lines.text, lines.offsets[0])

@@ -1,52 +1,73 @@
-"""Excel workbooks. A formula is read, and written back, as the value that it last showed."""
+"""Excel workbooks. A formula is read as the value that it last showed."""
 
 import io
-import math
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
-from decimal import Decimal
 from typing import IO, Any
 
 import numpy as np
+import openpyxl
 import pyarrow as pa
+from openpyxl.cell import WriteOnlyCell
 
 from ncrt_core.errors import InputError
 from ncrt_core.tables.cells import column_of, is_text
 from ncrt_core.tables.document import Contents, Patch
 from ncrt_core.tables.formats.header import HEAD_ROWS, Header, find_header, is_totals
+from ncrt_core.tables.formats.xlsx_package import Package
+from ncrt_core.tables.formats.xlsx_references import DeletedRows
+from ncrt_core.tables.formats.xlsx_sheet import SheetEdit, storable
 from ncrt_core.tables.limits import check_columns
 from ncrt_core.tables.names import in_quotes, unique_names
 from ncrt_core.tables.numerals import decimal_mark, text_to_numbers
+from ncrt_core.tables.packing import open_zip
+from ncrt_core.tables.places import Gaps
 
-_MAX_ROWS, _MAX_TEXT = 2**20, 32_767  # Excel's own limits
-_EXACT_INTEGERS = 2**53
+_MAX_ROWS = 2**20  # Excel's own limit
 
 
 @dataclass(frozen=True, eq=False)
 class _Sheet:
     title: str
+    is_hidden: bool
     header: Header
     header_row: int | None  # rows are numbered from 1, as in Excel
     rows: dict[int, tuple[Any, ...]]
 
 
 class Workbook:
-    """The table is the largest sheet, with any others that have the same columns."""
+    """The table is the largest visible sheet, with any others that have the same columns."""
 
     def __init__(self, name: str, content: bytes) -> None:
-        self.name, self.content = name, content
-        with self._opened(read_only=True) as book:
+        archive = open_zip(name, content)
+        self.name = name
+        with self._understood():
+            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             sheets = [sheet for page in book.worksheets if (sheet := _read_sheet(name, page))]
-        if not sheets:
+            self.package = Package(name, archive)
+        visible = [sheet for sheet in sheets if not sheet.is_hidden]
+        hidden = [sheet.title for sheet in sheets if sheet.is_hidden]
+        if hidden and not any(sheet.rows for sheet in visible):
+            raise InputError(
+                f"{name} has rows only on hidden sheets: {in_quotes(hidden)}. Unhide the table."
+            )
+        if not visible:
             raise InputError(f"{name} is empty. Choose a file with a header and rows.")
-        header = max(sheets, key=lambda sheet: len(sheet.rows) * len(sheet.header.names)).header
-        self.sheets = [sheet for sheet in sheets if sheet.header.names == header.names]
-        self.names, self.notes = unique_names(header.names), header.notes
-        if others := [sheet.title for sheet in sheets if sheet not in self.sheets]:
-            self.notes += (f"{name}: sheets with other columns are not read: {in_quotes(others)}.",)
+        self.sheets = _like_largest(visible)
+        self.gaps = _gaps(self.sheets, _like_largest(sheets))
+        header = max(self.sheets, key=_size).header
+        self.names = unique_names(header.names)
+        others = [sheet.title for sheet in visible if sheet not in self.sheets]
+        unsaved = [s.title for s in self.sheets if self.package.has_unsaved_formulas(s.title)]
+        said = {
+            "hidden sheets are not read": hidden,
+            "sheets with other columns are not read": others,
+            "formulas that no spreadsheet has worked out yet are read as empty, on": unsaved,
+        }
+        notes = [f"{name}: {words}: {in_quotes(which)}." for words, which in said.items() if which]
+        self.notes = (*header.notes, *notes)
 
     def read(self) -> Contents:
         rows = [row for sheet in self.sheets for row in sheet.rows.values()]
@@ -56,41 +77,37 @@ class Workbook:
             _column([row[place] if place < len(row) else None for row in rows], decimal)
             for place in range(len(self.names))
         ]
-        return Contents(pa.table(columns, names=self.names), "xlsx", notes=self.notes)
+        table = pa.table(columns, names=self.names)
+        return Contents(table, "xlsx", notes=self.notes, gaps=self.gaps)
 
     def rewrite(self, patch: Patch, out: IO[bytes]) -> None:
-        with self._opened(read_only=False) as book:
-            places = [(book[sheet.title], row) for sheet in self.sheets for row in sheet.rows]
-        for cell in (
-            cell for page, number in places for cell in _row(page, number, len(self.names))
-        ):
-            if isinstance(cell.value, float):
-                _set(cell, cell.value)
-        for name, cells in patch.cells.items():
-            for row, value in zip(cells.rows, cells.values, strict=True):
-                page, number = places[row]
-                _set(page.cell(number, self.names.index(name) + 1), value)
-        for place, (name, column) in enumerate(patch.added.items(), start=len(self.names) + 1):
-            for (page, number), value in zip(places, column.to_pylist(), strict=True):
-                _set(page.cell(number, place), value)
-            for sheet in self.sheets:
-                if sheet.header_row:
-                    _set(book[sheet.title].cell(sheet.header_row, place), name)
-        for sheet in self.sheets:
-            page = book[sheet.title]
-            dropped = [places[row] for row in np.flatnonzero(~patch.keep)]
-            _delete_rows(page, [number for owner, number in dropped if owner is page])
-        book.save(out)
+        places = [(sheet.title, number) for sheet in self.sheets for number in sheet.rows]
+        cells: dict[str, dict[int, dict[int, Any]]] = {s.title: {} for s in self.sheets}
+
+        def put(column: int, where: Iterable[tuple[str, int]], values: Iterable[Any]) -> None:
+            for (title, number), value in zip(where, values, strict=True):
+                cells[title].setdefault(number, {})[column] = value
+
+        changed = [self.names.index(name) + 1 for name in patch.cells]
+        for column, new in zip(changed, patch.cells.values(), strict=True):
+            put(column, [places[row] for row in new.rows], new.values)
+        if patch.added:
+            headers = [(sheet.title, sheet.header_row) for sheet in self.sheets if sheet.header_row]
+            used = max(len(self.names), *map(self.package.last_formula_column, cells))
+            for column, (name, values) in enumerate(patch.added.items(), start=used + 1):
+                put(column, [*headers, *places], [name] * len(headers) + values.to_pylist())
+        dropped = [places[row] for row in np.flatnonzero(~patch.keep)]
+        deleted = DeletedRows({t: [n for title, n in dropped if title == t] for t in cells})
+        label = next(iter(changed), None)
+        with self._understood():
+            self.package.change({t: SheetEdit(cells[t], label) for t in cells}, deleted)
+        self.package.write(out)
 
     @contextmanager
-    def _opened(self, *, read_only: bool) -> Iterator[Any]:
-        import openpyxl
-
+    def _understood(self) -> Iterator[None]:
         try:
-            with warnings.catch_warnings(action="ignore"):  # about styles that it cannot keep
-                yield openpyxl.load_workbook(
-                    io.BytesIO(self.content), read_only=read_only, data_only=True, rich_text=False
-                )
+            with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
+                yield
         except InputError:
             raise
         except Exception as error:  # openpyxl passes on whatever its parsers raise
@@ -98,9 +115,6 @@ class Workbook:
 
 
 def write_xlsx(table: pa.Table, out: IO[bytes]) -> None:
-    import openpyxl
-    from openpyxl.cell import WriteOnlyCell
-
     if len(table) >= _MAX_ROWS:
         raise InputError(
             f"A sheet holds {_MAX_ROWS - 1:,} rows, and this has {len(table):,}. "
@@ -108,10 +122,10 @@ def write_xlsx(table: pa.Table, out: IO[bytes]) -> None:
         )
     book = openpyxl.Workbook(write_only=True)
     page = book.create_sheet("flows")
-    page.append([_set(WriteOnlyCell(page), name) for name in table.column_names])
+    page.append([_cell(page, name) for name in table.column_names])
     for batch in table.to_batches(10_000):
         for row in zip(*(column.to_pylist() for column in batch.columns), strict=True):
-            page.append([_set(WriteOnlyCell(page), value) for value in row])
+            page.append([_cell(page, value) for value in row])
     book.save(out)
 
 
@@ -139,11 +153,28 @@ def _read_sheet(name: str, page: Any) -> _Sheet | None:
     ]
     if data and is_totals(texts(data[-1])):
         data.pop()
-    return _Sheet(page.title, header, header_row, {number: rows[number] for number in data})
+    is_hidden = page.sheet_state != "visible"
+    return _Sheet(page.title, is_hidden, header, header_row, {n: rows[n] for n in data})
 
 
-def _row(page: Any, number: int, width: int) -> tuple[Any, ...]:
-    return next(page.iter_rows(number, number, 1, width))
+def _size(sheet: _Sheet) -> int:
+    return len(sheet.rows) * len(sheet.header.names)
+
+
+def _like_largest(sheets: list[_Sheet]) -> list[_Sheet]:
+    names = max(sheets, key=_size).header.names
+    return [sheet for sheet in sheets if sheet.header.names == names]
+
+
+def _gaps(read: list[_Sheet], counted: list[_Sheet]) -> Gaps:
+    """Places go first to the `counted` sheets, hidden or not: stored decisions rely on that."""
+    gaps, before = [], 0
+    for sheet in counted:
+        if sheet in read:
+            before += len(sheet.rows)
+        else:
+            gaps.append((before, len(sheet.rows)))
+    return tuple(gaps)
 
 
 def _text(value: Any) -> str:
@@ -161,42 +192,12 @@ def _column(values: list[Any], decimal: str) -> pa.ChunkedArray:
     return column if is_text(numbers.type) else numbers
 
 
-def _set(cell: Any, value: Any) -> Any:
-    """What a sheet cannot hold as it is becomes text, and text never becomes a formula."""
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-
-    if isinstance(value, float) and math.isnan(value):
-        value = None
-    if isinstance(value, float):
-        fits = math.isfinite(value)
-    elif isinstance(value, int):
-        fits = abs(value) <= _EXACT_INTEGERS
-    elif isinstance(value, datetime | time):
-        fits = value.tzinfo is None
-    else:
-        fits = value is None or isinstance(value, date | timedelta | Decimal)
-    if fits and isinstance(value, float):  # the library would round it to 16 digits
+def _cell(page: Any, value: Any) -> Any:
+    cell, value = WriteOnlyCell(page), storable(value)
+    if isinstance(value, float):  # the library would round it to 16 digits
         cell.value, cell.data_type = repr(value), "n"
-        return cell
-    if fits:
+    elif isinstance(value, str):  # and would take some text for a formula
+        cell.value, cell.data_type = value, "s"
+    else:
         cell.value = value
-        return cell
-    text = ILLEGAL_CHARACTERS_RE.sub(lambda found: f"_x{ord(found[0]):04X}_", str(value))
-    if len(text) > _MAX_TEXT:
-        raise InputError(
-            f"A cell is longer than a sheet's {_MAX_TEXT:,} characters. Export as CSV."
-        )
-    cell.value, cell.data_type = text, "s"
     return cell
-
-
-def _delete_rows(page: Any, numbers: list[int]) -> None:
-    """One pass, since the library's own deletion moves every later row each time."""
-    if not numbers:
-        return
-    last, letter = page.max_row, page.cell(1, page.max_column).column_letter
-    ends = [*numbers[1:], last + 1]
-    for gone, (number, end) in enumerate(zip(numbers, ends, strict=True), start=1):
-        if number + 1 < end:
-            page.move_range(f"A{number + 1}:{letter}{end - 1}", rows=-gone)
-    page.delete_rows(last - len(numbers) + 1, len(numbers))
