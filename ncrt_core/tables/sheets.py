@@ -4,18 +4,20 @@ import io
 from pathlib import Path
 from typing import IO
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ncrt_core.tables.atomic import atomic_write
 from ncrt_core.tables.cells import as_text, column_of, is_text
-from ncrt_core.tables.formats import WRITERS
+from ncrt_core.tables.formats import WRITERS, open_document
+from ncrt_core.tables.formats.csv_file import CsvFile
 from ncrt_core.tables.formats.lines import join_texts
-from ncrt_core.tables.packing import compressing
+from ncrt_core.tables.packing import compressing, tables_in
 from ncrt_core.tables.signatures import BINARY_FORMATS, table_suffix
 
-_FORMULA = r"^(\s*[=+\-@]|[\t\r])"
+_FORMULA = r"(\s*[=+\-@]|[\t\r])"
 _HARMLESS = r"^\s*([+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|-)\s*$"
 
 
@@ -29,6 +31,18 @@ def sheet_bytes(frame: pd.DataFrame) -> bytes:
     out = io.BytesIO()
     _write(frame, "csv", out)
     return out.getvalue()
+
+
+def read_sheet(name: str, content: bytes) -> pd.DataFrame:
+    """Every cell as text, since "007" must stay what it is. The index is each row's line."""
+    document = open_document(next(tables_in(name, content)))
+    if isinstance(document, CsvFile):
+        rows, lines = document.body.texts(), document.body.lines.numbers(document.body.rows)
+    else:
+        rows = document.read().rows
+        lines = np.arange(len(rows)) + 2
+    texts = [_unguarded(as_text(column).fill_null("")) for column in rows.columns]
+    return pa.table(texts, names=rows.column_names).to_pandas().set_axis(lines)
 
 
 def _write(frame: pd.DataFrame, kind: str, out: IO[bytes]) -> None:
@@ -46,6 +60,10 @@ def _defused(column: pa.Array) -> pa.Array:
         return column
     texts = as_text(column)
     is_formula = pc.and_not(
-        pc.match_substring_regex(texts, _FORMULA), pc.match_substring_regex(texts, _HARMLESS)
+        pc.match_substring_regex(texts, f"^{_FORMULA}"), pc.match_substring_regex(texts, _HARMLESS)
     )
     return pc.if_else(is_formula, join_texts("'", texts), texts)
+
+
+def _unguarded(texts: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pc.replace_substring_regex(texts, f"^'{_FORMULA}", r"\1")

@@ -1,31 +1,25 @@
 """The change log: every decision, row by row, in a form that a colleague can import."""
 
-import csv
-import io
 from dataclasses import dataclass, replace
 
-import charset_normalizer
 import numpy as np
 import pandas as pd
 
-from ncrt_core.errors import InputError
+from ncrt_core.arrays import BoolVector
 from ncrt_core.review.bulk import Plan, plan_bulk
-from ncrt_core.review.decisions import SETS_LABEL, Decision, Kind, spell
-from ncrt_core.tables import check_label
-from ncrt_core.tables.cells import fold
-from ncrt_core.workspace.desk import Desk
+from ncrt_core.review.decisions import SETS_LABEL, Decided, Decision, Kind, spell
+from ncrt_core.workspace.desk import Desk, Step
+from ncrt_core.workspace.history import BULK
+from ncrt_core.workspace.log_lines import noise_of, read_lines_in_force, with_verbatim
 from ncrt_core.workspace.scans import list_scans
 
+IMPORT = "import"
 COLUMNS = [
     *("file", "row", "old_label", "new_label", "decision", "note", "in_force"),
     *("who", "at", "how", "about", "action"),
     *("scan", "method", "theta_h", "theta_p", "confidence", "column", "noise", "checksum"),
+    "verbatim",
 ]
-NEEDED = ["row", "new_label", "decision", "note", "in_force", "who", "column", "noise", "checksum"]
-
-
-def _noise(desk: Desk) -> str:
-    return f"{desk.dataset.noise} ({desk.dataset.id})" if desk.dataset.noise else ""
 
 
 def change_log(desk: Desk) -> pd.DataFrame:
@@ -50,84 +44,65 @@ def change_log(desk: Desk) -> pd.DataFrame:
     )
     rows = np.concatenate([decision.rows for _, decision in pairs])
     log = entries.loc[entries.index.repeat([len(d.rows) for _, d in pairs])].reset_index(drop=True)
-    starts = np.cumsum([0, *desk.data.table.source_rows])
-    file = np.searchsorted(starts, rows, side="right") - 1
+    file, place = desk.data.table.places.of_rows(rows)
     old = pd.Series(spell(desk.decided.names, desk.decided.original[rows]))
     is_note = log["decision"] == Kind.NOTE.word
-    return log.assign(
+    log = log.assign(
         file=spell((f.name for f in desk.dataset.files), file),
         checksum=spell((f.checksum for f in desk.dataset.files), file),
-        row=rows - starts[file],
+        row=place,
         old_label=old,
         new_label=log["new_label"].astype(object).fillna(old).where(~is_note, ""),
         in_force=is_note | ~pd.DataFrame({"row": rows, "note": is_note}).duplicated(keep="last"),
         column=desk.dataset.label,
-        noise=_noise(desk),
-    )[COLUMNS]
+        noise=noise_of(desk),
+    )
+    return with_verbatim(log)[COLUMNS]
 
 
 @dataclass(frozen=True, eq=False)
 class Arrival:
     """A colleague's log, set against this dataset."""
 
-    decisions: list[Decision]  # those that are new here, conflicting ones included
+    name: str
+    decisions: dict[str, list[Decision]]  # by author: those that are new here, conflicting or not
     conflicts: pd.DataFrame
     agreed: int  # decided the same way here already
-    elsewhere: int  # about files that this dataset does not hold
-    authors: list[str]
+    held_out: int  # decided in bulk there, and held out here
+    elsewhere: int  # about files that this dataset does not hold, or about hidden sheets
+
+    @property
+    def authors(self) -> list[str]:
+        return sorted(self.decisions)
 
     def plan(self, desk: Desk, *, override: bool) -> Plan:
-        """A held-out row may change here, since a person decided it: the log names each row."""
-        nothing_held = np.zeros_like(desk.data.held_out)
-        return plan_bulk(self.decisions, desk.decided, nothing_held, override=override)
+        everyone = [decision for own in self.decisions.values() for decision in own]
+        return replace(_plan(desk, everyone, override), held_out=self.held_out)
+
+    def steps(self, desk: Desk, *, override: bool) -> list[Step]:
+        """An action for each author, in that author's name. It is the importer who can undo it."""
+        about = f"{self.name}, imported by {desk.analyst.name}"
+        return [
+            (replace(desk.act(IMPORT, about), who=who), _plan(desk, own, override))
+            for who, own in self.decisions.items()
+        ]
+
+
+def _plan(desk: Desk, decisions: list[Decision], override: bool) -> Plan:
+    """A held-out row may change here, since a person decided that very row."""
+    return plan_bulk(decisions, desk.decided, np.zeros_like(desk.data.held_out), override=override)
 
 
 def read_change_log(desk: Desk, content: bytes, name: str) -> Arrival:
-    log = _parse(content, name)
-    log = log[log["in_force"].str.casefold() == "true"]
-    sizes = pd.Series(desk.data.table.source_rows, [f.checksum for f in desk.dataset.files])
-    ours = log[log["checksum"].isin(sizes.index)]
-    if ours.empty:
-        raise InputError(f"{name} has no decision about the files of this dataset.")
-    about = {(fold(column), noise) for column, noise in ours.groupby(["column", "noise"]).groups}
-    if about != {(fold(desk.dataset.label), _noise(desk))}:
-        raise InputError(f"{name} is about another label column, or other injected noise.")
-    place = pd.to_numeric(ours["row"], errors="coerce")
-    known = ours["decision"].isin([kind.word for kind in Kind if kind != Kind.UNDECIDED])
-    valid = known & (place >= 0) & (place % 1 == 0) & (place < ours["checksum"].map(sizes))
-    if not valid.all():
-        raise InputError(f"{name}, line {valid.idxmin() + 2}: there is no such row or decision.")
-    ours = ours.assign(position=place.astype(int) + ours["checksum"].map(sizes.cumsum() - sizes))
-    return _compare(desk, ours, elsewhere=len(log) - len(ours))
-
-
-def _parse(content: bytes, name: str) -> pd.DataFrame:
-    """As text, since a label such as "007" or "NA" must stay what it is."""
-    text = str(charset_normalizer.from_bytes(content).best() or "")
-    try:
-        log = pd.read_csv(io.StringIO(text), sep=None, engine="python", dtype=str, na_filter=False)
-    except (ValueError, csv.Error) as error:
-        raise InputError(f"{name} is not a change log: {error}") from None
-    if missing := [column for column in NEEDED if column not in log]:
-        raise InputError(f'{name} is not a change log: it has no column "{missing[0]}".')
-    # Takes off the apostrophe that keeps a spreadsheet from running a cell.
-    return log[NEEDED].replace(r"^'(?=\s*[=+\-@]|[\t\r])", "", regex=True)
-
-
-def _compare(desk: Desk, log: pd.DataFrame, elsewhere: int) -> Arrival:
-    decided = desk.decided
+    log, elsewhere = read_lines_in_force(desk, content, name)
+    is_verdict = log["decision"] != Kind.NOTE.word
+    spared = is_verdict & log["how"].isin(BULK) & desk.data.held_out[log["position"]]
+    alike = log[~spared].groupby(["who", "decision", "new_label", "note"], sort=False)["position"]
     theirs = [
-        Decision(
-            part["position"].to_numpy(),
-            Kind[word.upper()],
-            check_label(desk.data, label) if label else None,
-            note,
-        )
-        for (word, label, note), part in log.groupby(["decision", "new_label", "note"], sort=False)
+        (who, Decision(rows.to_numpy(), Kind[word.upper()], label or None, note))
+        for (who, word, label, note), rows in alike
     ]
-    after = decided.after(theirs)
-    outcome = np.array([Kind.KEEP if kind in SETS_LABEL else kind for kind in Kind])
-    same = (after.label == decided.label) & (outcome[after.kind] == outcome[decided.kind])
+    same = _same_outcome(desk.decided, desk.decided.after(decision for _, decision in theirs))
     noted = {
         (row, decision.note)
         for decision in desk.history.in_force()
@@ -140,19 +115,30 @@ def _compare(desk: Desk, log: pd.DataFrame, elsewhere: int) -> Arrival:
             return np.array([(row, decision.note) not in noted for row in decision.rows.tolist()])
         return ~same[decision.rows]
 
-    fresh = [replace(decision, rows=decision.rows[is_new(decision)]) for decision in theirs]
-    verdicts = log[log["decision"] != Kind.NOTE.word]
-    clash = verdicts[(~same & ~decided.undecided)[verdicts["position"]]]
-    rows = clash["position"].to_numpy()
-    conflicts = pd.DataFrame(
+    fresh: dict[str, list[Decision]] = {who: [] for who in log["who"].unique()}
+    for who, decision in theirs:
+        fresh[who].append(replace(decision, rows=decision.rows[is_new(decision)]))
+    verdicts = log[is_verdict & ~spared]
+    clash = verdicts[(~same & ~desk.decided.undecided)[verdicts["position"]]]
+    agreed = int(same[verdicts["position"]].sum())
+    conflicts = _side_by_side(desk.decided, clash)
+    return Arrival(name, fresh, conflicts, agreed, int(spared.sum()), elsewhere)
+
+
+def _same_outcome(ours: Decided, theirs: Decided) -> BoolVector:
+    outcome = np.array([Kind.KEEP if kind in SETS_LABEL else kind for kind in Kind])
+    return (theirs.label == ours.label) & (outcome[theirs.kind] == outcome[ours.kind])
+
+
+def _side_by_side(decided: Decided, lines: pd.DataFrame) -> pd.DataFrame:
+    rows = lines["position"].to_numpy()
+    return pd.DataFrame(
         {
             "row": rows,
             "your decision": spell((kind.word for kind in Kind), decided.kind[rows]),
             "your label": spell(decided.names, decided.label[rows]),
-            "their decision": clash["decision"].to_numpy(),
-            "their label": clash["new_label"].to_numpy(),
-            "who": clash["who"].to_numpy(),
+            "their decision": lines["decision"].to_numpy(),
+            "their label": lines["new_label"].to_numpy(),
+            "who": lines["who"].to_numpy(),
         }
     )
-    agreed = int(same[verdicts["position"]].sum())
-    return Arrival(fresh, conflicts, agreed, elsewhere, sorted(log["who"].unique()))

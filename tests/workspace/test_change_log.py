@@ -57,7 +57,7 @@ def test_a_colleague_imports_it_and_sees_the_conflicts(reviewed, colleague, resa
     colleague = decide(decide(colleague, [12], Kind.KEEP), [13], Kind.KEEP)
     arrival = read_change_log(colleague, content, "log.csv")
     assert (arrival.conflicts["row"].tolist(), arrival.agreed) == ([12], 1)
-    colleague.record(colleague.act("import"), arrival.plan(colleague, override=False).decisions)
+    colleague.apply(arrival.steps(colleague, override=False))
     colleague = again(colleague)
     assert (labels_now(colleague) == FORMULA).nonzero()[0].tolist() == [11]
     assert colleague.decided.kind[14] == Kind.UNSURE
@@ -72,6 +72,10 @@ def test_a_colleague_imports_it_and_sees_the_conflicts(reviewed, colleague, resa
         ({"checksum": "0"}, "no decision about"),
         ({"row": 10**6}, "line 3"),
         ({"decision": "shred"}, "line 3"),
+        ({"old_label": "Worm"}, 'line 3: old_label is "Worm", but row 1 is labelled'),
+        ({"in_force": "perhaps"}, "line 2: in_force"),
+        ({"in_force": True}, "line 3: row 1 has two decisions"),
+        ({"new_label": ""}, "line 3: .* needs a new_label"),
         ({"column": "other"}, "another label column"),
     ],
 )

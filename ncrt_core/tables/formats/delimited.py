@@ -51,6 +51,10 @@ class Delimited:
         columns = [self._settled(name, table[name]) for name in self.names]
         return pa.table(columns, names=self.names)
 
+    def texts(self) -> pa.Table:
+        """With no cell taken for a number."""
+        return stack(self._read_by_parts(set(self.names))) if len(self.rows) else self.parse()
+
     def write(
         self, patch: Patch, out: IO[bytes], headers: Mapping[int, str], preface: str = ""
     ) -> None:

@@ -48,13 +48,13 @@ class Lines:
         matches = pc.match_substring_regex(self.array[:lines], f"^(?:{pattern})")
         return np.array(matches, dtype=bool)
 
-    def number(self, line: int) -> int:
-        """The line's number in an editor, where line breaks inside cells count too."""
-        breaks = (self.text.count(end, 0, self.offsets[line]) for end in (b"\n", b"\r", b"\r\n"))
-        return next(breaks) + next(breaks) - next(breaks) + 1
+    def numbers(self, lines: IntVector) -> IntVector:
+        """The lines' numbers in an editor, where line breaks inside cells count too."""
+        starts = _line_offsets(self.name, self.text) if self.has_inner_breaks else self.offsets
+        return np.searchsorted(starts, self.offsets[lines]) + 1
 
     def error(self, line: int, cause: str) -> InputError:
-        return InputError(f"{self.name}, line {self.number(line)}: {cause}")
+        return InputError(f"{self.name}, line {self.numbers(np.array([line]))[0]}: {cause}")
 
     def take(self, lines: IntVector) -> pa.LargeStringArray:
         if len(lines) and lines[-1] - lines[0] == len(lines) - 1:
