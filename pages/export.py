@@ -22,11 +22,11 @@ from pages.widgets.session import open_current_desk, show_heading
 from pages.widgets.text import show_text
 
 HELD_OUT_SHOWN = 1000
-FORMATS: dict[Any, str] = {
-    None: "As it came",
-    "csv": "CSV",
-    "parquet": "Parquet",
-    "xlsx": "Excel (xlsx)",
+FORMATS: dict[str, Any] = {
+    "As it came": None,
+    "CSV": "csv",
+    "Parquet": "parquet",
+    "Excel (xlsx)": "xlsx",
 }
 
 
@@ -90,7 +90,7 @@ def choose_options(desk: Desk) -> tuple[ExportOptions, Extras]:
     def tick(label: str, default: bool = False) -> bool:
         return st.checkbox(label, default, **kept(desk, label))
 
-    kind = st.selectbox("Format", FORMATS, format_func=FORMATS.__getitem__, **kept(desk, "format"))
+    kind = FORMATS[st.selectbox("Format", FORMATS, **kept(desk, "format"))]
     merge = len(desk.data.table.parts) > 1 and tick("Merge into one file")
     with st.expander("Leave rows out, or add columns"):
         leave_out = tuple(

@@ -131,10 +131,8 @@ class Desk:
             for decision in self.caught_up().history.touched_since(self.history.last_number):
                 touched[decision.rows] = True
             if clashes := int((planned & touched).sum()):
-                raise Overtaken(
-                    f"Meanwhile, {counted(clashes, 'row')} of these had a decision made or "
-                    "undone, so nothing was recorded."
-                )
+                rows = counted(clashes, "row")
+                raise Overtaken(f"The decision on {rows} has just changed: nothing was recorded.")
             for number in sorted(replaced):
                 act = self.act(WITHDRAWAL, "replaced by a new run")
                 withdraw(database, self.dataset, act, number)

@@ -24,6 +24,7 @@ LEAVE_OUT = {
 }
 TWINS, REPEATS = "training rows with a held-out twin", "repeats of identical rows"
 SPLIT_COLUMN = "ncrt_split"
+HELD_OUT_COLUMN = "of those, held out"
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,7 @@ class ExportPlan:
             "after": count(decided.label[self.written]),
         }
         if held_out.any():
-            counts["of those, held out"] = count(decided.label[self.written & held_out])
+            counts[HELD_OUT_COLUMN] = count(decided.label[self.written & held_out])
         balance = pd.DataFrame({"class": [*decided.names, NO_LABEL], **counts})
         balance = balance[balance["before"] + balance["after"] > 0]
         return balance.sort_values(["lost", "gained", "left out", "before"], ascending=False)

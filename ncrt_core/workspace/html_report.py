@@ -18,6 +18,7 @@ from ncrt_core.workspace.export_plan import ExportPlan, Extras, plan_export
 from ncrt_core.workspace.history import RULE, Action
 from ncrt_core.workspace.provenance import held_out_changes, origins, remarks
 from ncrt_core.workspace.rulebook import saved_rules
+from ncrt_core.workspace.scan_fit import why_outdated
 from ncrt_core.workspace.spot_checks import latest_spot_check
 from ncrt_core.workspace.store import now
 
@@ -62,6 +63,7 @@ def html_report(desk: Desk, plan: ExportPlan | None = None) -> str:
         data=desk.data,
         choices=desk.choices,
         scan=scan,
+        outdated=not scan and why_outdated(desk.workspace, desk.dataset, desk.choices),
         statuses=scan and _tally(desk, "status", STATUS_WORDS, desk.status),
         kinds=_tally(desk, "decision", [kind.word for kind in Kind], desk.decided.kind),
         analysts=sorted({action.act.who for action in standing}),

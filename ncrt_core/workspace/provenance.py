@@ -1,5 +1,6 @@
 """What is said of every export, on the command line, on the page and in the report."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,8 +14,10 @@ from ncrt_core.review.cells import counted, listed
 from ncrt_core.review.decisions import Kind, spell
 from ncrt_core.workspace.conflicts import disputed_rows
 from ncrt_core.workspace.desk import Desk
-from ncrt_core.workspace.export_plan import SPLIT_COLUMN, ExportPlan
+from ncrt_core.workspace.export_plan import HELD_OUT_COLUMN, SPLIT_COLUMN, ExportPlan
 from ncrt_core.workspace.history import ACCEPT_ALL, RULE, Action
+from ncrt_core.workspace.scan_fit import changes_since
+from ncrt_core.workspace.scans import list_scans
 
 _NAMED_ONE_BY_ONE = (RULE, ACCEPT_ALL, "import")
 
@@ -55,9 +58,10 @@ def origins(plan: ExportPlan) -> pd.DataFrame:
 
 def _origin(actions: list[Action]) -> tuple[str, str, str]:
     number, act = actions[0].number, actions[0].act
+    how = "row by row" if act.how == "row" else act.how
     if len(actions) > 1:
-        return counted(len(actions), "action"), act.who, act.how
-    what = f"{act.how}: {act.about}" if act.about else act.how
+        return counted(len(actions), "action"), act.who, how
+    what = f"{how}: {act.about}" if act.about else how
     if act.how == ACCEPT_ALL and act.thresholds:
         what += f", at confidence {100 * act.thresholds.min_confidence:g}%"
     return f"#{number}" if number else "new", act.who, what
@@ -94,7 +98,8 @@ def spared_note(desk: Desk) -> str | None:
 
 
 def remarks(plan: ExportPlan) -> list[Remark]:
-    return [*_on_rows(plan), *_on_classes(plan), *_on_held_out(plan), *_on_decisions(plan)]
+    topics = _on_rows, _on_classes, _on_held_out, _on_scans, _on_decisions
+    return [remark for topic in topics for remark in topic(plan)]
 
 
 def _on_rows(plan: ExportPlan) -> list[Remark]:
@@ -109,6 +114,10 @@ def _on_classes(plan: ExportPlan) -> list[Remark]:
         said.append(f"The export creates {new_classes(new)}.")
     if gone := balance["class"][balance["after"] == 0].tolist():
         said.append(f"No row is left of {listed(gone, 20)}.")
+    trained = balance.get(HELD_OUT_COLUMN, 0) < balance["after"]
+    had = np.isin(balance.index, desk.decided.original[~desk.data.held_out])
+    if gone := balance["class"][had & ~trained & (balance["after"] > 0)].tolist():
+        said.append(f"Only held-out rows are left of {listed(gone, 20)}.")
     if noise := desk.dataset.noise:
         spoiled = desk.decided.original != desk.unspoiled.labels.codes
         kept = counted(int((spoiled & plan.written & ~plan.changed).sum()), "label")
@@ -131,6 +140,26 @@ def _on_held_out(plan: ExportPlan) -> list[Remark]:
     return said
 
 
+def _on_scans(plan: ExportPlan) -> list[Remark]:
+    """Accepted proposals outlive their scan, whose evidence may not be today's."""
+    desk = plan.desk
+    actions, scans = desk.history.standing(), list_scans(desk.workspace, desk.dataset)
+    accepted = _last_actions(desk)[plan.changed & (desk.decided.kind == Kind.ACCEPT)]
+    counts: Counter[str | None] = Counter()
+    for action, count in zip(actions, np.bincount(accepted).tolist(), strict=False):
+        counts[action.act.scan] += count
+    return [
+        Remark(
+            f"{counted(counts[scan.id], 'changed label')} came from a scan that was made before a "
+            f"change of {listed(changes)}.",
+            "warning",
+        )
+        for scan in scans
+        if counts[scan.id]
+        and (changes := changes_since(desk.workspace, desk.dataset, scan, desk.choices))
+    ]
+
+
 def _on_decisions(plan: ExportPlan) -> list[Remark]:
     desk, said = plan.desk, []
     if desk.latest_scan:
@@ -141,7 +170,7 @@ def _on_decisions(plan: ExportPlan) -> list[Remark]:
             said.append(Remark(f"{rows} undecided: a proposal alone changes nothing."))
         if held:
             rows = counted(held, "held-out row")
-            said.append(Remark(f"The scan also doubts {rows}, which no bulk action changes."))
+            said.append(Remark(f"The scan doubts {rows}, which no bulk action changes."))
     if disputed := disputed_rows(desk):
         rows = counted(disputed, "row")
         text = f"The later decision stands on {rows} in conflict. See Review → Conflicts."

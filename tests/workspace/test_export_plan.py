@@ -53,9 +53,10 @@ def test_the_preview_and_the_report_count_the_rows_of_the_file(split, tmp_path):
     assert plan.changes.to_numpy().tolist() == [["DoS", "Scan", 1]]
     assert origins(plan).drop(columns="who").to_numpy().tolist() == [
         ["#1", "selection", 1, 0],
-        ["#2", "row", 0, 1],
+        ["#2", "row by row", 0, 1],
     ]
     assert 'new class "Scan"' in said(plan)
+    assert "Only held-out rows are left of DoS" in said(plan)
     report = html_report(desk, plan)
     for words in ("holds 6 of 9 rows", "No row is left of Worm", "identical rows (1)"):
         assert words in report
@@ -96,3 +97,12 @@ def test_held_out_rows_are_not_counted_as_waiting_for_a_decision(desk, tmp_path)
     assert f"{training} noisy training rows undecided" in words
     assert f"doubts {held} held-out rows" in words
     assert re.search(rf"noisy</td>\D+{training}\D+{held}<", html_report(desk))
+
+
+def test_the_report_owns_up_to_proposals_from_a_scan_with_other_evidence(desk, tmp_path):
+    desk = decide(desk, [0, 1], Kind.ACCEPT, "Worm", how="accept all")
+    assert "came from a scan" not in html_report(desk)
+    dataset = open_file(desk.workspace, tmp_path / "flows.csv", ignore=("duration",))
+    report = html_report(open_desk(desk.workspace, dataset))
+    assert "2 changed labels came from a scan that was made before a change of the col" in report
+    assert "No scan was run" not in report
