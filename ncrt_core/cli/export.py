@@ -6,7 +6,7 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from ncrt_core.cli.reading import choices_from, noise_from
+from ncrt_core.cli.reading import desk_from, holdout_notes, noise_from
 from ncrt_core.cli.steps import Steps, plan_steps
 from ncrt_core.cli.terminal import say, say_table, tell
 from ncrt_core.errors import InputError
@@ -23,7 +23,7 @@ from ncrt_core.tables import (
 from ncrt_core.tables.outputs import check_name, export_paths
 from ncrt_core.tables.signatures import BINARY_FORMATS, table_suffix
 from ncrt_core.workspace.change_log import change_log
-from ncrt_core.workspace.desk import Desk, Overtaken, open_desk
+from ncrt_core.workspace.desk import Desk, Overtaken
 from ncrt_core.workspace.export_plan import ExportPlan, Extras, plan_export
 from ncrt_core.workspace.exporting import (
     drafted,
@@ -32,11 +32,11 @@ from ncrt_core.workspace.exporting import (
     write_planned,
 )
 from ncrt_core.workspace.html_report import html_report
-from ncrt_core.workspace.opening import identify_dataset, store_dataset
+from ncrt_core.workspace.opening import store_dataset
 from ncrt_core.workspace.provenance import origins, remarks
 from ncrt_core.workspace.scans import list_scans
 from ncrt_core.workspace.store import open_workspace
-from ncrt_core.workspace.stranded import require_clear_label, stranded_files, stranded_label_notes
+from ncrt_core.workspace.stranded import require_clear_label, stranded_files, stranded_notes
 
 
 def run(options: Namespace) -> None:
@@ -44,21 +44,22 @@ def run(options: Namespace) -> None:
         raise InputError("Say where to write the table with --out, or ask for a --dry-run.")
     rules = parse_rules(options.rules.read_bytes(), options.rules.name) if options.rules else ()
     layout, noise = _layout(options), noise_from(options)
+    sources, workspace = find_sources(options.paths), open_workspace(options.workspace)
     named = tuple(options.leave_out or ())
-    extras = Extras(named if "none" in named else named + Extras.leave_out, options.annotate)
-    sources = find_sources(options.paths)
-    workspace = open_workspace(options.workspace)
-    choices = choices_from(options, workspace, sources)
-    dataset = identify_dataset(workspace, sources, choices, noise)
+    leave_out = named if "none" in named else named + Extras.leave_out
+    extras = Extras(leave_out, options.annotate, sources if layout.merge or layout.distinct else ())
+    desk = desk_from(options, workspace, sources, noise)
     if options.label is None:
-        require_clear_label(workspace, dataset)
-    desk = open_desk(workspace, dataset, choices=replace(choices, label=dataset.label))
+        require_clear_label(workspace, desk.dataset)
     _check_outputs(desk, options, layout, [source.path for source in sources])
-    _check_unchanged(desk, starting_afresh=bool(rules or list_scans(workspace, desk.dataset)))
+    if not rules and not list_scans(workspace, desk.dataset):
+        _check_unchanged(desk)
     steps = plan_steps(desk, rules, noisy=options.accept_all, unlabelled=options.accept_unlabelled)
     plan = plan_export(steps.supposed, layout, extras)
     if not options.dry_run:
         steps, plan = _carry_out(steps, plan, options)
+    for note in (*stranded_notes(workspace, desk.dataset), *holdout_notes(options, desk.choices)):
+        tell(note)
     steps.describe()
     _summarise(plan, options)
 
@@ -96,17 +97,13 @@ def _check_outputs(
         check_name(options.report, "html", "Name the report .html.")
 
 
-def _check_unchanged(desk: Desk, *, starting_afresh: bool) -> None:
+def _check_unchanged(desk: Desk) -> None:
     if stranded := stranded_files(desk.workspace, desk.dataset):
-        cause = f"{listed(stranded)} has changed since it was reviewed, so those decisions"
-        if not starting_afresh:
-            raise InputError(
-                f"{cause} cannot be applied. Export the reviewed version from the dashboard "
-                '("Opened before"), or scan this one.'
-            )
-        tell(f"{cause} are not applied.")
-    for note in stranded_label_notes(desk.workspace, desk.dataset):
-        tell(note)
+        raise InputError(
+            f"{listed(stranded)} has changed since it was reviewed, so those decisions cannot be "
+            'applied. Export the reviewed version from the dashboard ("Opened before"), or scan '
+            "this one."
+        )
 
 
 def _carry_out(steps: Steps, plan: ExportPlan, options: Namespace) -> tuple[Steps, ExportPlan]:

@@ -1,17 +1,16 @@
 """`ncrt history`: the actions so far, numbered."""
 
 from argparse import Namespace
-from dataclasses import replace
 
-from ncrt_core.cli.reading import choices_from, noise_from
-from ncrt_core.cli.terminal import say, say_table
+from ncrt_core.cli.reading import desk_from, noise_from
+from ncrt_core.cli.terminal import say, say_table, tell
 from ncrt_core.review.cells import counted
 from ncrt_core.tables import find_sources
-from ncrt_core.workspace.desk import Desk, open_desk
+from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.history import Action
 from ncrt_core.workspace.html_report import action_words
-from ncrt_core.workspace.opening import identify_dataset
 from ncrt_core.workspace.store import open_workspace
+from ncrt_core.workspace.stranded import stranded_notes
 
 
 def run(options: Namespace) -> None:
@@ -20,13 +19,13 @@ def run(options: Namespace) -> None:
         say(f'Nothing has been decided about "{desk.dataset.label}" in {desk.dataset.title}.')
     spared = desk.history.spared()
     say_table(action_line(action, spared.get(action.number, 0)) for action in desk.history.actions)
+    for note in stranded_notes(desk.workspace, desk.dataset):
+        tell(note)
 
 
 def look_up(options: Namespace) -> Desk:
     sources, workspace = find_sources(options.paths), open_workspace(options.workspace)
-    choices = choices_from(options, workspace, sources)
-    dataset = identify_dataset(workspace, sources, choices, noise_from(options))
-    return open_desk(workspace, dataset, choices=replace(choices, label=dataset.label))
+    return desk_from(options, workspace, sources, noise_from(options))
 
 
 def action_line(action: Action, spared: int = 0) -> tuple[int | str, ...]:

@@ -8,6 +8,7 @@ from ncrt_core.cli.terminal import say, say_table
 from ncrt_core.errors import InputError
 from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.history import UNDO, Action, reverse
+from ncrt_core.workspace.stranded import require_clear_label
 
 
 def run(options: Namespace) -> None:
@@ -15,6 +16,8 @@ def run(options: Namespace) -> None:
     number = int(last) if others and last.isdecimal() else None
     options.paths = [Path(word) for word in (words if number is None else others)]
     desk = look_up(options)
+    if options.label is None:
+        require_clear_label(desk.workspace, desk.dataset)
     action = _last(desk) if number is None else _numbered(desk, number)
     reverse(desk.workspace, desk.act(UNDO), action.act.id)
     say(f"Undid action {action.number}:")

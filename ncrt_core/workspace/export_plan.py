@@ -11,11 +11,12 @@ from ncrt_core.methods.triage import Status
 from ncrt_core.pipeline.report import STATUS_WORDS
 from ncrt_core.review.bulk import NO_LABEL, count_changes
 from ncrt_core.review.decisions import Kind, spell
-from ncrt_core.tables import Edits, ExportOptions
+from ncrt_core.tables import Edits, ExportOptions, Source
 from ncrt_core.tables.cells import fold
 from ncrt_core.tables.edits import relabel
 from ncrt_core.tables.patches import surplus_rows
 from ncrt_core.workspace.desk import Desk
+from ncrt_core.workspace.file_order import in_named_order
 
 LEAVE_OUT = {
     "dropped": "rows that were dropped",
@@ -31,6 +32,7 @@ HELD_OUT_COLUMN = "of those, held out"
 class Extras:
     leave_out: tuple[str, ...] = ("dropped",)  # keys of LEAVE_OUT
     annotate: bool = False  # add the original label, status, confidence and decision
+    order: tuple[Source, ...] = ()  # the files as named, which merging and `distinct` follow
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,8 +117,11 @@ def plan_export(desk: Desk, options: ExportOptions, extras: Extras) -> ExportPla
     moved = np.flatnonzero(decided.label != source.labels.codes)
     edits = Edits(moved, spell(decided.names, decided.label[moved]).tolist(), gone)
     if options.distinct or options.drop_twins:
-        left_out[TWINS], left_out[REPEATS] = surplus_rows(source, relabel(source, edits), options)
-        edits = replace(edits, leave_out=(gone := gone | left_out[TWINS] | left_out[REPEATS]))
+        table, in_order, place = in_named_order(desk, edits, extras.order)
+        twins, repeats = surplus_rows(table, relabel(table, in_order), options)
+        left_out |= {TWINS: twins[place], REPEATS: repeats[place]}
+        gone = gone | twins[place] | repeats[place]
+        edits = replace(edits, leave_out=gone)
     left_out = {reason: rows for reason, rows in left_out.items() if rows.any()}
     return ExportPlan(desk, options, extras, edits, ~gone, left_out)
 

@@ -10,10 +10,10 @@ from ncrt_core.tables import Exported, ExportOptions, export_names, is_table_nam
 from ncrt_core.tables.export import drafted_export
 from ncrt_core.tables.outputs import refuse_sources
 from ncrt_core.tables.sources import WORKSPACE_DATABASE
-from ncrt_core.workspace import stranded
 from ncrt_core.workspace.datasets import find_dataset
 from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.export_plan import ExportPlan, Extras, plan_export
+from ncrt_core.workspace.file_order import in_named_order
 from ncrt_core.workspace.scans import list_scans
 from ncrt_core.workspace.store import FOLDERS, Workspace
 
@@ -28,8 +28,8 @@ def write_planned(plan: ExportPlan, dest: Path | str) -> Exported:
 
 
 def drafted(plan: ExportPlan, dest: Path | str) -> AbstractContextManager[Exported]:
-    desk = plan.desk
-    return drafted_export(desk.unspoiled, plan.edits, dest, plan.layout, protected_files(desk))
+    source, edits, _ = in_named_order(plan.desk, plan.edits, plan.extras.order)
+    return drafted_export(source, edits, dest, plan.layout, protected_files(plan.desk))
 
 
 def protected_files(desk: Desk) -> list[Path]:
@@ -62,7 +62,7 @@ def refuse_overwriting(
     """`inputs` are files, and folders of tables, to which no table may be added."""
     refuse_sources(outputs, inputs)
     own = [workspace.folder / name for name in (*FOLDERS, WORKSPACE_DATABASE)]
-    folders, taken = [path for path in inputs if path.is_dir()], set()
+    folders, taken = [path for path in map(Path.expanduser, inputs) if path.is_dir()], set()
     for output in outputs:
         if any(map(output.resolve().is_relative_to, own)):
             raise InputError(f"{output} is part of the workspace. Choose another place.")
@@ -83,7 +83,3 @@ def _would_be_read(output: Path, folder: Path) -> bool:
         place.is_relative_to(root) and is_table_name(place.relative_to(root).as_posix())
         for place in (output.resolve(), output.parent.resolve() / output.name)
     )
-
-
-def stranded_files(desk: Desk) -> list[str]:
-    return stranded.stranded_files(desk.workspace, desk.dataset)

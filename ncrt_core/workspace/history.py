@@ -180,8 +180,6 @@ def stored_ids(workspace: Workspace, ids: Sequence[str]) -> list[str]:
 
 
 def read_history(workspace: Workspace, dataset: Dataset, places: Places) -> History:
-    if not isinstance(places, Places):
-        places = Places(tuple(places), ((),) * len(places))
     last, *era = workspace.query("SELECT (SELECT max(number) FROM actions), * FROM workspace")[0]
     return _read_history(workspace, dataset.scopes, places, last or 0, tuple(era))
 
