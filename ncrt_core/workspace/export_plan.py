@@ -23,6 +23,7 @@ LEAVE_OUT = {
     "unsure": "rows that were marked unsure",
     "suspect": "noisy and hard rows that nobody decided",
 }
+_BY_DECISION = {"dropped": Kind.DROP, "unsure": Kind.UNSURE}
 TWINS, REPEATS = "training rows with a held-out twin", "repeats of identical rows"
 SPLIT_COLUMN = "ncrt_split"
 HELD_OUT_COLUMN = "of those, held out"
@@ -42,7 +43,7 @@ class ExportPlan:
     extras: Extras
     relabelled: Edits  # of the source's own labels, so injected noise that nobody mended is in it
     written: BoolVector
-    left_out: dict[str, BoolVector]  # by the reason, in words; a row has the first that applies
+    left_out: dict[str, BoolVector]  # by the reason, in words; no row has two
 
     @property
     def layout(self) -> ExportOptions:
@@ -77,8 +78,8 @@ class ExportPlan:
     @cached_property
     def removed(self) -> BoolVector:
         """The rows that are left out because of a decision."""
-        asked = (self.left_out.get(LEAVE_OUT[word], False) for word in ("dropped", "unsure"))
-        return np.zeros_like(self.written) | np.logical_or(*asked)
+        kinds = [kind for word, kind in _BY_DECISION.items() if word in self.extras.leave_out]
+        return np.isin(self.desk.decided.kind, kinds)
 
     @property
     def changes(self) -> pd.DataFrame:
@@ -130,7 +131,7 @@ def _rows_that_are(desk: Desk, word: str) -> BoolVector:
     if word == "suspect":
         doubted = np.isin(desk.status, (Status.NOISY, Status.HARD))
         return doubted & desk.decided.undecided & ~desk.data.held_out
-    return desk.decided.kind == (Kind.DROP if word == "dropped" else Kind.UNSURE)
+    return desk.decided.kind == _BY_DECISION[word]
 
 
 def _annotations(desk: Desk) -> dict[str, object]:
