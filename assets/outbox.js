@@ -2,6 +2,7 @@
 // switch or a dead server loses none. Every page mounts this. The server ignores repeats.
 
 import { component, counted, el, fill } from "./dom.js";
+import { isIdle } from "./idle.js";
 
 const RESEND_MS = 4000;
 const changes = new EventTarget();
@@ -43,7 +44,7 @@ export default component((root, send) => {
       fill(badge, batch.length ? `${counted(batch.length, "decision")} unsaved` : "All saved");
     }
     // One batch at a time: each makes the page run again, and a second would interrupt it.
-    if (batch.length && (!inFlight || Date.now() - sentAt > RESEND_MS)) {
+    if (batch.length && (!inFlight || (Date.now() - sentAt > RESEND_MS && isIdle()))) {
       inFlight = batch.at(-1).id;
       sentAt = Date.now();
       send("batch", batch);

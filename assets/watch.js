@@ -1,6 +1,7 @@
 // Keeps a line up to date by asking the server, and has the page run again when it is outdated.
 
 import { component, el, fill } from "./dom.js";
+import { isIdle } from "./idle.js";
 
 // Streamlit takes up to this long to tell the server of a click or a key.
 const INPUT_MS = 500;
@@ -10,15 +11,8 @@ for (const type of ["pointerdown", "pointerup", "keydown"]) {
 }
 
 // A run would cut short the one that the user began, and close their dialog.
-function isUndisturbing(askedAt) {
-  const app = document.querySelector("[data-testid=stApp]").dataset;
-  return (
-    lastInput < askedAt - INPUT_MS &&
-    app.testScriptState === "notRunning" &&
-    app.testConnectionState === "CONNECTED" &&
-    !document.querySelector("[data-testid=stDialog]")
-  );
-}
+const disturbs = (askedAt) =>
+  lastInput > askedAt - INPUT_MS || !isIdle() || document.querySelector("[data-testid=stDialog]");
 
 export default component((root, send) => {
   const words = el("p");
@@ -40,7 +34,7 @@ export default component((root, send) => {
     if (asked !== watch) return;
     if (answer?.status === 403) return location.reload(); // the sign-in has ended
     if (line && !line.outdated) draw(line);
-    if (line?.outdated && isUndisturbing(askedAt)) send("run", true);
+    if (line?.outdated && !disturbs(askedAt)) send("run", true);
     timer = setTimeout(ask, 1000 * watch.seconds);
   }
 

@@ -9,6 +9,7 @@ from streamlit.components.v2.types import ComponentRenderer
 
 from ncrt_core.errors import EXPECTED_ERRORS, explain
 from ncrt_core.workspace.store import to_json
+from pages.widgets.access import is_admitted
 from pages.widgets.server import ASSETS_URL
 from pages.widgets.text import flash
 
@@ -30,7 +31,7 @@ def mount(
     def on_change(name: str) -> Callable[[], None]:
         def tell() -> None:
             listener, message = listeners[name], st.session_state[key].get(name)
-            if listener and message:
+            if listener and message and is_admitted():
                 try:
                     listener(message["value"])
                 except EXPECTED_ERRORS as error:  # which would otherwise blank the page

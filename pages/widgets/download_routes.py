@@ -4,6 +4,7 @@ import secrets
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -35,15 +36,16 @@ _writers = ThreadPoolExecutor(thread_name_prefix="download")
 
 def start_download(name: str, write: Write, permit: Permit) -> str:
     """The address at which the file will be."""
-    ticket, folder = secrets.token_urlsafe(), TemporaryDirectory(prefix="ncrt-")
+    ticket, cleanup = secrets.token_urlsafe(), ExitStack()
 
     def prepare() -> Path:
-        write(path := Path(folder.name, name))
+        folder = cleanup.enter_context(TemporaryDirectory(prefix="ncrt-"))
+        write(path := Path(folder, name))
         return path
 
     def discard() -> None:
         del _downloads[ticket]
-        folder.cleanup()
+        cleanup.close()
 
     timer = threading.Timer(KEPT_SECONDS, discard)
     timer.daemon = True

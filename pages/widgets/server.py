@@ -1,6 +1,7 @@
 """What the web server adds to Streamlit's own: our files, and a door that admits only us."""
 
 import mimetypes
+import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.resources import files
@@ -19,7 +20,7 @@ from starlette.websockets import WebSocketClose
 
 from ncrt_core.workspace.launch import LOOPBACK, is_loopback
 from ncrt_core.workspace.store import new_id
-from pages.widgets.access import NOT_SET_UP, sign_in_settings
+from pages.widgets.access import NOT_SET_UP, SIGN_IN_COOKIE, SIGN_IN_HOURS, sign_in_settings
 from pages.widgets.download_routes import DOWNLOAD_ROUTES
 from pages.widgets.watch_routes import WATCH_ROUTES
 
@@ -62,6 +63,13 @@ def known_hosts_only(app: ASGIApp) -> ASGIApp:
     return TrustedHostMiddleware(app, [*LOOPBACK, *public], www_redirect=False)
 
 
+def _shorten_sign_in(name: bytes, value: bytes) -> tuple[bytes, bytes]:
+    """Streamlit would leave the ID token in the browser for 30 days, and has no setting for it."""
+    if name == b"set-cookie" and value.startswith(SIGN_IN_COOKIE.encode()):
+        value = re.sub(rb"Max-Age=[1-9]\d*", b"Max-Age=%d" % (SIGN_IN_HOURS * 3600), value)
+    return name, value
+
+
 class OwnOriginOnly:
     """Streamlit would admit a page from any local port, and ask the internet about any other."""
 
@@ -76,6 +84,7 @@ class OwnOriginOnly:
 
         async def send_with_policy(message: Message) -> None:
             if message["type"] == "http.response.start":
+                message["headers"] = [_shorten_sign_in(*pair) for pair in message["headers"]]
                 answer = MutableHeaders(scope=message)
                 answer["Content-Security-Policy"] = POLICY
                 if scope["path"].startswith(ASSETS_URL):

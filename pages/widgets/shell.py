@@ -22,8 +22,6 @@ def receipt() -> Receipt:
 
 
 def _receive(batch: list[dict[str, Any]]) -> None:
-    if not is_admitted():
-        return
     try:
         st.session_state["receipt"] = apply_operations(workspace(), analyst(), batch)
     except EXPECTED_ERRORS as error:

@@ -1,5 +1,7 @@
 import os
 import shutil
+from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -7,8 +9,12 @@ from playwright.sync_api import expect, sync_playwright
 from ncrt_core.workspace.desk import open_desk
 from ncrt_core.workspace.jobs import RUNNING, latest_job, start_job
 from ncrt_core.workspace.store import open_workspace
-from tests.browser.driving import FLAGS, PATIENCE, start_app
+from tests.browser.driving import FLAGS, PATIENCE, free_port, start_app
+from tests.browser.signing_in import ALLOWED, AUTH, running_provider, write_secrets
 from tests.helpers import missing, open_file, wait_for
+
+IDLE_UMAP = Path(__file__).with_name("idle_umap")
+ROUND_TRIP = float(os.environ.get("NCRT_TEST_ROUND_TRIP", 0))  # seconds
 
 
 @pytest.fixture(scope="session")
@@ -35,16 +41,30 @@ def mapped_template(browser, demo_template, tmp_path_factory):
 
 @pytest.fixture
 def serve(browser, tmp_path):
-    """Starts the real server. Afterwards no page may have failed or asked for anything outside."""
-    apps = []
+    """Starts the real server. Afterwards no page may have failed or asked for anything outside.
 
-    def start(*words, **options):
-        apps.append(start_app(browser, tmp_path, words, **options))
-        return apps[-1]
+    `signed_in` puts it behind sign-in, `round_trip` behind a slow proxy; `port` is the browser's.
+    """
+    apps, helpers = [], ExitStack()
 
-    yield start
-    for app in apps:
-        app.close()
+    def start(*words, port=None, round_trip=ROUND_TRIP, signed_in=False, umap=False, **options):
+        port = port or free_port()
+        if not umap:
+            paths = filter(None, [str(IDLE_UMAP), os.environ.get("PYTHONPATH")])
+            options["env"] = {"PYTHONPATH": os.pathsep.join(paths), **options.get("env", {})}
+        if signed_in:
+            provider = helpers.enter_context(running_provider(port))
+            write_secrets(tmp_path, AUTH.format(port=port, provider=provider) + ALLOWED)
+            words += ("--host", "0.0.0.0")
+        app = start_app(browser, tmp_path, words, port=port, round_trip=round_trip, **options)
+        apps.append(app)
+        app.reachable += (f"http://127.0.0.1:{provider}",) if signed_in else ()
+        return app
+
+    with helpers:
+        yield start
+        for app in apps:
+            app.close()
     assert [fault for app in apps for fault in app.faults] == []
 
 

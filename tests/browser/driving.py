@@ -9,6 +9,7 @@ from urllib.request import urlopen
 import psutil
 from playwright.sync_api import expect
 
+from tests.browser.proxy import SlowProxy
 from tests.helpers import wait_for
 
 PATIENCE = 60_000  # milliseconds
@@ -17,12 +18,13 @@ FLAGS = [
     "--disable-component-update",
     "--disable-sync",
     "--enable-unsafe-swiftshader",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 
 
 class App:
-    def __init__(self, browser, address, process):
-        self.address, self.process, self.faults = address, process, []
+    def __init__(self, browser, address, process, proxy):
+        self.address, self.process, self.proxy, self.faults = address, process, proxy, []
         self.reachable, self._browser, self._contexts = (address,), browser, []
         self.context = self.another_browser()
 
@@ -32,13 +34,13 @@ class App:
         context = self._browser.new_context(viewport=size, bypass_csp=True)
         context.set_default_timeout(PATIENCE)
         context.on("weberror", lambda failure: self.faults.append(failure.error.stack))
-        context.route(lambda url: not url.startswith(self.reachable), self._refuse)
+        context.on("request", self._note_stray)  # a route would turn the browser's cache off
         self._contexts.append(context)
         return context
 
-    def _refuse(self, route):
-        self.faults.append(f"asked for {route.request.url}")
-        route.abort()
+    def _note_stray(self, request):
+        if not request.url.removeprefix("blob:").startswith(self.reachable):
+            self.faults.append(f"asked for {request.url}")
 
     def tab(self, path="/", context=None):
         page = (context or self.context).new_page()
@@ -54,6 +56,8 @@ class App:
             for process in [*self.process.children(), self.process]:
                 process.kill()
         self.process.wait()
+        if self.proxy:
+            self.proxy.close()
 
 
 def free_port():
@@ -61,22 +65,24 @@ def free_port():
         return free.getsockname()[1]
 
 
-def start_app(browser, folder, words, cwd=None, command=None, env=None, port=None):
+def start_app(browser, folder, words, cwd=None, command=None, env=None, port=None, round_trip=0):
     """The real server on a free port, with its workspace in `folder`."""
     port = port or free_port()
+    own = free_port() if round_trip else port
+    proxy = SlowProxy(port, own, round_trip) if round_trip else None
     folder.mkdir(exist_ok=True)
     ours = ["ncrt_core", "app", "--no-browser", "--workspace", folder / "workspace", "--port"]
     process = psutil.Popen(
-        [sys.executable, "-m", *map(str, [*(command or ours), port, *words])],
+        [sys.executable, "-m", *map(str, [*(command or ours), own, *words])],
         cwd=cwd or folder,
         env={**os.environ, **(env or {})},
         stdout=subprocess.DEVNULL,
     )
-    app = App(browser, f"http://127.0.0.1:{port}", process)
+    app = App(browser, f"http://127.0.0.1:{port}", process, proxy)
 
     def answers():
         assert process.poll() is None, "the server ended"
-        with suppress(OSError), urlopen(f"{app.address}/_stcore/health"):
+        with suppress(OSError), urlopen(f"http://127.0.0.1:{own}/_stcore/health"):
             return True
 
     wait_for(answers)

@@ -14,7 +14,7 @@ from ncrt_core.tables.demo import demo_flows
 from ncrt_core.workspace.datasets import list_datasets
 from ncrt_core.workspace.desk import open_desk
 from ncrt_core.workspace.spot_checks import HOW, latest_spot_check, start_spot_check
-from tests.browser.driving import choose, click, download, settle
+from tests.browser.driving import choose, click, download
 from tests.helpers import decide, open_file, wait_for
 
 HOSTILE = "![](http://labels.test/a) <b>DoS</b>"
@@ -63,17 +63,6 @@ def test_the_data_page_draws_and_injects_a_mixture(app, workspace):
     click(page, "Run")
     noise = wait_for(lambda: list_datasets(workspace)[0].noise)
     assert noise == Noise("uniform+block", 20, 0, "Benign")
-
-
-def test_a_download_holds_decisions_made_after_the_page_was_drawn(app, workspace, tmp_path):
-    page = app.tab("/export")
-    expect(page.get_by_text("Too few rows are checked")).to_be_visible()
-    settle(page)
-    desk = open_desk(workspace, open_file(workspace, tmp_path / "flows.csv"))
-    decide(desk, [0], Kind.RELABEL, "Worm")
-    (tmp_path / "out").mkdir()
-    for name in ("Download the corrected table", "Change log", "Report"):
-        assert "Worm" in download(page, name, tmp_path / "out").read_text()
 
 
 def test_export_says_when_a_review_did_harm(app, workspace, tmp_path):

@@ -1,6 +1,8 @@
 import csv
 import gzip
+import shutil
 import zipfile
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -9,10 +11,11 @@ from playwright.sync_api import expect
 import ncrt_core
 from ncrt_core.tables.demo import demo_flows
 from tests.browser.driving import choose, click, download, figure, go, on_screen, saved, settle
+from tests.browser.signing_in import sign_in
 
 
 def test_from_a_first_launch_one_click_shows_the_demos_map(serve, mapped_template):
-    page = serve().tab()
+    page = serve(umap=True).tab()
     click(page, "Try the demo")
     expect(page.locator(".map-kind")).to_contain_text("PCA map")
     expect(page.get_by_text("Synthetic data")).to_be_visible()
@@ -20,20 +23,26 @@ def test_from_a_first_launch_one_click_shows_the_demos_map(serve, mapped_templat
     expect(page.locator(".map .legend")).to_contain_text("noisy")
 
 
+NSL_KDD = "nsl-kdd/KDDTrain+_20Percent.txt", "NCRT", 41, 0, "neptune"
+CIC = "cic-ids2017/cicids2017_sample_raw79.csv", "Combined", 78, 1, "FTP-Patator"
+
+
 @pytest.mark.parametrize(
-    ("name", "method", "column", "header", "other"),
-    [
-        ("nsl-kdd/KDDTrain+_20Percent.txt", "NCRT", 41, 0, "neptune"),
-        ("cic-ids2017/cicids2017_sample_raw79.csv", "Combined", 78, 1, "FTP-Patator"),
-    ],
+    ("table", "link"),
+    [(NSL_KDD, {}), (CIC, {"round_trip": 0.3}), (CIC, {"round_trip": 0.3, "signed_in": True})],
+    ids=["near", "far", "far and signed in"],
 )
-def test_open_scan_decide_export(serve, public_data, tmp_path, name, method, column, header, other):
-    source = (public_data / name).read_bytes().splitlines(keepends=True)
+def test_open_scan_decide_export(serve, public_data, tmp_path, table, link):
+    path, method, column, header, other = table
+    name = Path(shutil.copy(public_data / path, tmp_path)).name
+    source = (public_data / path).read_bytes().splitlines(keepends=True)
     labels = [cells[column] for cells in csv.reader(line.decode() for line in source[header:])]
-    page = serve(cwd=public_data).tab()
+    app = serve(**link)
+    page = sign_in(app, app.tab(), "ann") if link.get("signed_in") else app.tab()
     choose(page, "Files or a folder", name)
     click(page, "Open table")
     expect(page.locator(".ncrt-title")).to_contain_text(f"{len(labels):,} rows")
+    second = app.tab("/review")
     choose(page, "Method", method)
     click(page, "Run")
     expect(page.get_by_role("progressbar")).to_be_visible()
@@ -61,6 +70,7 @@ def test_open_scan_decide_export(serve, public_data, tmp_path, name, method, col
     page.keyboard.type("az")
     assert on_screen(page) == undone
     saved(page)
+    expect(second.locator(".st-key-progress")).to_contain_text("3 rows decided")
 
     go(page, "Export")
     expected = {row: label for row, label in expected.items() if label != labels[row]}
@@ -115,8 +125,6 @@ def test_a_folder_exports_file_by_file_after_asking_about_a_second_label(serve, 
     flows[::2].to_csv(tmp_path / "days/train.csv", index=False)
     flows[1::2].to_csv(tmp_path / "days/test.csv", index=False)
     page = serve("days").tab()
-    expect(page.get_by_text("looks like a test split")).to_be_visible()
-    choose(page, "Test split to hold out", "test.csv")
     expect(page.get_by_text("Held out: 1,250 rows")).to_be_visible()
     click(page, "Run")
     expect(figure(page, "noisy")).to_be_visible()

@@ -1,33 +1,16 @@
-import shutil
-import socket
-import subprocess
-from pathlib import Path
+import signal
+import time
 
 import pytest
 from playwright.sync_api import expect
 
 from ncrt_core.workspace.launch import Launch
-from tests.browser.driving import click, free_port, on_screen, saved
+from tests.browser.driving import click, on_screen, saved
+from tests.browser.signing_in import ALLOWED, AUTH, sign_in, write_secrets
 from tests.conftest import ROOT
-from tests.helpers import again, missing, wait_for
+from tests.helpers import again, wait_for
 
 PAGES = ["/", "/explore", "/review", "/export", "/experiments"]
-PROVIDER = ROOT / ".venv/oidc/node_modules/oidc-provider/lib/index.js"
-AUTH = """
-[auth]
-redirect_uri = "http://127.0.0.1:{port}/oauth2callback"
-cookie_secret = "a secret for this test alone, long enough to sign with"
-client_id = "ncrt"
-client_secret = "test"
-client_kwargs = {{ prompt = "login" }}
-server_metadata_url = "http://127.0.0.1:{provider}/.well-known/openid-configuration"
-"""
-ALLOWED = '[ncrt]\nallowed_users = ["Ann@example.org"]\n'
-
-
-def write_secrets(folder, text):
-    (folder / ".streamlit").mkdir()
-    (folder / ".streamlit/secrets.toml").write_text(text)
 
 
 def assert_every_page_is_shut(app, words, context=None):
@@ -43,56 +26,47 @@ def assert_every_page_is_shut(app, words, context=None):
         page.close()
 
 
-@pytest.fixture
-def provider():
-    """Its port, and the one on which it expects the app."""
-    if not (shutil.which("node") and PROVIDER.exists()):
-        missing("no OpenID provider: install Node.js, then run make test")
-    own, port = free_port(), free_port()
-    script, back = (
-        Path(__file__).with_name("provider.cjs"),
-        f"http://127.0.0.1:{port}/oauth2callback",
-    )
-    with subprocess.Popen(["node", script, PROVIDER.as_uri(), str(own), back]) as process:
-
-        def listens():
-            with socket.socket() as probe:
-                return probe.connect_ex(("127.0.0.1", own)) == 0
-
-        try:
-            wait_for(listens, seconds=30)
-            yield own, port
-        finally:
-            process.kill()
+def visit(app, name):
+    return sign_in(app, app.tab("/review", app.another_browser()), name)
 
 
-def sign_in(app, name):
-    page = app.tab("/review", app.another_browser())
-    click(page, "Sign in")
-    page.get_by_placeholder("Enter any login").fill(name)
-    page.get_by_placeholder("and password").fill("any")
-    page.get_by_role("button", name="Sign-in").click()
-    page.get_by_role("button", name="Continue").click()
-    page.wait_for_url(f"{app.address}/**")
-    return page
-
-
-def test_only_listed_users_get_in_and_the_history_names_them(serve, desk, provider, tmp_path):
-    own, port = provider
-    write_secrets(tmp_path, AUTH.format(port=port, provider=own) + ALLOWED)
-    app = serve("flows.csv", "--host", "0.0.0.0", port=port)
-    app.reachable += (f"http://127.0.0.1:{own}",)
+def test_only_listed_users_get_in_for_12_hours_and_the_history_names_them(serve, desk, tmp_path):
+    words = ["app", "--no-browser", "--workspace", tmp_path / "workspace", "--port"]
+    app = serve("flows.csv", signed_in=True, command=["tests.browser.late_server", *words])
     assert_every_page_is_shut(app, "Sign in to ncrt")
-    assert_every_page_is_shut(app, "You are not on the list", sign_in(app, "bob").context)
-    expect(sign_in(app, "unverified-ann").get_by_text("no verified email")).to_be_visible()
+    bob = visit(app, "bob").context
+    assert_every_page_is_shut(app, "You are not on the list", bob)
+    expect(visit(app, "unverified-ann").get_by_text("no verified email")).to_be_visible()
 
-    page = sign_in(app, "ann")
+    page = visit(app, "ann")
+    ann = page.context
+    ends = [c["expires"] for c in ann.cookies() if c["name"].startswith("_streamlit_user")]
+    assert ends and all(abs(end - time.time() - 12 * 3600) < 300 for end in ends)
+    other = app.tab("/export", ann)
+    with other.expect_download() as started:
+        click(other, "Download the corrected table")
+
+    def status(context):
+        return context.request.get(started.value.url).status
+
+    assert [status(ann), status(bob), status(app.context)] == [200, 403, 403]
+
+    page.route("**/watch/**", lambda route: route.abort())  # so this tab is caught unawares
     page.goto(f"{app.address}/review")
     on_screen(page)
+    app.process.send_signal(signal.SIGUSR1)
+    wait_for(lambda: status(ann) == 403)
+    expect(other.get_by_role("heading", name="Sign in to ncrt")).to_be_visible()
+    other.close()
     page.keyboard.press("k")
+    expect(page.get_by_role("heading", name="Sign in to ncrt")).to_be_visible()
+    assert not again(desk).history.actions
+
+    app.process.send_signal(signal.SIGUSR1)
+    sign_in(app, page, "ann", first_time=False)
     saved(page)
     assert [action.act.who for action in again(desk).history.actions] == ["ann@example.org"]
-    click(page, "History", "radio")
+    page.goto(f"{app.address}/review?view=History")
     expect(page.locator(".history")).to_contain_text("ann@example.org")
 
 

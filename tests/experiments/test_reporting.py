@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import pytest
 
-from ncrt_core.experiments.catalogue import REFERENCES
 from ncrt_core.experiments.curves import draw_curves
 from ncrt_core.experiments.grid import Cell, Grid
 from ncrt_core.experiments.naming import name_experiments
@@ -42,7 +41,8 @@ def test_a_stopped_grid_claims_only_the_seeds_that_ran():
         assert "deviation over 2 to 3 of 5 seeds, unfinished at 5 of 25 cells" in text
         assert "uniform noise (2 to 3 of 5 seeds)" in text
         assert "Wilcoxon tests (2 of 5 seeds)" in text
-    for text in claims(results(**dict.fromkeys(["ncrt", *REFERENCES], range(5)))):
+    grid = Grid(("uniform",), (20,), ("ncrt",), seeds=5)
+    for text in claims(Results(grid, dict.fromkeys(grid.cells, Outcome({"wrong_left": 1})))):
         assert "deviation over 5 seeds" in text
         assert "of 5" not in text and "unfinished" not in text
 
