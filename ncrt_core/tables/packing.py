@@ -35,6 +35,13 @@ class Member:
     content: bytes
 
 
+class _GzipStream(gzip.GzipFile):
+    """Says at once that it cannot seek, or a workbook's zip would try to go back in it."""
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        raise io.UnsupportedOperation("seek")
+
+
 def tables_in(name: str, content: bytes) -> Iterator[Member]:
     content = _decompressed(name, content, len(content))
     if not content.startswith(ZIP_STARTS):
@@ -85,7 +92,7 @@ def compressing(out: IO[bytes], name: str) -> Any:
     """A context manager for a stream into `out`, compressed as `name` says."""
     suffix = compression_suffix(name)
     if suffix == ".gz":  # no name and no time, so that equal tables give equal files
-        return gzip.GzipFile("", "wb", compresslevel=4, fileobj=out, mtime=0)
+        return _GzipStream("", "wb", compresslevel=4, fileobj=out, mtime=0)
     return _READERS[suffix](out, "wb") if suffix else nullcontext(out)
 
 

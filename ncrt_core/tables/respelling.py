@@ -16,7 +16,8 @@ TRUTHS = {
     for word in words.split()
 }
 _CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp850", "latin_1", "mac_roman")
-_UNDEFINED = re.compile("[\x80-\x9f\ufffd]")  # programs differ over bytes that a code page lacks
+# What Excel, LibreOffice and Python make of a byte that the code page lacks.
+_UNDEFINED = re.compile("[\x80-\x9f\uf180-\uf1ff\ufffd]")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?")
 _LIKE_A_DATE = re.compile(r"\d+([-/:.]\d+){1,5}")
 _DATE = re.compile(r"\d+([-/:. ]+(\d+|[^\W\d]{2,5})){1,6}\.?|[^\W\d]{3}[- ]\d\d?")

@@ -62,6 +62,8 @@ OTHERS = {
     "flows.zip": zipped({"day/flows.csv": CSV, "README.txt": "Flows"}),
     "flows.parquet": FLOWS.to_parquet(),
     "flows.xlsx": xlsx(FLOWS),
+    "flows.xlsx.gz": gzip.compress(xlsx(FLOWS)),
+    "books.zip": zipped({"flows.xlsx": xlsx(FLOWS)}),
     "offset.xlsx": xlsx(FLOWS, startrow=2, startcol=1),
     "decimal-commas.xlsx": xlsx(FLOWS.assign(rate=FLOWS.rate.astype(str).str.replace(".", ","))),
 }

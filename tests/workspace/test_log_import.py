@@ -76,7 +76,7 @@ RESAVED = {
 }
 
 
-@pytest.mark.parametrize("form", ["csv", "csv.gz", "csv.bz2", "csv.xz", "parquet", "xlsx"])
+@pytest.mark.parametrize("form", ["csv", "csv.xz", "parquet", "parquet.bz2", "xlsx", "xlsx.gz"])
 def test_every_form_of_the_log_imports_with_who_decided(tmp_path, form):
     theirs, ours = desks(tmp_path, ["0", "00", "1.0"])
     log = change_log(reviewed(theirs, "007"))
@@ -140,6 +140,7 @@ def test_only_decisions_on_single_rows_reach_rows_that_are_held_out_here(tmp_pat
         ("DoS 2", "DoS-1", False),
         ("FAUX", "False", True),
         ("FAUX", "True", False),
+        ("Å\uf181oÅ›", "Łoś", True),
         ("", "DoS", False),
     ],
 )

@@ -3,7 +3,7 @@
 import io
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import IO, Any
 
@@ -121,11 +121,11 @@ def write_xlsx(table: pa.Table, out: IO[bytes]) -> None:
             "Export as CSV or Parquet."
         )
     book = openpyxl.Workbook(write_only=True)
-    page = book.create_sheet("flows")
-    page.append([_cell(page, name) for name in table.column_names])
-    for batch in table.to_batches(10_000):
-        for row in zip(*(column.to_pylist() for column in batch.columns), strict=True):
-            page.append([_cell(page, value) for value in row])
+    with closing(book.create_sheet("flows")) as page:
+        page.append([_cell(page, name) for name in table.column_names])
+        for batch in table.to_batches(10_000):
+            for row in zip(*(column.to_pylist() for column in batch.columns), strict=True):
+                page.append([_cell(page, value) for value in row])
     book.save(out)
 
 
