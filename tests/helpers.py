@@ -2,6 +2,7 @@ import os
 import time
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from ncrt_core.pipeline.recipe import Recipe
@@ -60,3 +61,16 @@ def wait_for(condition, seconds=120):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.05)
     return found
+
+
+def small_flows(rows=240, seed=0):
+    """Two classes far apart, and every twentieth label wrong."""
+    rng, attack = np.random.default_rng(seed), np.arange(rows) % 3 == 0
+    numbers = rng.normal(8.0 * attack[:, None], 1, (rows, 3)).round(4)
+    labelled_attack = attack ^ (np.arange(rows) % 20 == 0)
+    flows = pd.DataFrame(numbers, columns=["duration", "bytes", "packets"])
+    return flows.assign(label=np.where(labelled_attack, "scan", "normal"))
+
+
+def append_row(path):
+    path.write_text(path.read_text() + path.read_text().splitlines()[1] + "\n")

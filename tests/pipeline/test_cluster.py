@@ -73,3 +73,19 @@ def test_bad_input_is_named_and_leaves_no_report(client, folder, capsys):
     assert scan(client, folder) == 2
     assert "3.csv is not a whole Parquet file" in capsys.readouterr().err
     assert [path.name for path in folder.parent.iterdir()] == ["flows"]
+
+
+def test_a_test_split_is_learned_from_only_when_asked(client, folder, capsys):
+    train, test = folder / "train.parquet", folder / "test.parquet"
+    (folder / "0.parquet").rename(train)
+    (folder / "1.parquet").rename(test)
+    (folder / "2.parquet").unlink()
+    assert scan(client, folder) == 2
+    assert "--no-holdout" in capsys.readouterr().err
+    rows = pd.read_parquet(train)[:600].assign(split=["train", "test"] * 300)
+    rows.to_parquet(train)
+    test.unlink()
+    assert scan(client, folder) == 2
+    assert "split=test looks like a test split" in capsys.readouterr().err
+    assert scan(client, folder, "--no-holdout") == 0
+    assert_same_as_in_memory(folder, holdout=())

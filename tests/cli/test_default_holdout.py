@@ -1,0 +1,89 @@
+"""What names call a test split is held out, unless somebody says otherwise."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import ncrt_core
+from tests.helpers import append_row, open_file, small_flows
+
+BOTH = "train.csv", "test.csv"
+
+
+@pytest.fixture
+def held(ncrt, tmp_path):
+    small_flows().to_csv("train.csv", index=False)
+    small_flows(100, seed=1).to_csv("test.csv", index=False)
+    return lambda *words: json.loads(ncrt("inspect", *words, "--json"))["held_out"]
+
+
+def test_test_labels_stay_unless_they_are_let_in(ncrt, held):
+    def changed(*options):
+        out = ncrt("scan", *BOTH, *options)
+        told = ncrt.told
+        ncrt("export", *BOTH, "--accept-all", "--out", "out")
+        return out + told, [Path("out", n).read_bytes() != Path(n).read_bytes() for n in BOTH]
+
+    said, files = changed()
+    assert files == [True, False]
+    assert "240 rows and 100 held out" in said
+    assert "Holding out test.csv" in said
+    counts = [int(line.split()[1]) for line in said.splitlines() if line.startswith("  ")]
+    assert (sum(counts[:3]), sum(counts[3:])) == (240, 100)
+    assert changed("--no-holdout")[1] == [True, True]
+    assert held(*BOTH) == 0
+
+
+@pytest.mark.parametrize("grown", BOTH)
+def test_it_outlasts_an_appended_row(ncrt, held, grown):
+    ncrt("scan", *BOTH)
+    append_row(Path(grown))
+    assert held(*BOTH) == 100 + (grown == "test.csv")
+
+
+def test_so_does_a_split_that_was_named_by_hand(ncrt, held):
+    Path("test.csv").rename("friday.csv")
+    ncrt("scan", "train.csv", "friday.csv", "--holdout", "friday.csv")
+    append_row(Path("friday.csv"))
+    assert held("train.csv", "friday.csv") == 101
+    assert held("friday.csv") == 0
+
+
+def test_a_split_is_held_out_when_it_joins_files_that_were_opened_before(held, workspace):
+    open_file(workspace, "train.csv", ignore=("bytes",))
+    assert held(*BOTH) == 100
+
+
+def test_a_stored_dataset_keeps_its_test_rows_in(held, workspace):
+    open_file(workspace, *BOTH)
+    small_flows(30, seed=2).to_csv("test2.csv", index=False)
+    assert (held(*BOTH), held(*BOTH, "test2.csv")) == (0, 30)
+
+
+def test_a_column_or_a_folder_can_name_the_split(held):
+    flows = small_flows().assign(split=["train"] * 200 + ["test"] * 40)
+    flows.assign(kind=flows["duration"] > 4).to_csv("one.csv", index=False)
+    assert held("one.csv", "--label", "split") == 0
+    for name, part in zip(BOTH, ("a.csv", "b.csv"), strict=True):
+        Path(Path(name).stem).mkdir()
+        Path(name).rename(Path(Path(name).stem, part))
+    assert held("train", "test") == 100
+    flows.to_csv("two.csv", index=False)
+    assert held("two.csv") == 40
+
+
+def test_another_label_column_keeps_the_split(ncrt, held):
+    flows = small_flows().assign(day=[1] * 200 + [2] * 40, service=["a", "b"] * 120)
+    flows.to_csv("one.csv", index=False)
+    assert held("one.csv", "--holdout", "day=2") == held("one.csv", "--label", "service") == 40
+
+
+def test_python_holds_it_out_too_and_can_opt_out(held, caplog):
+    default = ncrt_core.scan(BOTH)
+    assert "Holding out test.csv" in caplog.text
+    named = ncrt_core.scan(BOTH, holdout="test.csv")
+    pd.testing.assert_frame_equal(default.to_frame(), named.to_frame())
+    assert default.data.held_out.sum() == 100
+    assert not ncrt_core.scan(BOTH, holdout=()).data.held_out.any()
