@@ -36,6 +36,10 @@ def remember_choices(workspace: Workspace, files: Files, choices: Choices) -> No
     )
 
 
+def forget_choices(database: sqlite3.Connection, files: Files, label: str) -> None:
+    database.execute("DELETE FROM choices WHERE files = ? AND label = ?", (_key(files), label))
+
+
 def holdout_is_strict(workspace: Workspace, files: Files, choices: Choices) -> bool:
     """Whether earlier bulk actions spare the held-out rows, and a merged export marks them.
 

@@ -74,7 +74,7 @@ class Dataset:
 
     @property
     def origins(self) -> list[Path]:
-        return [path_from_text(place) for file in self.files for place in file.places]
+        return [path_from_text(file.origin) for file in self.files if file.origin]
 
     def sources(self, workspace: Workspace) -> tuple[Source, ...]:
         """The workspace's copies, or the originals of a dataset that is not stored yet."""

@@ -9,6 +9,7 @@ import pytest
 from ncrt_core.review.decisions import Kind
 from ncrt_core.tables import Choices, find_sources
 from ncrt_core.workspace.desk import open_desk
+from ncrt_core.workspace.disk import delete_dataset
 from ncrt_core.workspace.history import UNDO, reverse
 from ncrt_core.workspace.opening import open_dataset
 from tests.helpers import append_row, decide, open_file, small_flows
@@ -56,3 +57,15 @@ def test_a_scan_of_another_column_makes_the_export_ask_which(ncrt, reviewed):
     assert "with 1 decided row" in ncrt.told
     ncrt("export", "flows.csv", "--label", "label", "--out", "out.csv")
     assert pd.read_csv("out.csv")["label"][1] == "worm"
+
+
+def test_a_deleted_dataset_does_not_lend_its_label_column(ncrt, workspace, reviewed):
+    delete_dataset(workspace, open_file(workspace, "flows.csv", label="service"))
+    assert "changed 1 label" in ncrt("export", "flows.csv", "--out", "out.csv")
+
+
+def test_an_unchanged_export_that_was_opened_can_be_written_again(ncrt, workspace):
+    small_flows().to_csv("flows.csv", index=False)
+    ncrt("export", "flows.csv", "--out", "out.csv")
+    decide(open_desk(workspace, open_file(workspace, "out.csv")), [1], Kind.DROP)
+    assert "239 rows" in ncrt("export", "flows.csv", "--out", "out.csv")
