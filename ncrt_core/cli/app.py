@@ -50,7 +50,12 @@ def _launch(options: Namespace, workspace: Workspace) -> Launch:
 def run(options: Namespace) -> None:
     if options.port is not None and not 0 < options.port <= MAX_PORT:
         raise InputError(f"A port runs from 1 to {MAX_PORT}, not {options.port}.")
-    os.environ.update(_launch(options, open_workspace(options.workspace)).as_environment())
+    workspace = open_workspace(options.workspace)
+    os.environ.update(_launch(options, workspace).as_environment())
+    try:
+        Path.home()
+    except RuntimeError:  # an account with no passwd entry; Streamlit needs a home
+        os.environ["HOME"] = str(workspace.folder)
     headless = options.no_browser or not is_loopback(options.host)
     sys.argv = ["streamlit", "run", str(_script()), f"--server.address={options.host}"]
     sys.argv += ["--browser.gatherUsageStats=false", f"--server.headless={headless}"]

@@ -61,7 +61,7 @@ class Workspace:
 
 def open_workspace(folder: Path | None = None) -> Workspace:
     """The workspace in `folder`, or in the user's data folder; made if there is none."""
-    workspace = Workspace((folder or user_data_path("ncrt", appauthor=False)).resolve())
+    workspace = Workspace((folder or _usual_folder()).resolve())
     workspace.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with suppress(FileExistsError):  # private before anyone can open it
         (workspace.folder / WORKSPACE_DATABASE).touch(mode=0o600, exist_ok=False)
@@ -76,6 +76,17 @@ def open_workspace(folder: Path | None = None) -> Workspace:
     for part in (WORKSPACE_DATABASE, *FOLDERS):
         _make_private(workspace.folder / part)
     return workspace
+
+
+def _usual_folder() -> Path:
+    try:
+        return user_data_path("ncrt", appauthor=False)
+    except RuntimeError as error:
+        raise InputError(
+            "This account has no home folder to keep a workspace in.",
+            command="Name a folder with --workspace, or set HOME.",
+            dashboard="Set HOME, and start the dashboard again.",
+        ) from error
 
 
 def _make_private(path: Path) -> None:

@@ -56,14 +56,19 @@ def test_a_file_name_need_not_be_utf8(ncrt, launch, workspace, tmp_path):
     assert offered_files(folder, ())["caf%E9.csv"] == [odd]
 
 
-def test_an_account_needs_no_passwd_entry(monkeypatch):
-    for name in ("LOGNAME", "USER", "LNAME", "USERNAME"):
-        monkeypatch.delenv(name, raising=False)
+def test_an_account_needs_no_passwd_entry(monkeypatch, launch):
+    for name in ("LOGNAME", "USER", "LNAME", "USERNAME", "HOME", "XDG_DATA_HOME"):
+        monkeypatch.setenv(name, "")  # so that it is put back, whether or not it was set
+        monkeypatch.delenv(name)
     unknown = next(
         uid for uid in range(50_000, 60_000) if uid not in [u.pw_uid for u in pwd.getpwall()]
     )
     monkeypatch.setattr(os, "getuid", lambda: unknown)
     assert Analyst().name == f"user {unknown}"
+    with pytest.raises(InputError, match="--workspace"):
+        open_workspace()
+    launch()
+    assert Path.home().is_dir()
 
 
 def test_a_workspace_is_private_in_a_folder_that_is_not(tmp_path):
