@@ -172,8 +172,10 @@ def _on_decisions(plan: ExportPlan) -> list[Remark]:
             rows = counted(held, "held-out row")
             said.append(Remark(f"The scan doubts {rows}, which no bulk action changes."))
     if disputed := disputed_rows(desk):
-        rows = counted(disputed, "row")
-        text = f"The later decision stands on {rows} in conflict. See Review → Conflicts."
+        text = (
+            f"{counted(disputed, 'row')} in conflict will take the later decision, until "
+            "settled under Review → Conflicts."
+        )
         said.append(Remark(text, "warning"))
     if hidden := desk.history.hidden:
         text = f"Not applied: {counted(hidden, 'decision')} on a hidden sheet, which is not read."
