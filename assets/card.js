@@ -3,14 +3,14 @@
 import { counted, el, percent, table } from "./dom.js";
 import { minimap } from "./minimap.js";
 
-export function headline(card, noun, leftOut) {
+export function headline(card, noun, leftOut, notes) {
   const isGroup = noun === "group";
   const subject = isGroup ? `${counted(card.size - leftOut.size, "row")} labelled ` : "Labelled ";
-  const proposes = card.proposal && card.proposal !== card.label;
-  const other = card.proposal && card.compared[1] !== card.label && card.compared[1];
-  const rival = proposes ? card.proposal : other;
+  const rival = card.proposal ?? (card.compared[1] !== card.label && card.compared[1]);
   const looks = isGroup ? " look like " : ", looks like ";
-  const verb = proposes && card.status !== "clean" ? looks : "; the nearest other class is ";
+  const verb = card.proposal && card.status !== "clean" ? looks : "; the nearest other class is ";
+  const note = ({ who, text, rows }) =>
+    el(".note", {}, el("b", {}, who, isGroup && `, on ${counted(rows, "row")}`, ": "), text);
   return [
     el(
       ".quiet",
@@ -27,6 +27,7 @@ export function headline(card, noun, leftOut) {
       rival && [verb, el("span.label.rival", {}, rival)],
     ),
     el(".summary-line", {}, [card.summary, ...card.remarks].filter(Boolean).join(" · ")),
+    el(".notes", {}, notes.map(note)),
   ];
 }
 

@@ -12,6 +12,7 @@ const MEANINGS = {
   noisy: "correction proposed",
   hard: "doubtful, kept",
   unlabelled: "label proposed",
+  "held-out": "test rows, not in the queue",
 };
 
 const same = (first, second) => Object.keys(first).every((key) => first[key] === second[key]);
@@ -49,28 +50,29 @@ function figures({ preview, status, total }) {
 
 export default component((root, send) => {
   let state;
-  let thresholds;
-  let unconfirmed = false; // moved here, and not yet echoed by the server
+  // Only what was moved here is sent, since another tab may have moved the other sliders.
+  let [dragging, sent] = [{}, {}];
+  let awaited = null; // the message that `sent` waits for the server to have heard
   let frame = 0;
   let dragged = null; // the slider that is being moved
   let rest = 0;
 
   function release() {
-    unconfirmed = true;
-    send("thresholds", thresholds);
+    if (!Object.keys(dragging).length) return;
+    [dragging, sent, awaited] = [{}, { ...sent, ...dragging }, Math.random()];
+    send("thresholds", { moved: sent, id: awaited });
   }
 
-  function move(next, slider) {
+  function move(moved, slider) {
     dragged = sliders[slider];
-    thresholds = next;
-    unconfirmed = true;
+    Object.assign(dragging, moved);
     redraw();
   }
 
   const select = (drawn) => send("select", drawn);
   const sliders = Object.entries(MEASURES).map(([name, { threshold }], index) =>
     createSlider(name, {
-      onDrag: (place) => move({ ...thresholds, [threshold]: latest.preview.steps[place] }, index),
+      onDrag: (place) => move({ [threshold]: latest.preview.steps[place] }, index),
       onRelease: release,
       onBrush: select,
     }),
@@ -94,6 +96,7 @@ export default component((root, send) => {
     frame = 0;
     const { version, preview } = latest;
     if (version !== state?.version) return;
+    const thresholds = { ...state.thresholds, ...sent, ...dragging };
     const limits = Object.fromEntries(
       Object.entries(MEASURES).map(([name, { threshold }]) => [
         name,
@@ -120,9 +123,8 @@ export default component((root, send) => {
   latest.arrivals.addEventListener("preview", redraw);
   return {
     update(data) {
-      if (!unconfirmed || same(data.thresholds, thresholds) || data.scan !== state.scan) {
-        [thresholds, unconfirmed] = [data.thresholds, false];
-      }
+      if (data.scan !== state?.scan) dragging = {};
+      if (data.scan !== state?.scan || data.heard === awaited) sent = {};
       state = data;
       redraw();
     },

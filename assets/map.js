@@ -41,7 +41,7 @@ function colouring(name, { preview, state, status }, node) {
   const clean = colourOf(node, "clean");
   if (name === "status") {
     const entries = STATUSES.map((word) => ({ word, colour: colourOf(node, word) }));
-    entries[0].faint = true;
+    entries[0].faint = entries.at(-1).faint = true;
     return { entries, of: (point) => status[preview.cell[point]] };
   }
   if (name === "suspicion") {

@@ -61,6 +61,7 @@ export function createSlider(name, { onDrag, onRelease, onBrush }) {
     "aria-label": title,
     oninput: () => onDrag(+input.value),
     onchange: onRelease,
+    onpointerup: onRelease, // a drag that ends where it began is no change to the browser
   });
   let listening = false;
 

@@ -10,7 +10,8 @@ export class Queue {
   constructor(data, sendPosition, start) {
     this.sendPosition = sendPosition;
     this.unseen = pending(data.workspace).filter(({ dataset }) => dataset === data.stamp.dataset);
-    this.passed = new Set();
+    this.skipped = new Set();
+    this.unticked = new Map(); // a group's key → the rows left out of it
     this.split = new Set();
     this.trail = []; // cards left behind, for "back"
     this.ahead = []; // cards to return to after "back" or "undo"
@@ -32,15 +33,43 @@ export class Queue {
     data.refused.forEach((id) => this.made.delete(id));
     const settled = new Set([...data.known, ...data.refused]);
     this.unseen = this.unseen.filter(({ id }) => !settled.has(id));
+    // History, in any tab, can take back what was decided here.
+    for (const id of data.known) {
+      if (!this.unseen.some(({ key }) => key === id)) this.#mark(id, data.undone.includes(id));
+    }
     if (this.awaited?.until(data)) {
       this.current = data.cards.find(({ key }) => key === this.awaited.key) ?? null;
       this.awaited = null;
     }
-    // The same card, with whatever the server now knows of its neighbours.
-    if (this.current && !this.unseen.length && !this.decisionOn(this.current)) {
+    // The same card, with whatever the server now knows of it, unless the analyst has marked it.
+    if (this.current && !this.unseen.length && !this.decisionOn(this.current) && !this.leftOut.size) {
       this.current = data.cards.find(({ key }) => key === this.current.key) ?? this.current;
     }
     if (!this.current) this.#next();
+  }
+
+  // The keys that the server still has waiting, though the analyst has been through them: what
+  // is left of a group is a new question, to be asked only after "start over".
+  get passed() {
+    const lingering = [...this.made.values()].filter((made) => made.lingers && !made.undone);
+    return new Set([...this.skipped, ...lingering.map(({ key }) => key)]);
+  }
+
+  get leftOut() {
+    const { key } = this.current;
+    if (!this.unticked.has(key)) {
+      this.unticked.set(key, new Set(this.decisionOn(this.current)?.without));
+    }
+    return this.unticked.get(key);
+  }
+
+  // With those written here, which a card that was left behind has not heard of.
+  get notes() {
+    const { key, notes, size } = this.current;
+    const written = [...this.made.values()]
+      .filter((made) => made.key === key && made.note && !made.undone)
+      .map(({ note, without }) => ({ who: "You", text: note, rows: size - without.length }));
+    return [...notes.filter(({ action }) => !this.made.has(action)), ...written];
   }
 
   // What undo and redo would act on, last first, once the server has caught up.
@@ -59,6 +88,20 @@ export class Queue {
     return { undo, redo };
   }
 
+  // The actions that the undo and redo keys would act on. A spot check reaches only its answers.
+  get reversible() {
+    const { how } = this.data;
+    const within = (entries) => entries.filter((entry) => how !== "spot check" || entry.how === how);
+    const [undo, redo] = [within(this.stacks.undo), within(this.stacks.redo)];
+    // Another tab of this browser may have acted since.
+    return { undo: undo.findLast(({ id }) => this.made.has(id)) ?? undo.at(-1), redo: redo.at(-1) };
+  }
+
+  // Whether the card that an action decided can be put on screen.
+  canShow(entry) {
+    return this.made.has(entry.id) || (entry.how === this.data.how && entry.how !== "group");
+  }
+
   get waiting() {
     const standing = new Set(this.stacks.undo.map(({ id }) => id));
     const gone = new Set(
@@ -70,7 +113,8 @@ export class Queue {
           : [];
       }),
     );
-    return this.data.cards.filter(({ key }) => !gone.has(key) && !this.passed.has(key));
+    const { passed } = this;
+    return this.data.cards.filter(({ key }) => !gone.has(key) && !passed.has(key));
   }
 
   get remaining() {
@@ -90,18 +134,22 @@ export class Queue {
     const earlier = decision.kind !== "note" && this.decisionOn(card);
     // A group's decision passes over decided rows, so the earlier one has to go first.
     if (earlier && how === "group") this.#reverse("undo", earlier.id);
-    const operation = this.#post({ ...decision, how, key: card.key, seen: this.seen.get(card) });
-    this.made.set(operation.id, { ...operation, card });
+    const [without, seen] = [[...this.leftOut], this.seen.get(card)];
+    const operation = this.#post({ ...decision, how, key: card.key, without, seen });
+    const lingers = decision.kind !== "note" && (without.length > 0 || this.data.keeps_decided);
+    this.made.set(operation.id, { ...operation, card, lingers, undone: false });
     if (decision.kind === "note") return;
-    // These may stay in the server's queue, and should not come straight back.
-    if (decision.without?.length || this.data.keeps_decided) this.#pass(card);
+    if (lingers) this.#tellSoon();
     this.trail.push(card);
     this.ahead = this.ahead.filter((other) => !this.decisionOn(other));
     this.#next();
   }
 
   skip() {
-    if (!this.decisionOn(this.current)) this.#pass(this.current);
+    if (!this.decisionOn(this.current)) {
+      this.skipped.add(this.current.key);
+      this.#tellSoon();
+    }
     this.trail.push(this.current);
     this.#next();
   }
@@ -110,19 +158,15 @@ export class Queue {
     this.#show(this.trail.pop());
   }
 
-  undo() {
-    // Another tab of this browser may have acted since.
-    const { undo } = this.stacks;
-    const entry = undo.findLast(({ id }) => this.made.has(id)) ?? undo.at(-1);
+  undo(entry) {
     const operation = this.#reverse("undo", entry.id);
     const made = this.made.get(entry.id);
+    const key = this.canShow(entry) ? entry.key : null;
     if (made) this.#show(made.card);
-    else this.#await(({ known }) => known.includes(operation.id), entry.key);
-    return entry;
+    else this.#await(({ known }) => known.includes(operation.id), key);
   }
 
-  redo() {
-    const entry = this.stacks.redo.at(-1);
+  redo(entry) {
     const operation = this.#reverse("redo", entry.id);
     const made = this.made.get(entry.id);
     if (!made) this.#await(({ known }) => known.includes(operation.id));
@@ -130,7 +174,6 @@ export class Queue {
       this.trail.push(this.current);
       this.#next();
     }
-    return entry;
   }
 
   splitCurrent() {
@@ -144,7 +187,7 @@ export class Queue {
     // What is left of a group is a new question, whose answer must not replace the first.
     this.made.clear();
     this.trail = [];
-    this.passed.clear();
+    this.skipped.clear();
     this.#await(({ passed }) => passed === 0);
     this.#tell();
   }
@@ -156,25 +199,27 @@ export class Queue {
   }
 
   #reverse(how, id) {
-    if (this.made.has(id)) this.made.get(id).undone = how === "undo";
+    this.#mark(id, how === "undo");
     return this.#post({ how, key: id });
   }
 
-  #pass(card) {
-    this.passed.add(card.key);
-    this.#tellSoon();
+  #mark(id, undone) {
+    const made = this.made.get(id);
+    if (made?.lingers && made.undone !== undone) this.#tellSoon();
+    if (made) made.undone = undone;
   }
 
   #show(card) {
     if (this.current && this.current.key !== card.key) this.ahead.push(this.current);
     this.ahead = this.ahead.filter(({ key }) => key !== card.key);
     this.trail = this.trail.filter(({ key }) => key !== card.key);
-    if (this.passed.delete(card.key)) this.#tellSoon();
+    if (this.skipped.delete(card.key)) this.#tellSoon();
     [this.current, this.awaited] = [card, null];
   }
 
   #await(until, key) {
     [this.current, this.ahead, this.awaited] = [null, [], { until, key }];
+    this.unticked.clear();
   }
 
   #next() {

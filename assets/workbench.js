@@ -23,9 +23,8 @@ export default component((root, send) => {
   const style = getComputedStyle(root);
   const coined = []; // labels made up here, until the server lists them
   let queue;
-  let leftOut = new Set();
   let shownKey;
-  let confirming = null; // a decision that would halve a class, until it is confirmed
+  let confirming = null; // `{words, run}`: a far-reaching step, until it is confirmed
   let drawn;
   let heldBack = null; // a new queue, while a prompt is open
   let deafUntil = 0;
@@ -34,6 +33,8 @@ export default component((root, send) => {
   const labels = () => [...new Set([...queue.data.labels, ...coined])];
   const noun = () => (queue.data.how === "group" ? "group" : "row");
   const nameOf = (card) => `${noun()} ${card.key}`;
+  const rowsIn = (card) => card.size - queue.leftOut.size;
+  const isSame = (card, other) => card?.key === other?.key && card?.size === other?.size;
 
   function decide(kind, label = null, note = "") {
     const card = queue.current;
@@ -41,14 +42,24 @@ export default component((root, send) => {
     const leaves = kind === "drop" || (label !== null && label !== card.label);
     // The label on screen is the one that stays, even if an earlier decision put it there.
     const stays = noun() === "row" && kind !== "note" ? card.label : null;
-    const words = `${kind}${label ? ` as ${label}` : ""}, ${nameOf(card)}`;
+    const extent = noun() === "group" ? `, ${counted(rowsIn(card), "row")}` : "";
+    const words = `${kind}${label ? ` as ${label}` : ""}, ${nameOf(card)}${extent}`;
     const about = noun() === "group" ? `${nameOf(card)}: ${card.summary}` : "";
-    const commit = () => {
-      queue.decide({ kind, label: label ?? stays, note, about, words, without: [...leftOut] });
-      fill(said, `Last: ${words}`);
+    const run = () => queue.decide({ kind, label: label ?? stays, note, about, words });
+    const halving = `This takes half or more of the rows of ${card.halves}.`;
+    if (card.halves && leaves) confirming = { words: halving, run };
+    else run();
+  }
+
+  function reverse(how) {
+    const entry = queue.reversible[how];
+    const run = () => {
+      queue[how](entry);
+      fill(said, `${how === "undo" ? "Undone" : "Redone"}: ${entry.words}`);
     };
-    if (card.halves && leaves) confirming = commit;
-    else commit();
+    const words = `This would ${how} an action that is not on this screen: ${entry.words}.`;
+    if (queue.canShow(entry)) run();
+    else confirming = { words, run };
   }
 
   function closePrompt() {
@@ -96,20 +107,19 @@ export default component((root, send) => {
   function commands() {
     const card = queue.current;
     const { how } = queue.data;
-    const { undo, redo } = queue.stacks;
+    const { undo, redo } = queue.reversible;
     const blind = how === "spot check";
-    const agrees = card?.proposal === card?.label;
-    const doubted = !blind && card?.status !== "clean" && !agrees;
-    const tell = (verb, entry) => fill(said, `${verb}: ${entry.words}`);
+    const doubted = card?.proposal && card.status !== "clean";
+    const hasRows = card && rowsIn(card) > 0;
     return [
       !blind && {
         key: "a",
         // It names the label, or "Accept" could be taken for accepting the present one.
         words: card?.proposal
-          ? `${doubted || agrees ? "Accept" : "Change to"} ${card.proposal}`
-          : "Accept",
+          ? `${doubted ? "Accept" : "Change to"} ${card.proposal}`
+          : "No change proposed",
         help: "Accept the proposed label",
-        when: card?.proposal,
+        when: hasRows && card.proposal,
         primary: doubted,
         run: () => decide("accept", card.proposal),
       },
@@ -117,7 +127,7 @@ export default component((root, send) => {
         key: "k",
         words: blind ? "Label is right" : "Keep",
         help: "Keep the label",
-        when: card,
+        when: hasRows,
         primary: !doubted,
         run: () => decide("keep"),
       },
@@ -125,7 +135,7 @@ export default component((root, send) => {
         key: "r",
         words: "Relabel",
         help: "Relabel: type to search, then Enter",
-        when: card,
+        when: hasRows,
         run: () =>
           ask("Type to search the labels", searchLabels, (text) => decide("relabel", text)),
       },
@@ -133,28 +143,28 @@ export default component((root, send) => {
         key: "n",
         words: "New label",
         help: "Give a label that the table does not have yet",
-        when: card,
+        when: hasRows,
         run: () => ask("Name the new label", typedOnly("Use this label"), coin),
       },
       {
         key: "u",
         words: "Unsure",
         help: "Mark as unsure; the label stays",
-        when: card,
+        when: hasRows,
         run: () => decide("unsure"),
       },
       {
         key: "d",
         words: "Drop",
         help: "Leave out of the export",
-        when: card,
+        when: hasRows,
         run: () => decide("drop"),
       },
       {
         key: "c",
         words: "Note",
         help: "Add a note; it decides nothing",
-        when: card,
+        when: hasRows,
         run: () =>
           ask("Your note", typedOnly("Save the note"), (text) => decide("note", null, text)),
       },
@@ -189,16 +199,16 @@ export default component((root, send) => {
       {
         key: "z",
         words: "Undo",
-        help: "Undo your last action",
-        when: undo.length,
-        run: () => tell("Undone", queue.undo()),
+        help: blind ? "Undo your last answer" : "Undo your last action",
+        when: undo,
+        run: () => reverse("undo"),
       },
       {
         key: "y",
         words: "Redo",
         help: "Redo what was undone",
-        when: redo.length,
-        run: () => tell("Redone", queue.redo()),
+        when: redo,
+        run: () => reverse("redo"),
       },
       { key: "?", words: "Keys", help: "Show or hide this list", when: true, run: toggleHelp },
     ].filter(Boolean);
@@ -210,16 +220,17 @@ export default component((root, send) => {
       .map((label, place) => ({
         key: String(place + 1),
         words: label,
-        when: queue.current,
+        when: queue.current && rowsIn(queue.current) > 0,
         run: () => decide("relabel", label),
       }));
 
   function perform(key) {
-    const confirm = { key: "enter", when: true, run: confirming };
+    const confirm = { key: "enter", when: true, run: confirming?.run };
     const offered = [...commands(), ...relabellings(), ...(confirming ? [confirm] : [])];
     const command = offered.find((entry) => entry.key === key);
     if (!command?.when) return Boolean(command);
     confirming = null;
+    fill(said);
     if (key !== "?") fill(prompt);
     command.run();
     if (heldBack && !isAsking()) receive(heldBack);
@@ -252,17 +263,16 @@ export default component((root, send) => {
   }
 
   function cautions(card) {
-    const earlier = queue.decisionOn(card);
+    const earlier = card && queue.decisionOn(card);
     const confirm = el(
       "button",
       { onclick: () => perform("enter") },
       "Go ahead ",
       el("kbd", {}, "Enter"),
     );
-    const halving = `This takes half or more of the rows of ${card.halves}. `;
     return [
       earlier && el(".ncrt-text.info", {}, `Decided: ${earlier.words}. Decide again to change it.`),
-      confirming && el(".ncrt-text.warning", { role: "alert" }, halving, confirm),
+      confirming && el(".ncrt-text.warning", { role: "alert" }, `${confirming.words} `, confirm),
     ];
   }
 
@@ -282,22 +292,19 @@ export default component((root, send) => {
 
   function render() {
     const card = queue.current;
-    if (card?.key !== shownKey) {
-      [shownKey, confirming] = [card?.key, null];
-      leftOut = new Set(card && queue.decisionOn(card)?.without);
-    }
+    if (card?.key !== shownKey) [shownKey, confirming] = [card?.key, null];
+    const leftOut = card && queue.leftOut;
+    const { undo } = queue.reversible;
     bench.dataset.key = card?.key ?? "";
     const progress = el(
       ".progress",
       {},
       el("div", {}, el("b", {}, counted(queue.remaining, noun())), " to go"),
       said,
+      undo && el(".said.undoes", { title: undo.words }, `Undo takes back: ${undo.words}`),
     );
-    fill(
-      head,
-      card ? el("div", {}, headline(card, noun(), leftOut), cautions(card)) : nothing(),
-      progress,
-    );
+    const about = card ? headline(card, noun(), leftOut, queue.notes) : nothing();
+    fill(head, el("div", {}, about, cautions(card)), progress);
     showButtons(actions, commands());
     showButtons(digits, relabellings());
     const content = JSON.stringify(card);
@@ -329,21 +336,26 @@ export default component((root, send) => {
   // The queue starts afresh when something outside it changes, perhaps in another tab.
   function receive(data) {
     heldBack = null;
+    const [old, shown] = [queue, queue?.current];
+    const isSameKind = old?.data.how === data.how;
     if (queue?.data.queue === data.queue) queue.update(data);
     else if (isAsking()) heldBack = data;
     else {
-      const old = queue;
-      const isSameKind = old?.data.how === data.how;
       const keysHold = isSameKind && (noun() === "row" || old.data.stamp.scan === data.stamp.scan);
       old?.stop();
       queue = new Queue(
         data,
         (position) => send("position", position),
-        keysHold && old.current?.key,
+        keysHold && shown?.key,
       );
-      if (isSameKind && queue.current?.key !== shownKey) deafUntil = performance.now() + GLANCE_MS;
+      if (keysHold && shown && isSame(shown, queue.current)) {
+        queue.unticked.set(shown.key, old.leftOut);
+      }
       [shownKey, drawn] = [null, null];
-      [prompt, actions, digits].forEach((part) => fill(part));
+      [prompt, actions, digits, said].forEach((part) => fill(part));
+    }
+    if (isSameKind && shown && !isSame(shown, queue.current)) {
+      [deafUntil, confirming] = [performance.now() + GLANCE_MS, null];
     }
     render();
   }

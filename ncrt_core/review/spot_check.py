@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import betaincinv
 
-from ncrt_core.arrays import UNLABELLED
+from ncrt_core.arrays import UNLABELLED, BoolVector
 from ncrt_core.errors import InputError
 from ncrt_core.review.decisions import Decided, Kind
 
@@ -61,12 +61,12 @@ class Estimate:
         )
 
 
-def draw_sample(decided: Decided, size: int, seed: int) -> Sample:
+def draw_sample(decided: Decided, held_out: BoolVector, size: int, seed: int) -> Sample:
     """Up to half of the sample is shared evenly, so that small classes are seen too."""
     rng = np.random.default_rng(seed)
-    kept = (decided.label != UNLABELLED) & (decided.kind != Kind.DROP)
+    kept = (decided.label != UNLABELLED) & (decided.kind != Kind.DROP) & ~held_out
     if not kept.any():
-        raise InputError("Every row is dropped or has no label, so there is nothing to check.")
+        raise InputError("Every training row is dropped or unlabelled: there is nothing to check.")
     classes, sizes = np.unique(decided.label[kept], return_counts=True)
     counts = np.minimum(sizes, np.clip(size // (2 * len(classes)), 1, ENOUGH))
     counts += rng.multivariate_hypergeometric(

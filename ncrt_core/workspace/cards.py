@@ -16,8 +16,10 @@ from ncrt_core.review.landmarks import context_columns, find_landmarks, readable
 from ncrt_core.review.lens import Look, commonest, lens_for
 from ncrt_core.review.parts import can_split
 from ncrt_core.review.profiles import Reason
+from ncrt_core.review.verdicts import row_verdict
 from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.maps import load_map
+from ncrt_core.workspace.notes import Note, notes_on
 
 CONTEXT_SHOWN = 4  # columns beside each neighbour or member
 PLACES_SHOWN = 150
@@ -38,10 +40,11 @@ class Card:
     size: int = 1
     summary: str = ""
     values: list[str] = field(default_factory=list)  # a row's cells, column by column
-    proposal: str | None = None  # what "accept" gives
+    proposal: str | None = None  # what "accept" gives; never the label that it has
     status: str = ""
     verdict: str = ""  # the scan's view, in a sentence
     remarks: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     compared: tuple[str, str] = ("", "")  # the two classes in the reasons' histograms
     reasons: list[Reason] = field(default_factory=list)
     example_columns: list[str] = field(default_factory=list)
@@ -69,11 +72,16 @@ def _label(desk: Desk, code: int) -> str | None:
 
 def blind_cards(desk: Desk, rows: IntVector) -> list[Card]:
     """For a spot check: the row and its label, with nothing of the scan's opinion."""
-    texts = _texts(desk, rows)
+    texts, labels = _texts(desk, rows), desk.decided.label
     return [
-        Card(str(row), _label(desk, desk.decided.label[row]), values=texts.loc[row].tolist())
-        for row in rows.tolist()
+        Card(str(row), _label(desk, labels[row]), values=texts.loc[row].tolist(), notes=notes)
+        for row, notes in zip(rows.tolist(), notes_on(desk.history, [*rows[:, None]]), strict=True)
     ]
+
+
+def _offer(desk: Desk, rows: IntVector, label: str | None) -> str | None:
+    changes = label and desk.decided.code(label) != commonest(desk.decided.label[rows])
+    return label if changes else None
 
 
 def _shared(desk: Desk, rows: IntVector, look: Look, texts: pd.DataFrame, tags: list[str]) -> dict:
@@ -106,36 +114,35 @@ def row_cards(desk: Desk, rows: IntVector) -> list[Card]:
     places = load_map(desk.workspace, desk.scan.id).places
     twins = np.flatnonzero(np.isin(findings.twin, findings.twin[rows]))
     twin_of = findings.twin[twins]
-    cards = []
-    for row, look in zip(rows.tolist(), looks, strict=True):
+    weighs_labels = desk.scan.settings.recipe.method == "combined"
+    cards, notes = [], notes_on(desk.history, [*rows[:, None]])
+    for row, look, noted in zip(rows.tolist(), looks, notes, strict=True):
         same = findings.twin[look.examples] == findings.twin[row]
         tags = ["this row", *("identical" if identical else "" for identical in same)]
         shown = replace(look, examples=np.append(row, look.examples))
         remarks = _twin_remark(desk, row, twins[twin_of == findings.twin[row]])
         if findings.unlike is not None and findings.unlike[row]:
             remarks.append("It is unlike any row of the reviewed table.")
+        if (original := desk.decided.original[row]) != desk.decided.label[row]:
+            remarks.append(f"The file has {_label(desk, original) or 'no label'} here.")
+        if desk.data.held_out[row]:
+            remarks.append("This row is held out: a change to it changes the test split.")
         cards.append(
             Card(
                 key=str(row),
                 values=texts.to_numpy()[texts.index.get_loc(row)].tolist(),
-                proposal=findings.labels[findings.offered[row]],
+                proposal=_offer(desk, np.array([row]), findings.labels[findings.offered[row]]),
                 status=STATUS_WORDS[status[row]],
-                verdict=_row_verdict(desk, row),
-                remarks=remarks + ["This row is held out."] * bool(desk.data.held_out[row]),
+                verdict=row_verdict(
+                    findings, row, status[row], desk.scan.thresholds, weighs_labels=weighs_labels
+                ),
+                remarks=remarks,
+                notes=noted,
                 places=places[[row]].astype(float).round(4).tolist(),
                 **_shared(desk, np.array([row]), shown, texts, tags),
             )
         )
     return cards
-
-
-def _row_verdict(desk: Desk, row: int) -> str:
-    evidence = desk.findings.evidence
-    about = "label" if evidence.proposal[row] == desk.findings.given[row] else "proposal"
-    return (
-        f"confidence in the {about} {min(evidence.confidence[row], 0.999):.1%} · support for the "
-        f"label {evidence.support[row]:.2f} · neighbour disagreement {evidence.entropy[row]:.2f}"
-    )
 
 
 def _mix(names: tuple[str, ...], codes: IntVector) -> list[str]:
@@ -169,8 +176,8 @@ def group_cards(desk: Desk, parts: list[tuple[str, IntVector]]) -> list[Card]:
     findings, decided = desk.findings, desk.decided
     places = load_map(desk.workspace, desk.scan.id).places
     class_sizes = np.bincount(decided.label[decided.kind != Kind.DROP] + 1)
-    cards = []
-    for name, rows in parts:
+    cards, notes = [], notes_on(desk.history, [rows for _, rows in parts])
+    for (name, rows), noted in zip(parts, notes, strict=True):
         look = lens_for(desk.data, findings).at_group(rows)
         texts = _texts(desk, np.concatenate([look.examples, look.odd]))
         tags = ["typical"] * len(look.examples) + ["odd"] * len(look.odd)
@@ -183,17 +190,18 @@ def group_cards(desk: Desk, parts: list[tuple[str, IntVector]]) -> list[Card]:
                 key=name,
                 size=len(rows),
                 summary=", ".join(phrases),
-                proposal=look.rival_label,
+                proposal=_offer(desk, rows, look.rival_label),
                 status=STATUS_WORDS[commonest(desk.status[rows])],
-                verdict=f"the scan doubts {doubted:,} of {counted(len(rows), 'row')}"
+                verdict=f"The scan doubts {doubted:,} of {counted(len(rows), 'row')}."
                 if doubted
-                else "row by row they look clean, since they vouch for each other",
+                else "Row by row they look clean, since they vouch for each other.",
                 places=places[rows[:: 1 + len(rows) // PLACES_SHOWN]]
                 .astype(float)
                 .round(4)
                 .tolist(),
                 halves=listed(list(spell(decided.names, halved))) or None,
                 remarks=_family_remarks(desk, rows),
+                notes=noted,
                 strays=find_strays(desk.data, rows),
                 splittable=can_split(findings, rows),
                 **_shared(desk, rows, look, texts, tags),

@@ -27,6 +27,10 @@ class Conflict:
     rows: IntVector
     sides: tuple[Side, ...]  # one for each analyst; the last one stands
 
+    @property
+    def numbers(self) -> list[int]:
+        return [side.action.number for side in self.sides]
+
 
 def find_conflicts(desk: Desk) -> list[Conflict]:
     """The largest comes first."""
@@ -37,10 +41,15 @@ def disputed_rows(desk: Desk) -> int:
     return sum(len(conflict.rows) for conflict in find_conflicts(desk))
 
 
-def settle(desk: Desk, conflict: Conflict, side: Side) -> None:
-    taken = Decision(conflict.rows, side.decision.kind, side.decision.label)
-    about = f"as {side.action.act.who} decided in #{side.action.number}"
-    desk.record(desk.act(SETTLE, about), (taken,))
+def settle(desk: Desk, conflict: Conflict, side: Side) -> int:
+    """Settle those of its rows on which the same decisions still disagree, and count them."""
+    same = [now.rows for now in find_conflicts(desk) if now.numbers == conflict.numbers]
+    rows = conflict.rows[np.isin(conflict.rows, np.concatenate(same or [[]]))]
+    if len(rows):
+        about = f"as {side.action.act.who} decided in #{side.action.number}"
+        taken = Decision(rows, side.decision.kind, side.decision.label)
+        desk.record(desk.act(SETTLE, about), (taken,))
+    return len(rows)
 
 
 @lru_cache(maxsize=4)

@@ -9,6 +9,7 @@ from ncrt_core.arrays import IntVector
 from ncrt_core.pipeline.report import STATUS_WORDS
 from ncrt_core.review.decisions import Kind, spell
 from ncrt_core.workspace.desk import Desk
+from ncrt_core.workspace.notes import note_column
 
 ColumnOf = Callable[[IntVector], np.ndarray | pd.api.extensions.ExtensionArray]
 
@@ -24,8 +25,11 @@ def listing_columns(desk: Desk) -> dict[str, ColumnOf]:
         "suspicion": findings.evidence.suspicion.take,
         "confidence": findings.evidence.confidence.take,
         "decision": lambda rows: spell((kind.word for kind in Kind), decided.kind[rows]),
+        "note": lambda rows: note_column(desk.history, rows),
         "group": findings.group.take,
     }
+    if desk.data.held_out.any():
+        columns["held out"] = desk.data.held_out.take
     return columns | {
         f"{name} (file)" if name in columns else name: frame[name].array.take for name in frame
     }

@@ -6,7 +6,7 @@ from typing import Literal
 import msgspec
 import numpy as np
 
-from ncrt_core.errors import InputError
+from ncrt_core.errors import InputError, explain
 from ncrt_core.methods.triage import Thresholds
 from ncrt_core.review.decisions import SETS_LABEL, Decision, Kind, apply_decisions
 from ncrt_core.review.parts import part_rows
@@ -14,7 +14,7 @@ from ncrt_core.tables import check_label
 from ncrt_core.workspace.analysts import Analyst
 from ncrt_core.workspace.datasets import find_dataset
 from ncrt_core.workspace.desk import Desk, open_desk
-from ncrt_core.workspace.history import REDO, UNDO, reverse, stored_ids
+from ncrt_core.workspace.history import REDO, UNDO, Action, reverse, stored_ids
 from ncrt_core.workspace.scans import list_scans, load_findings
 from ncrt_core.workspace.store import Workspace
 
@@ -55,7 +55,7 @@ def apply_operations(
             _apply(desks[operation.dataset], operation)
             stored.append(operation.id)
         except (InputError, msgspec.ValidationError) as error:
-            refused[str(message["id"])] = str(error)
+            refused[str(message["id"])] = explain(error)
     # Tabs share their outbox, so another may have stored the very same operation meanwhile.
     stored += stored_ids(workspace, list(refused))
     return Receipt(stored, {name: why for name, why in refused.items() if name not in stored})
@@ -69,15 +69,19 @@ def _desk(workspace: Workspace, analyst: Analyst, dataset_id: str) -> Desk:
 
 
 def _as_seen(desk: Desk, seen: int | None) -> Desk:
-    """Without what was decided behind the card's back, so that a clash is kept as a conflict."""
+    """As the card showed it: a clash is kept as a conflict, and an undo adds no rows to it."""
     if seen is None or seen >= desk.history.last_number:
         return desk
-    heeded = (
-        decision
-        for action in desk.history.standing()
-        if action.number <= seen or (action.act.is_by(desk.analyst) and action.act.how != "group")
-        for decision in action.decisions
-    )
+    reversed_since = {action.target for action in desk.history.actions if action.number > seen}
+
+    def is_heeded(action: Action) -> bool:
+        if action.number <= seen:
+            return not action.undone or action.number in reversed_since
+        # The command line takes no side in conflicts, so what it decided is passed over.
+        own = action.act.is_by(desk.analyst) and action.act.how != "group"
+        return not action.undone and (own or not action.act.analyst)
+
+    heeded = (d for action in filter(is_heeded, desk.history.actions) for d in action.decisions)
     return replace(desk, decided=apply_decisions(desk.data.labels, heeded))
 
 
@@ -94,9 +98,13 @@ def _apply(desk: Desk, operation: Operation) -> None:
     if operation.how == "group":
         if operation.scan not in [scan.id for scan in list_scans(desk.workspace, desk.dataset)]:
             raise InputError(f"The scan that made group {operation.key} has been deleted.")
-        rows = part_rows(load_findings(desk.workspace, str(operation.scan)), operation.key)
-        wanted = replace(decision, rows=np.setdiff1d(rows, operation.without))
-        plan = _as_seen(desk, operation.seen).plan([wanted])
+        findings = load_findings(desk.workspace, str(operation.scan))
+        if len(findings.given) != len(desk.decided.label):
+            raise InputError(f"The scan that made group {operation.key} read other rows.")
+        rows = part_rows(findings, operation.key)
+        shown = _as_seen(desk, operation.seen)
+        rows = np.setdiff1d(rows[shown.decided.undecided[rows]], operation.without)
+        plan = shown.plan([replace(decision, rows=rows)])
         if not plan.rows:
             raise InputError(f"Every row of group {operation.key} had been decided already.")
         desk.record(act, plan.decisions)

@@ -17,7 +17,7 @@ from ncrt_core.workspace.maps import Map
 DRAWN = 20_000
 HOVER_COLUMNS = 6
 STEPS = np.arange(101) / 100
-LABELLED, DIFFERS, WRONG, PROPOSAL_WRONG = 1, 2, 4, 8  # as in assets/triage.js
+LABELLED, DIFFERS, WRONG, PROPOSAL_WRONG, HELD_OUT = 1, 2, 4, 8, 16  # as in assets/triage.js
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,7 @@ def build_preview(desk: Desk, layout: Map, rows: IntVector) -> Preview:
     flags = LABELLED * (findings.given != UNLABELLED) + DIFFERS * (
         evidence.proposal != findings.given
     )
+    flags += HELD_OUT * desk.data.held_out
     if errors:
         flags += WRONG * errors.wrong + PROPOSAL_WRONG * errors.proposal_wrong
     places = (
@@ -78,7 +79,7 @@ def build_preview(desk: Desk, layout: Map, rows: IntVector) -> Preview:
         np.searchsorted(steps, evidence.confidence, side="right") - 1,
         flags,
     )
-    shape = (len(steps), len(steps), len(steps), 2 * PROPOSAL_WRONG)
+    shape = (len(steps), len(steps), len(steps), 2 * HELD_OUT)
     cell, distinct = pd.factorize(np.ravel_multi_index(places, shape))
     columns = [*np.unravel_index(distinct, shape), np.bincount(cell)]
     x, y = layout.places[rows].astype(float).round(4).T.tolist()

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from ncrt_core.arrays import UNLABELLED, BoolVector
+from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector
 from ncrt_core.methods.triage import Status
 from ncrt_core.review.bulk import NO_LABEL
 from ncrt_core.review.cells import listed
@@ -75,6 +75,16 @@ class ByUnlike:
 
 
 @dataclass(frozen=True)
+class ByHeldOut:
+    @property
+    def words(self) -> str:
+        return "held out"
+
+    def mask(self, desk: Desk) -> BoolVector:
+        return desk.data.held_out
+
+
+@dataclass(frozen=True)
 class ByDecision:
     kind: Kind
 
@@ -116,7 +126,8 @@ class ByPair:
         findings = desk.findings
         names = spell(findings.classes, np.arange(len(findings.classes) + 1), NO_LABEL)
         looks_like = (names == self.proposed)[findings.evidence.proposal]
-        return looks_like & (names == self.given)[findings.given] & (desk.status != Status.CLEAN)
+        doubted = training_status(desk) != Status.CLEAN
+        return looks_like & (names == self.given)[findings.given] & doubted
 
 
 @dataclass(frozen=True)
@@ -160,10 +171,32 @@ class ByTangle:
         return _only(desk, next((t.rows for t in tangles if t.labels == self.labels), []))
 
 
+def training_status(desk: Desk) -> IntVector:
+    """With held-out rows as clean, so that they are not counted as work to do."""
+    return np.where(desk.data.held_out, Status.CLEAN, desk.status)
+
+
+def proposes_change(desk: Desk) -> BoolVector:
+    """Rows whose proposal is not the label that they have now."""
+    codes = [desk.decided.code(label) for label in desk.findings.labels]
+    return np.array(codes, dtype=float)[desk.findings.offered] != desk.decided.label
+
+
 def _only(desk: Desk, rows: Sequence[int] | np.ndarray) -> BoolVector:
     mask = np.zeros(len(desk.decided.label), dtype=bool)
     mask[rows] = True
     return mask
+
+
+def narrowed(steps: Sequence[Step], step: Step) -> tuple[Step, ...]:
+    """A row has one place on the map, one status and so on, so a new choice replaces the old."""
+
+    def is_replaced(old: Step) -> bool:
+        if isinstance(old, ByMeasure) and isinstance(step, ByMeasure):
+            return old.measure == step.measure
+        return old == step or (type(old) is type(step) and not isinstance(step, ByColumn))
+
+    return (*(old for old in steps if not is_replaced(old)), step)
 
 
 def selected(desk: Desk, steps: Sequence[Step]) -> BoolVector:

@@ -1,6 +1,7 @@
-"""A dataset's latest spot check. Its answers are ordinary decisions, so undo works on them."""
+"""A dataset's spot checks. Their answers are ordinary decisions, so undo works on them."""
 
 import secrets
+import sqlite3
 from dataclasses import dataclass
 
 import msgspec
@@ -9,6 +10,7 @@ from ncrt_core.review.decisions import Kind
 from ncrt_core.review.spot_check import Estimate, Sample, draw_sample, estimate_error
 from ncrt_core.tables.cells import fold
 from ncrt_core.workspace.desk import Desk
+from ncrt_core.workspace.history import Action
 from ncrt_core.workspace.store import new_id, now, to_json
 
 HOW = "spot check"
@@ -21,33 +23,57 @@ class SpotCheck:
     sample: Sample
     answers: dict[int, bool | None]  # row → its label was wrong; None is "unsure"
     outdated: bool  # other decisions have been made since the draw
+    judges: tuple[str, ...]  # who has answered
+    after_action: int
 
     @property
     def waiting(self) -> list[int]:
         return [row for row in self.sample.rows if row not in self.answers]
+
+    def is_about(self, action: Action) -> bool:
+        """Whether the action is one of its answers or notes."""
+        asked = action.act.how == HOW and action.number > self.after_action
+        return asked and int(action.decisions[0].rows[0]) in self.sample.rows
 
     @property
     def estimate(self) -> Estimate | None:
         return estimate_error(self.sample, self.answers)
 
 
-def start_spot_check(desk: Desk, size: int) -> None:
-    sample = draw_sample(desk.decided, size, secrets.randbits(32))
+def start_spot_check(desk: Desk, size: int) -> str:
+    """The new check's id."""
+    sample = draw_sample(desk.decided, desk.data.held_out, size, secrets.randbits(32))
+    check_id = new_id()
     desk.workspace.execute(
         "INSERT INTO spot_checks VALUES (?, ?, ?, ?, ?)",
-        *(new_id(), desk.dataset.id, to_json(sample), desk.history.last_number, now()),
+        *(check_id, desk.dataset.id, to_json(sample), desk.history.last_number, now()),
     )
+    return check_id
+
+
+def list_spot_checks(desk: Desk) -> list[SpotCheck]:
+    """Oldest first."""
+    sql = "SELECT * FROM spot_checks WHERE dataset = ? ORDER BY rowid"
+    checks = [_read_check(desk, row) for row in desk.workspace.query(sql, desk.dataset.id)]
+    # One drawn while a hidden sheet was read as rows names other rows than it did then.
+    size = len(desk.decided.label)
+    return [c for c in checks if sum(c.sample.sizes.values()) <= size > max(c.sample.rows)]
 
 
 def latest_spot_check(desk: Desk) -> SpotCheck | None:
-    sql = "SELECT * FROM spot_checks WHERE dataset = ? ORDER BY rowid DESC LIMIT 1"
-    rows = desk.workspace.query(sql, desk.dataset.id)
-    if not rows:
-        return None
-    sample, since = msgspec.json.decode(rows[0]["sample"], type=Sample), rows[0]["after_action"]
+    """The one to report. A new draw takes over once it is finished, or has as many answers."""
+    latest = None
+    for check in list_spot_checks(desk):
+        if not latest or not check.waiting or len(check.answers) >= len(latest.answers):
+            latest = check
+    return latest
+
+
+def _read_check(desk: Desk, stored: sqlite3.Row) -> SpotCheck:
+    sample, since = msgspec.json.decode(stored["sample"], type=Sample), stored["after_action"]
     shown = dict(zip(sample.rows, sample.labels, strict=True))
     answers: dict[int, bool | None] = {}
-    outdated = False
+    outdated, judges = False, set()
     for action in desk.history.actions:
         if action.number <= since or action.undone:
             continue
@@ -61,4 +87,7 @@ def latest_spot_check(desk: Desk) -> SpotCheck | None:
                 settled = decision.kind not in (Kind.UNSURE, Kind.DROP)
                 wrong = fold(decision.label or shown[row]) != fold(shown[row])
                 answers[row] = wrong if settled else None
-    return SpotCheck(rows[0]["id"], rows[0]["drawn"], sample, answers, outdated)
+                judges.add(action.act.who)
+    return SpotCheck(
+        stored["id"], stored["drawn"], sample, answers, outdated, tuple(sorted(judges)), since
+    )

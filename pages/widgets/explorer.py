@@ -13,13 +13,13 @@ from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.jobs import FAILED, RUNNING, latest_job, start_job
 from ncrt_core.workspace.maps import Map, has_umap, load_map
 from ncrt_core.workspace.preview import build_preview, drawn_rows, slider_steps
-from ncrt_core.workspace.scans import set_thresholds
+from ncrt_core.workspace.scans import list_scans, move_thresholds
 from ncrt_core.workspace.selection import ByMeasure, ByRegion, selected
 from ncrt_core.workspace.store import to_json
-from pages.widgets.component import mount
-from pages.widgets.polling import keep_checking
+from pages.widgets.component import last_sent, mount
 from pages.widgets.selecting import narrow, selection
 from pages.widgets.text import show_text
+from pages.widgets.watching import rerun_when
 
 
 @st.cache_resource(max_entries=4, show_spinner="Drawing the map…")
@@ -32,11 +32,13 @@ def _preview(version: str, _desk: Desk, _layout: Map) -> tuple[IntVector, bytes]
 def show_explorer(desk: Desk) -> None:
     scan, steps = desk.scan, selection(desk)
     layout = load_map(desk.workspace, scan.id)
-    version = fingerprint(scan.id, layout.kind, slider_steps(desk).tolist())
+    version = fingerprint(scan.id, layout.kind, slider_steps(desk).tolist(), desk.choices.holdout)
     rows, preview = _preview(version, desk, layout)
 
-    def move_sliders(values: dict[str, float]) -> None:
-        set_thresholds(desk.workspace, scan.id, msgspec.convert(values, Thresholds))
+    def move_sliders(message: dict[str, Any]) -> None:
+        valid = vars(msgspec.convert(vars(scan.thresholds) | message["moved"], Thresholds))
+        moved = {name: value for name, value in valid.items() if name in message["moved"]}
+        move_thresholds(desk.workspace, scan.id, moved)
 
     def select(drawn: dict[str, Any]) -> None:
         if "outline" in drawn:
@@ -51,6 +53,7 @@ def show_explorer(desk: Desk) -> None:
         "version": version,
         "scan": scan.id,
         "thresholds": scan.thresholds,
+        "heard": (last_sent("explorer", "thresholds") or {}).get("id"),
         "suggested": desk.findings.suggested,
         "kinds": [kind.word for kind in Kind],
         "decision": desk.decided.kind[rows].tolist(),
@@ -58,8 +61,9 @@ def show_explorer(desk: Desk) -> None:
         "waiting": layout.kind == "PCA" and _umap_is_coming(desk),
     }
     mount("explorer", state, thresholds=move_sliders, select=select)
+    rerun_when(lambda: _sliders_have_moved(desk))
     if state["waiting"]:
-        keep_checking(lambda: _await_umap(desk))
+        rerun_when(lambda: _umap_has_ended(desk))
 
 
 def _umap_is_coming(desk: Desk) -> bool:
@@ -72,7 +76,14 @@ def _umap_is_coming(desk: Desk) -> bool:
     return True
 
 
-def _await_umap(desk: Desk) -> None:
+def _umap_has_ended(desk: Desk) -> bool:
     job = latest_job(desk.workspace, "map", desk.scan.id)
-    if has_umap(desk.workspace, desk.scan.id) or not job or job.state != RUNNING:
-        st.rerun()
+    return has_umap(desk.workspace, desk.scan.id) or not job or job.state != RUNNING
+
+
+def _sliders_have_moved(desk: Desk) -> bool:
+    """As they may in any tab."""
+    return any(
+        scan.id == desk.scan.id and scan.thresholds != desk.scan.thresholds
+        for scan in list_scans(desk.workspace, desk.dataset)
+    )

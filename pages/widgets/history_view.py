@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from ncrt_core.errors import InputError
+from ncrt_core.errors import InputError, explain
 from ncrt_core.review.cells import counted, listed
 from ncrt_core.workspace.analysts import Analyst
 from ncrt_core.workspace.change_log import read_change_log
@@ -33,8 +33,10 @@ def show_history(desk: Desk) -> None:
         st.write("Nothing has been decided yet.")
         return
     methods = {s.id: s.settings.recipe.method for s in list_scans(desk.workspace, desk.dataset)}
+    spared = desk.history.spared()
     lines = [
-        _line(action, methods, desk.analyst) for action in actions[(page - 1) * PAGE : page * PAGE]
+        _line(action, methods, desk.analyst, spared.get(action.number, 0))
+        for action in actions[(page - 1) * PAGE : page * PAGE]
     ]
 
     def take_back(line: dict[str, str]) -> None:
@@ -43,7 +45,9 @@ def show_history(desk: Desk) -> None:
     mount("history", lines, reverse=take_back)
 
 
-def _line(action: Action, methods: dict[str, str], analyst: Analyst) -> dict[str, object]:
+def _line(
+    action: Action, methods: dict[str, str], analyst: Analyst, spared: int
+) -> dict[str, object]:
     act, scan = action.act, ""
     if act.scan and (limits := act.thresholds):
         scan = (
@@ -51,13 +55,15 @@ def _line(action: Action, methods: dict[str, str], analyst: Analyst) -> dict[str
             f"θp {limits.min_support:g}, d {100 * limits.min_confidence:g}%"
         )
     notes = dict.fromkeys(decision.note for decision in action.decisions if decision.note)
+    what = f"{act.how} of #{action.target}" if action.target else "no row of this table"
+    what = action_words(action) if action.decisions else what
     return {
         "number": action.number,
         "id": act.id,
         "at": act.at,
         "who": act.who + " (you)" * act.is_by(analyst),
         "how": act.how,
-        "what": action_words(action) if action.decisions else f"{act.how} of #{action.target}",
+        "what": what + f"; not applied to {counted(spared, 'held-out row')}" * bool(spared),
         "about": act.about,
         "note": listed(list(notes), 3),
         "scan": scan,
@@ -74,7 +80,7 @@ def _import_log(desk: Desk) -> None:
     try:
         arrival = read_change_log(desk, upload.getvalue(), upload.name)
     except InputError as error:
-        show_text(str(error), "error")
+        show_text(explain(error), "error")
         return
     summary, override = st.container(), False
     if not arrival.conflicts.empty:

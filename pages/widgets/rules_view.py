@@ -1,83 +1,43 @@
-"""Making, previewing and applying rules."""
+"""The saved rules: what each would do, and applying it."""
 
-import numpy as np
 import streamlit as st
 
-from ncrt_core.arrays import BoolVector
-from ncrt_core.errors import InputError
-from ncrt_core.review.bulk import NO_LABEL
-from ncrt_core.review.decisions import spell
-from ncrt_core.review.lens import commonest, lens_for
-from ncrt_core.review.rules import (
-    Rule,
-    fitting_filters,
-    matches_by_class,
-    parse_rules,
-    rule_decision,
-    rules_text,
-    suggest_filters,
-)
-from ncrt_core.tables import check_label
+from ncrt_core.errors import InputError, explain
+from ncrt_core.review.rules import Rule, parse_rules, rules_text
 from ncrt_core.workspace.desk import Desk
-from ncrt_core.workspace.rulebook import change_rules, rule_about, saved_rules
-from ncrt_core.workspace.selection import ByColumn, ByLabel
-from pages.widgets.bulk import confirm
-from pages.widgets.selecting import selection
-from pages.widgets.text import flash, show_text
+from ncrt_core.workspace.rulebook import (
+    change_rules,
+    plan_rule,
+    rule_about,
+    rule_matches,
+    saved_rules,
+)
+from pages.widgets.bulk import confirm_rule
+from pages.widgets.downloads import download_button
+from pages.widgets.text import show_text
 
 
-def _preview(desk: Desk, rule: Rule) -> None:
-    matches = matches_by_class(desk.data, desk.decided, rule)
+def show_rule_effect(desk: Desk, rule: Rule) -> None:
+    plan = plan_rule(desk, rule)
+    matches = rule_matches(desk, rule, plan)
     if matches.empty:
         show_text("No row matches.", "quiet")
-        return
-    count = st.column_config.NumberColumn
-    st.dataframe(
-        matches.assign(replaced=np.where(matches["replaced"], f"becomes {rule.new}", "stays")),
-        hide_index=True,
-        row_height=30,
-        column_config={
-            "label": "Labelled now",
-            "matches": count("Rows that match", format="localized"),
-            "of": count("Rows in the class", format="localized"),
-            "replaced": "Effect",
-        },
-    )
-
-
-@st.dialog("Make a rule", width="large")
-def new_rule(desk: Desk, mask: BoolVector, label: str | None) -> None:
-    steps, decided = selection(desk), desk.decided
-    code = commonest(decided.original[mask])
-    rows = np.flatnonzero(mask & (decided.original == code))
-    conditions = tuple(step.condition for step in steps if isinstance(step, ByColumn))
-    if not conditions or not all(isinstance(step, ByColumn | ByLabel) for step in steps):
-        st.caption("A rule can only test columns, so these are suggested. Remove some to widen it.")
-        suggested = suggest_filters(desk.data, rows, decided.original == code)
-        conditions = tuple(dict.fromkeys(conditions + suggested))
-    fitting = dict.fromkeys([*conditions, *fitting_filters(desk.data, rows)])
-    # Unwrapped, or losing the focus would shrink it, and move the button from under a click.
-    where = st.multiselect(
-        "Where", fitting, conditions, lambda c: c.words, select_all=False, wrap=False
-    )
-    names = list(spell(decided.names, np.arange(len(decided.names) + 1), NO_LABEL))
-    label = label or lens_for(desk.data, desk.findings).at_group(rows).rival_label
-    offers = list(dict.fromkeys(filter(None, [label, *decided.names])))
-    left, right = st.columns(2)
-    old = left.selectbox("Replace the label", names, code % len(names))
-    new = right.selectbox("With", offers, accept_new_options=True)
-    name = st.text_input("Name", f"Rule {len(saved_rules(desk)) + 1}")
-    try:
-        rule = Rule(name, "" if old == NO_LABEL else old, check_label(desk.data, new), tuple(where))
-    except InputError as error:
-        show_text(str(error), "error")
-        return
-    _preview(desk, rule)
-    if st.button("Save the rule", type="primary"):
-        change_rules(desk, add=[rule])
-        flash("The rule is saved. It changes nothing until you apply it.")
-        st.session_state["next view"] = "Rules"
-        st.rerun()
+    else:
+        count = st.column_config.NumberColumn
+        st.dataframe(
+            matches.drop(columns="replaced"),
+            hide_index=True,
+            row_height=30,
+            column_config={
+                "label": "Labelled",
+                "matches": count("Rows that match", format="localized"),
+                "of": count("Rows in the class", format="localized"),
+                "relabelled": count("Rows that the rule relabels", format="localized"),
+            },
+        )
+    show_text(plan.effect)
+    for caution in plan.cautions:
+        show_text(caution, "warning")
 
 
 def show_rules(desk: Desk) -> None:
@@ -87,16 +47,15 @@ def show_rules(desk: Desk) -> None:
             "A rule relabels the rows that pass a filter, here and in next week's capture. To make "
             "one, open a group or filter some rows, then choose **Make a rule** under Selection."
         )
-    for place, rule in enumerate(rules):
+    for rule in rules:
         with st.container(border=True):
-            _show_rule(desk, rule, place)
+            _show_rule(desk, rule)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.download_button(
+        download_button(
             "Download the rules",
-            rules_text(rules),
             "rules.toml",
+            lambda path: path.write_bytes(rules_text(rules)),
             disabled=not rules,
-            on_click="ignore",
         )
         with st.popover("Add rules from a file"):
             upload = st.file_uploader("A rules file", type="toml")
@@ -106,20 +65,15 @@ def show_rules(desk: Desk) -> None:
         st.caption("For another capture: `ncrt export NEW --rules rules.toml --out DEST`")
 
 
-def _show_rule(desk: Desk, rule: Rule, place: int) -> None:
+def _show_rule(desk: Desk, rule: Rule) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         show_text(rule_about(rule))
-        if st.button("Apply…", type="primary", key=f"apply {place}"):
-            confirm(
-                desk,
-                "rule",
-                rule_about(rule),
-                lambda now: [rule_decision(now.data, now.decided, rule)],
-            )
+        if st.button("Apply…", type="primary", key=f"apply {hash(rule)}"):
+            confirm_rule(desk, rule)
         st.button(
             "Delete", key=f"delete {hash(rule)}", on_click=change_rules, args=(desk, (), [rule])
         )
     try:
-        _preview(desk, rule)
+        show_rule_effect(desk, rule)
     except InputError as error:
-        show_text(str(error), "error")
+        show_text(explain(error), "error")

@@ -2,25 +2,30 @@
 
 import streamlit as st
 
-from ncrt_core.errors import InputError
+from ncrt_core.errors import InputError, explain
 from ncrt_core.methods.triage import Status
 from ncrt_core.review.bulk import NO_LABEL
 from ncrt_core.review.cells import counted, is_numeric
 from ncrt_core.review.decisions import Kind
 from ncrt_core.review.filters import Filter, column_times, common_values, holds_addresses
+from ncrt_core.review.numbers import read_number
 from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.selection import (
     ByColumn,
     ByDecision,
+    ByHeldOut,
     ByLabel,
     ByMeasure,
     ByStatus,
     Step,
+    narrowed,
     selected,
 )
 from pages.widgets.text import show_text
+from pages.widgets.typed import ask_texts
 
 LABEL, STATUS, DECISION = "Label now", "Status of the row", "Decision on the row"
+HELD_OUT = "Held-out rows"
 MEASURES = {
     "Suspicion of the label": "suspicion",
     "Neighbour disagreement": "entropy",
@@ -40,7 +45,7 @@ def select_only(desk: Desk, *steps: Step) -> None:
 
 
 def narrow(desk: Desk, step: Step) -> None:
-    select_only(desk, *selection(desk), step)
+    select_only(desk, *narrowed(selection(desk), step))
 
 
 def show_selection_bar(desk: Desk) -> None:
@@ -49,9 +54,10 @@ def show_selection_bar(desk: Desk) -> None:
         return
     key = f"steps {hash(steps)}"
     with st.container(horizontal=True, vertical_alignment="center", key="selection_bar"):
-        st.markdown(
-            f"**{counted(int(selected(desk, steps).sum()), 'row')} selected**", width="content"
-        )
+        rows = selected(desk, steps)
+        held_out = int((rows & desk.data.held_out).sum())
+        apart = f", {held_out:,} of them held out" * bool(held_out)
+        st.markdown(f"**{counted(int(rows.sum()), 'row')} selected**{apart}", width="content")
         places = list(range(len(steps)))
         st.multiselect(
             "Selected by",
@@ -73,21 +79,24 @@ def filter_button(desk: Desk) -> None:
         _filter_dialog(desk)
 
 
-@st.dialog("Narrow the selection")
+@st.dialog("Narrow the selection", width="medium")
 def _filter_dialog(desk: Desk) -> None:
     columns = [name for name in desk.data.table.frame if name != desk.data.label]
-    by = st.selectbox("By", [LABEL, STATUS, DECISION, *MEASURES, *columns])
-    step = _ask_step(desk, by)
-    count = None
-    if step:
-        try:
-            count = int(selected(desk, (*selection(desk), step)).sum())
-        except InputError as error:
-            show_text(str(error), "error")
-        else:
-            show_text(f"That leaves {counted(count, 'row')}.", "quiet")
+    splits = [HELD_OUT] * bool(desk.data.held_out.any())
+    by = st.selectbox("By", [LABEL, STATUS, DECISION, *splits, *MEASURES, *columns])
+    # The outcome comes last, or its arrival would move the button from under a click.
+    question, button = st.container(), st.container()
+    try:
+        with question:
+            step = _ask_step(desk, by)
+        if step:
+            count = int(selected(desk, narrowed(selection(desk), step)).sum())
+            show_text(f"{step.words}: that leaves {counted(count, 'row')}.", "quiet")
+    except InputError as error:
+        step = None
+        show_text(explain(error), "error")
     # Never disabled, since a value that is still being typed arrives with the click.
-    if st.button("Apply filter", type="primary") and step and count is not None:
+    if button.button("Apply filter", type="primary") and step:
         narrow(desk, step)
         st.rerun()
 
@@ -101,6 +110,8 @@ def _ask_step(desk: Desk, by: str) -> Step | None:
     if by == DECISION:
         kinds = [kind for kind in Kind if kind != Kind.NOTE]
         return ByDecision(st.selectbox("Is", kinds, format_func=lambda kind: kind.word))
+    if by == HELD_OUT:
+        return ByHeldOut()
     if by in MEASURES:
         return ByMeasure(MEASURES[by], *st.slider("Between", 0.0, 1.0, (0.5, 1.0)))
     condition = _ask_filter(desk, by)
@@ -116,25 +127,20 @@ def _ask_filter(desk: Desk, name: str) -> Filter:
             place.text_input(word, placeholder=example, key=f"{word} {name}").strip() or None
             for place, word, example in zip(st.columns(2), ("From", "To"), ends, strict=True)
         )
-        st.caption("A time alone, such as 14:00, means that time on every day.")
+        zone = " Times are in UTC, unless you add an offset to a date and time." * times.in_utc
+        st.caption(f"A time alone, such as 14:00, means that time on every day.{zone}")
         return Filter(name, start=start, end=end)
     addresses = holds_addresses(column)
-    typed = st.multiselect(
-        "Is one of",
-        common_values(desk.data, name),
-        placeholder="Pick, or type an address or a block such as 10.0.0.0/8"
-        if addresses
-        else "Pick or type values",
-        accept_new_options=True,
-        select_all=False,
-        key=f"values {name}",
-    )
+    hint = "Addresses or 10.0.0.0/8" if addresses else "Values"
+    typed = ask_texts("Is one of", common_values(desk.data, name), key=f"values {name}", hint=hint)
     if addresses and any("/" in value for value in typed):
-        return Filter(name, networks=tuple(typed))
+        return Filter(name, networks=typed)
     if not is_numeric(column):
-        return Filter(name, tuple(typed))
-    low, high = (
-        place.number_input(word, value=None, format="%g", key=f"{word} {name}")
+        return Filter(name, typed)
+    # As text, since a number box holds a float, which cannot tell long ids apart.
+    ends = [
+        place.text_input(word, key=f"{word} {name}", live=True).strip()
         for place, word in zip(st.columns(2), ("At least", "At most"), strict=True)
-    )
-    return Filter(name, tuple(typed), low, high)
+    ]
+    low, high = (read_number(end, name) if end else None for end in ends)
+    return Filter(name, typed, low, high)

@@ -7,13 +7,15 @@ from ncrt_core.arrays import BoolVector, IntVector
 from ncrt_core.review.bulk import leaving
 from ncrt_core.review.cells import counted
 from ncrt_core.review.decisions import Decision, Kind
-from ncrt_core.tables import check_label, sheet_bytes
+from ncrt_core.tables import check_label, write_sheet
 from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.listing import list_rows, listing_columns, sort_rows
-from ncrt_core.workspace.selection import selected
+from ncrt_core.workspace.selection import proposes_change, selected
 from pages.widgets.bulk import confirm
-from pages.widgets.rules_view import new_rule
+from pages.widgets.downloads import download_button
+from pages.widgets.rule_form import new_rule
 from pages.widgets.selecting import selection
+from pages.widgets.typed import ask_text
 
 PAGE = 500
 ACTIONS = {
@@ -44,46 +46,37 @@ def show_selection(desk: Desk) -> None:
         pages = -(-len(rows) // PAGE)
         page = st.pagination(pages, key=f"page {len(rows)} {by}") if pages > 1 else 1
         st.space("stretch")
-        st.download_button(
+        download_button(
             f"Download {counted(len(rows), 'row')}",
-            lambda: sheet_bytes(list_rows(desk, rows)),
             "selection.csv",
-            on_click="ignore",
+            lambda path: write_sheet(list_rows(desk, rows), path),
         )
     shown = list_rows(desk, rows[(page - 1) * PAGE : page * PAGE])
     table.dataframe(shown, hide_index=True, row_height=30, height=370)
 
 
 def _decide_all(desk: Desk, mask: BoolVector) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         kind = st.selectbox(
             "Decision",
             ACTIONS,
             format_func=ACTIONS.__getitem__,
-            label_visibility="collapsed",
             width=220,
         )
-        label = None
+        label = ""
         if kind == Kind.RELABEL:
-            label = st.selectbox(
-                "New label",
-                desk.decided.names,
-                index=None,
-                placeholder="Pick a label, or type a new one",
-                accept_new_options=True,
-                label_visibility="collapsed",
-                width=280,
-            )
+            with st.container(width=430):
+                label = ask_text("New label", desk.decided.names, key="new label")
 
         def wanted(now: Desk) -> list[Decision]:
             if kind == Kind.ACCEPT:
-                return now.proposals(mask)
-            if label:
+                return now.proposals(mask & proposes_change(now))
+            if kind == Kind.RELABEL:
                 return [Decision(np.flatnonzero(mask), kind, check_label(now.data, label))]
             return leaving(np.flatnonzero(mask), kind, now.decided)
 
-        ready = mask.any() and (kind != Kind.RELABEL or label)
-        if st.button("See the effect…", type="primary", disabled=not ready):
+        # Enabled with no label, since one that is still being typed arrives with the click.
+        if st.button("See the effect…", type="primary", disabled=not mask.any()):
             about = ", ".join(step.words for step in selection(desk))
             confirm(desk, "selection", about, wanted)
         if st.button("Make a rule…", disabled=not mask.any()):

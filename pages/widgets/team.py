@@ -9,9 +9,11 @@ from ncrt_core.workspace.conflicts import Conflict, Side, disputed_rows, find_co
 from ncrt_core.workspace.datasets import fingerprint
 from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.listing import list_rows
+from ncrt_core.workspace.notes import notes_on
 from pages.widgets.access import needs_sign_in, signed_in_as
-from pages.widgets.polling import keep_checking
 from pages.widgets.text import flash, show_text
+from pages.widgets.watch_routes import Line
+from pages.widgets.watching import show_live
 
 PROGRESS_SECONDS = 2.0
 CONFLICTS_SHOWN, ROWS_SHOWN = 10, 3
@@ -20,17 +22,17 @@ CONFLICTS_SHOWN, ROWS_SHOWN = 10, 3
 def watch_progress(desk: Desk) -> None:
     """Only this line is redrawn, since a rerun would close whatever dialog is open."""
 
-    def show() -> None:
+    def look() -> Line:
         now = desk.refreshed()
         theirs = sum(not action.act.is_by(now.analyst) for action in now.history.standing())
         words = [f"{counted(int((~now.decided.undecided).sum()), 'row')} decided"]
         words += [f"{counted(theirs, 'action')} by others"] * bool(theirs)
         if disputed := disputed_rows(now):
             words.append(f"{counted(disputed, 'row')} in conflict")
-        with st.container(key="progress"):
-            show_text(" · ".join(words), "warning" if disputed else "quiet")
+        return Line(" · ".join(words), "warning" if disputed else "quiet")
 
-    keep_checking(show, PROGRESS_SECONDS)
+    with st.container(key="progress"):
+        show_live("progress", look, PROGRESS_SECONDS)
 
 
 def show_identity(desk: Desk) -> None:
@@ -63,18 +65,32 @@ def show_conflicts(desk: Desk) -> None:
 
 
 def _show_conflict(desk: Desk, conflict: Conflict) -> None:
-    rows, numbers = conflict.rows, [side.action.number for side in conflict.sides]
+    rows = conflict.rows
     st.markdown(f"**Row {rows[0]}**" if len(rows) == 1 else f"**{counted(len(rows), 'row')}**")
     for side in conflict.sides:
         with st.container(horizontal=True, vertical_alignment="center"):
-            # A click counts only for the very conflict that was on screen.
-            key = fingerprint(numbers, rows[0], len(rows), side.action.number)
-            if st.button("Take this", key=key):
-                settle(desk, conflict, side)
-                flash(f"Settled {counted(len(rows), 'row')}.")
-                st.rerun()
+            # A callback holds the conflict that was on screen, even if it is gone by the click.
+            key = fingerprint(conflict.numbers, rows[0], len(rows), side.action.number)
+            st.button("Take this", key=key, on_click=_take, args=(desk, conflict, side))
             show_text(_side_words(desk, side) + " (stands now)" * (side is conflict.sides[-1]))
+    sides = {side.action.act.id for side in conflict.sides}
+    for note in notes_on(desk.history, [rows])[0]:
+        if note.action not in sides:
+            extent = f", on {counted(note.rows, 'row')}" * (len(rows) > 1)
+            show_text(f"Note by {note.who}{extent}: {note.text}", "info")
     st.dataframe(list_rows(desk, rows[:ROWS_SHOWN]), hide_index=True, row_height=30)
+
+
+def _take(desk: Desk, conflict: Conflict, side: Side) -> None:
+    settled = settle(desk.caught_up(), conflict, side)
+    if settled:
+        flash(f"Settled {counted(settled, 'row')}.")
+    if missed := len(conflict.rows) - settled:
+        flash(
+            f"Your choice was not applied to {counted(missed, 'row')}: someone had settled, undone "
+            "or decided again since the list was drawn. It is up to date now.",
+            "warning",
+        )
 
 
 def _side_words(desk: Desk, side: Side) -> str:

@@ -18,10 +18,10 @@ def ask_text(label: str, offers: Sequence[str], *, key: str, value: str = "") ->
 
 
 def ask_texts(
-    label: str, offers: Sequence[str], *, key: str, hint: str = "Type, or pick"
+    label: str, offers: Sequence[str], *, key: str, hint: str = "Values"
 ) -> tuple[str, ...]:
     """Separated by commas, with double quotes around a value that holds one."""
-    typed = _ask(label, offers, key, f"{hint}; commas separate values", _append)
+    typed = _ask(label, offers, key, f"{hint}, with commas between", _append)
     values = next(csv.reader([typed], skipinitialspace=True))
     return tuple(dict.fromkeys(filter(None, map(str.strip, values))))
 

@@ -1,12 +1,12 @@
 """The keyboard-driven review screen (assets/workbench.js), and the queues that feed it."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from itertools import islice
 
 import numpy as np
 import streamlit as st
 
-from ncrt_core.methods.triage import Status
+from ncrt_core.review.cells import counted
 from ncrt_core.review.landmarks import context_columns
 from ncrt_core.review.overview import class_counts
 from ncrt_core.review.parts import open_parts
@@ -16,8 +16,9 @@ from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.history import Action
 from ncrt_core.workspace.html_report import action_words
 from ncrt_core.workspace.maps import load_map
-from ncrt_core.workspace.selection import ByDecision, ByGroup, selected
-from ncrt_core.workspace.spot_checks import SpotCheck
+from ncrt_core.workspace.queues import is_revisiting, waiting_in_groups, waiting_rows
+from ncrt_core.workspace.selection import ByGroup, ByHeldOut
+from ncrt_core.workspace.spot_checks import HOW, SpotCheck
 from pages.widgets.component import last_sent, mount
 from pages.widgets.selecting import narrow, selection
 from pages.widgets.session import outbox_name
@@ -26,7 +27,7 @@ from pages.widgets.shell import receipt
 ROWS_AHEAD, GROUPS_AHEAD = 100, 12  # what the browser can go through without the server
 UNDO_DEPTH, RECENT = 100, 500
 BACKDROP = 2_500
-BY_KEY = ("row", "group", "spot check", "undo", "redo")
+BY_KEY = ("row", "group", HOW, "undo", "redo")
 
 
 def _queue_name(desk: Desk, *parts: object) -> str:
@@ -41,51 +42,63 @@ def _position(queue: str) -> tuple[Collection[str], Collection[str]]:
     return (set(sent["passed"]), sent["split"]) if sent and sent["queue"] == queue else ((), ())
 
 
-def _revisiting(desk: Desk) -> bool:
-    """Decided rows are reviewed again only when selected as such, as the unsure ones are."""
-    return any(isinstance(step, ByDecision) for step in selection(desk))
-
-
 def review_rows(desk: Desk) -> None:
     steps = selection(desk)
     queue = _queue_name(desk, "rows", repr(steps))
-    waiting = selected(desk, steps) if steps else desk.status != Status.CLEAN
-    if not _revisiting(desk):
-        waiting &= desk.decided.undecided
+    waiting, held_out = waiting_rows(desk, steps)
     waiting[[int(key) for key in _position(queue)[0]]] = False
     rows = desk.review_order[waiting[desk.review_order]]
     _show(desk, "row", queue, row_cards(desk, rows[:ROWS_AHEAD]) if len(rows) else [], len(rows))
+    if held_out:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            which = "selected" if steps else "doubted"
+            st.caption(
+                f"Not in this queue: {counted(held_out, f'{which} held-out row')}.", width="content"
+            )
+            st.button("Review them one by one", on_click=narrow, args=(desk, ByHeldOut()))
 
 
 def review_groups(desk: Desk) -> None:
     steps = selection(desk)
     queue = _queue_name(desk, "groups", repr(steps))
     passed, split = _position(queue)
-    waiting = desk.decided.undecided & ~desk.data.held_out
-    group = desk.findings.group
-    waiting &= np.isin(group, group[selected(desk, steps)]) if steps else True
+    waiting = waiting_in_groups(desk, steps)
     parts = (part for part in open_parts(desk.findings, waiting, split) if part[0] not in passed)
     cards = group_cards(desk, list(islice(parts, GROUPS_AHEAD)))
-    total = len(np.unique(group[waiting])) + len(split) - len(passed)
+    total = len(np.unique(desk.findings.group[waiting])) + len(split) - len(passed)
     _show(desk, "group", queue, cards, max(total, len(cards)) if cards else 0)
     if steps:
         st.caption("These are whole groups: each has a selected row, and may have others.")
+    if held_out := int(desk.data.held_out.sum()):
+        st.caption(f"Not in these groups: {counted(held_out, 'held-out row')}.")
 
 
 def review_sample(desk: Desk, check: SpotCheck) -> None:
     queue = _queue_name(desk, check.id)
     passed = _position(queue)[0]
     rows = np.array([row for row in check.waiting if str(row) not in passed], dtype=int)
-    _show(desk, "spot check", queue, blind_cards(desk, rows[:ROWS_AHEAD]), len(rows))
+    _show(desk, HOW, queue, blind_cards(desk, rows[:ROWS_AHEAD]), len(rows), check.is_about)
 
 
-def _entry(action: Action) -> dict[str, object]:
-    one_row = action.act.how in ("row", "spot check")
-    key = str(action.decisions[0].rows[0]) if one_row else None
-    return {"id": action.act.id, "how": action.act.how, "key": key, "words": action_words(action)}
+def _entries(actions: list[Action], reaches: Callable[[Action], bool]) -> list[dict[str, object]]:
+    entries: list[dict[str, object]] = []
+    for action in list(filter(reaches, actions))[-UNDO_DEPTH:]:
+        how, words = action.act.how, action_words(action)
+        key = str(action.decisions[0].rows[0]) if how in ("row", HOW) else None
+        words = words if how == "row" else f"{words} ({how})"
+        entries.append({"id": action.act.id, "how": how, "key": key, "words": words})
+    return entries
 
 
-def _show(desk: Desk, how: str, queue: str, cards: list[Card], total: int) -> None:
+def _show(
+    desk: Desk,
+    how: str,
+    queue: str,
+    cards: list[Card],
+    total: int,
+    reaches: Callable[[Action], bool] = lambda action: True,
+) -> None:
+    """`reaches` says which of the analyst's actions the undo and redo keys may act on."""
     history, places = desk.history, load_map(desk.workspace, desk.scan.id).places
     passed, split = _position(queue)
     data = {
@@ -102,7 +115,7 @@ def _show(desk: Desk, how: str, queue: str, cards: list[Card], total: int) -> No
         "total": total,
         "passed": len(passed),
         "split": split,
-        "keeps_decided": how == "row" and _revisiting(desk),
+        "keeps_decided": how == "row" and is_revisiting(selection(desk)),
         "labels": list(
             dict.fromkeys(
                 [*class_counts(desk.unspoiled), *desk.decided.names, *desk.findings.labels]
@@ -112,9 +125,10 @@ def _show(desk: Desk, how: str, queue: str, cards: list[Card], total: int) -> No
         "label_column": desk.data.label,
         "context": context_columns(desk.data),
         "backdrop": places[:: 1 + len(places) // BACKDROP].astype(float).round(3).tolist(),
-        "undoable": [_entry(action) for action in history.undoable(desk.analyst)[-UNDO_DEPTH:]],
-        "redoable": [_entry(action) for action in history.redoable(desk.analyst)[-UNDO_DEPTH:]],
+        "undoable": _entries(history.undoable(desk.analyst), reaches),
+        "redoable": _entries(history.redoable(desk.analyst), reaches),
         "known": [action.act.id for action in history.actions[-RECENT:]] + receipt().stored,
+        "undone": [action.act.id for action in history.actions[-RECENT:] if action.undone],
         "refused": list(receipt().refused),
     }
     mount("workbench", data, position=None, open=lambda name: _open_group(desk, name))

@@ -59,7 +59,7 @@ def test_the_preview_while_dragging_equals_the_cores_triage(demo, tmp_path):
     assert again(desk).scan.settings.recipe.thresholds.min_support == 0.33
 
 
-def test_a_slider_keeps_the_zoom_is_stored_and_has_a_way_back(demo):
+def test_a_slider_keeps_the_zoom_is_shared_between_tabs_and_has_a_way_back(demo):
     app, desk = demo
     page = app.tab("/explore")
     plot = page.locator(".plot")
@@ -75,6 +75,16 @@ def test_a_slider_keeps_the_zoom_is_stored_and_has_a_way_back(demo):
     assert plot.evaluate(RANGES) == zoomed
     page.reload()
     expect(figure(page, "noisy")).to_have_text("0")
+
+    other = app.tab("/explore")
+    expect(figure(other, "noisy")).to_have_text("0")
+    page.get_by_role("slider", name="Confidence").fill("77")
+    other.get_by_role("slider", name="disagreement").fill("44")
+    wait_for(lambda: again(desk).scan.thresholds == Thresholds(0.44, 0, 0.77))
+    for tab in (page, other):
+        expect(tab.locator(".measure output")).to_have_text(
+            ["noisy up to 0.44", "clean from 0", "noisy from 77%"]
+        )
     click(page, "Back to suggested")
     wait_for(lambda: again(desk).scan.thresholds == desk.findings.suggested)
 
@@ -120,10 +130,9 @@ def test_box_lasso_brush_matrix_and_filter_narrow_one_selection(demo):
     assert plot.evaluate("(plot) => plot.data.reduce((sum, t) => sum + t.x.length, 0)") == len(x)
     click(page, "Lasso")
     drag(page, plot, (0.01, 0.01), (0.99, 0.01), (0.99, 0.6), (0.01, 0.6))
-    expect(page.locator(".st-key-selection_bar")).to_contain_text("2. a region")
-    assert (
-        ((x < 0.69) & (y > 0.41)).sum() <= selected_count(page) <= ((x < 0.71) & (y > 0.39)).sum()
-    )
+    wait_for(lambda: (y > 0.41).sum() <= selected_count(page) <= (y > 0.39).sum())
+    drag(page, plot, (0.01, 0.6), (0.99, 0.6), (0.99, 0.99), (0.01, 0.99))
+    wait_for(lambda: (y < 0.39).sum() <= selected_count(page) <= (y < 0.41).sum())
     click(page, "Clear selection")
 
     expect(page.locator(".st-key-selection_bar")).to_have_count(0)
@@ -133,11 +142,13 @@ def test_box_lasso_brush_matrix_and_filter_narrow_one_selection(demo):
         r"support from 0 to ([\d.]+)", page.locator(".st-key-selection_bar").inner_text()
     )[1]
     assert brushed == (desk.findings.evidence.support <= float(high)).sum() > 0
+    page.get_by_role("button", name="labelled Benign look like DoS").click()
+    expect(page.locator(".st-key-selection_bar")).to_contain_text("looks like DoS")
     page.get_by_role("button", name="labelled DoS look like Benign").click()
     expect(page.locator(".st-key-selection_bar")).to_contain_text("looks like Benign")
     click(page, "Filter")
     choose(page, "By", "src_ip")
-    choose(page, "Is one of", "192.168.10.0/28")
+    page.get_by_role("textbox", name="Is one of").fill("192.168.10.0/28")
     click(page, "Apply filter")
     expect(page.locator(".st-key-selection_bar")).to_contain_text("src_ip in")
     frame, findings = desk.data.table.frame, desk.findings
@@ -151,3 +162,18 @@ def test_box_lasso_brush_matrix_and_filter_narrow_one_selection(demo):
     go(page, "Review")
     assert expected[int(on_screen(page))]
     expect(page.locator(".progress b")).to_have_text(f"{expected.sum()} rows")
+
+
+def test_held_out_rows_are_counted_apart_and_reviewed_only_on_request(demo, tmp_path):
+    app, plain = demo
+    desk = scan_file(plain.workspace, tmp_path / "flows.csv", holdout=("dst_port=443",))
+    held_out, doubted = desk.data.held_out, desk.status != Status.CLEAN
+    page = app.tab("/explore")
+    expect(figure(page, "held-out")).to_have_text(f"{held_out.sum():,}")
+    expect(figure(page, "noisy")).to_have_text(f"{(desk.status[~held_out] == Status.NOISY).sum()}")
+    go(page, "Review")
+    expect(page.locator(".progress b")).to_have_text(f"{(doubted & ~held_out).sum()} rows")
+    expect(page.get_by_text(f"{(doubted & held_out).sum()} doubted held-out rows")).to_be_visible()
+    click(page, "Review them one by one")
+    expect(page.locator(".progress b")).to_have_text(f"{(doubted & held_out).sum()} rows")
+    assert held_out[int(on_screen(page))]

@@ -90,8 +90,11 @@ def test_every_key_does_what_its_button_says(demo):
     assert page.locator(".help kbd").all_inner_texts() == [*keys, "1–9"]
     page.keyboard.press("Escape")
 
+    page.keyboard.type("r\n")
+    page.keyboard.press("Escape")
     page.keyboard.type("cask Dana\n")
     assert on_screen(page) == rows[0]
+    expect(page.locator(".note")).to_contain_text("ask Dana")
     page.keyboard.type("6nWorm\nrwor\ns")
     assert on_screen(page) == rows[4]
     page.keyboard.type("bb")
@@ -100,6 +103,7 @@ def test_every_key_does_what_its_button_says(demo):
     assert on_screen(page) == rows[3]
     page.keyboard.type("dz")
     assert on_screen(page) == rows[3]
+    expect(page.locator(".undoes")).to_have_text(f"Undo takes back: unsure, row {rows[2]}")
     page.keyboard.press("y")
     assert on_screen(page) == rows[4]
     saved(page)
@@ -130,6 +134,8 @@ def test_accept_all_spares_a_row_decision_and_is_undone_in_one_step(demo):
     decided = again(desk).decided
     assert ((decided.kind == Kind.ACCEPT).sum(), decided.kind[kept]) == (noisy - 1, Kind.KEEP)
     click(page, "Undo")
+    expect(page.get_by_role("alert")).to_contain_text(f"{noisy - 1} rows (accept all)")
+    click(page, "Go ahead")
     expect(page.locator(".head .status")).to_have_text("noisy")
     assert (~again(desk).decided.undecided).nonzero()[0].tolist() == [kept]
 
@@ -151,13 +157,26 @@ def test_a_change_in_another_tab_does_not_turn_a_note_into_decisions(demo):
 
 def test_keeping_a_row_that_is_revisited_keeps_its_correction(demo):
     app, desk = demo
-    desk = decide(desk, [7], Kind.RELABEL, "Worm")
+    desk = decide(desk, [7], Kind.RELABEL, "Worm", note="as in the ticket")
+    desk = decide(desk, [8], Kind.UNSURE)
     page = app.tab("/review")
     click(page, "Filter")
     choose(page, "By", "Decision on the row")
     choose(page, "Is", "relabel")
     click(page, "Apply filter")
     expect(page.locator(".workbench")).to_have_attribute("data-key", "7")
+    expect(page.locator(".note")).to_contain_text("as in the ticket")
     click(page, "Keep")
     saved(page)
     assert (labels_now(again(desk))[7], again(desk).decided.kind[7]) == ("Worm", Kind.KEEP)
+
+    click(page, "Filter")
+    choose(page, "By", "Decision on the row")
+    choose(page, "Is", "unsure")
+    click(page, "Apply filter")
+    expect(page.locator(".workbench")).to_have_attribute("data-key", "8")
+    expect(page.get_by_role("button", name="No change proposed")).to_be_disabled()
+    page.wait_for_timeout(500)
+    page.keyboard.type("ad")
+    saved(page)
+    assert [d.kind for d in again(desk).history.in_force()][-2:] == [Kind.KEEP, Kind.DROP]

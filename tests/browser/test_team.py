@@ -49,7 +49,7 @@ def test_a_disagreement_is_shown_and_settled_and_undo_takes_back_your_own(demo):
     click(ann, "Rows", "radio")
     row = int(on_screen(ann))
     assert int(on_screen(bob)) == row
-    ann.keyboard.type("nWorm\nk")
+    ann.keyboard.type("cseen in the capture\nnWorm\nk")
     saved(ann)
     bob.keyboard.press("d")
     saved(bob)
@@ -59,15 +59,20 @@ def test_a_disagreement_is_shown_and_settled_and_undo_takes_back_your_own(demo):
     on_screen(ann)
     ann.keyboard.press("z")
     saved(ann)
-    assert [d.kind for d in again(desk).history.in_force()] == [Kind.RELABEL, Kind.DROP]
+    assert [d.kind for d in again(desk).history.in_force()] == [Kind.NOTE, Kind.RELABEL, Kind.DROP]
 
     go(ann, "Export")
     expect(ann.get_by_text("1 row in conflict will take the later decision")).to_be_visible()
     click(bob, "Conflicts", "radio")
     expect(bob.get_by_text("Ann: relabel as Worm")).to_be_visible()
     expect(bob.get_by_text("You: drop (stands now)")).to_be_visible()
+    expect(bob.get_by_text("Note by Ann: seen in the capture")).to_be_visible()
+    ann.goto(f"{app.address}/review?view=Conflicts")
+    expect(ann.get_by_text("You: relabel as Worm")).to_be_visible()
     bob.get_by_role("button", name="Take this").first.click()
     expect(bob.get_by_text("No conflicts.")).to_be_visible()
+    ann.get_by_role("button", name="Take this").last.click()
+    expect(ann.get_by_text("Your choice was not applied to 1 row")).to_be_visible()
     assert (labels_now(again(desk))[row], again(desk).decided.kind[row]) == ("Worm", Kind.RELABEL)
 
 

@@ -11,6 +11,7 @@ from ncrt_core.tables import write_sheet
 from ncrt_core.tables.demo import demo_flows
 from ncrt_core.workspace.change_log import change_log
 from ncrt_core.workspace.desk import open_desk
+from ncrt_core.workspace.rulebook import saved_rules
 from ncrt_core.workspace.store import open_workspace
 from tests.browser.driving import choose, click, download, go, on_screen, saved
 from tests.helpers import again, decide, labels_now, open_file, wait_for
@@ -45,7 +46,17 @@ def test_a_group_is_split_and_decided_less_a_row_left_out(demo):
     assert set(changed) == set(part_rows(desk.findings, f"{key}a")) - {left_out}
     assert set(demo_flows()[1][changed]) == {"Port scan"}
 
-    page.keyboard.type("bk")
+    for keys in ("b", "zy"):
+        page.keyboard.type(keys)
+        page.wait_for_timeout(700)  # the server hears of the position after half a second
+        saved(page)
+        page.keyboard.type("ss")
+        assert on_screen(page) != f"{key}a"
+        while on_screen(page) != f"{key}a":
+            page.keyboard.press("b")
+        expect(page.locator(".verdict")).to_contain_text(f"{len(changed):,} rows")
+    assert set(labels_now(again(desk))[changed]) == {"Port scan"}
+    page.keyboard.press("k")
     saved(page)
     assert (labels_now(again(desk)) == labels_now(desk)).all()
     assert np.flatnonzero(again(desk).decided.kind == Kind.KEEP).tolist() == changed.tolist()
@@ -94,6 +105,32 @@ def test_a_rule_is_suggested_from_a_group_previewed_applied_and_downloaded(demo,
     assert again(desk).decided.undecided.all()
 
 
+def test_typed_values_reach_the_filter_and_the_rule_as_typed(demo):
+    app, desk = demo
+    frame = desk.data.table.frame
+    page = app.tab("/review?view=Selection")
+    dialog = page.get_by_role("dialog")
+    for column, typed in [("dst_port", "44, 80"), ("src_ip", "192.168.10.1, 192.168.10.8")]:
+        click(page, "Filter")
+        choose(page, "By", column)
+        page.get_by_role("textbox", name="Is one of").press_sequentially(f"{typed}x\n")
+        if column == "dst_port":
+            expect(dialog.get_by_role("alert")).to_contain_text('"80x" is not one')
+        page.get_by_role("textbox", name="Is one of").fill(typed)
+        click(page, "Apply filter")
+        expect(dialog).to_have_count(0)
+    rows = frame["dst_port"].isin([44, 80]) & frame["src_ip"].isin(["192.168.10.1", "192.168.10.8"])
+    expect(page.locator(".st-key-selection_bar strong")).to_have_text(f"{rows.sum()} rows selected")
+    page.get_by_role("textbox", name="New label").fill("Port scan")
+    click(page, "Make a rule")
+    expect(dialog.get_by_role("textbox", name="With")).to_have_value("Port scan")
+    dialog.get_by_role("textbox", name="With").fill("Infiltration - Port scan")
+    click(page, "Save the rule")
+    (rule,) = wait_for(lambda: saved_rules(desk))
+    assert rule.new == "Infiltration - Port scan"
+    assert [c.values for c in rule.where] == [("44", "80"), ("192.168.10.1", "192.168.10.8")]
+
+
 def test_a_leads_exceptions_are_listed_downloaded_and_decided_at_once(demo, tmp_path):
     app, desk = demo
     frame = desk.data.table.frame
@@ -107,7 +144,9 @@ def test_a_leads_exceptions_are_listed_downloaded_and_decided_at_once(demo, tmp_
     listed = pd.read_csv(download(page, f"Download {len(odd)} rows", tmp_path))
     assert sorted(listed["row"]) == odd.tolist()
     assert listed["suspicion"].is_monotonic_decreasing
-    choose(page, "New label", "Benign")
+    page.get_by_role("combobox", name="Pick: New label").click()
+    page.get_by_role("option", name="Benign").click()
+    expect(page.get_by_role("textbox", name="New label")).to_have_value("Benign")
     click(page, "See the effect")
     expect(page.get_by_role("dialog")).to_contain_text("1 decided row will stay as decided")
     click(page, f"Decide {len(odd) - 1} rows")
@@ -116,12 +155,16 @@ def test_a_leads_exceptions_are_listed_downloaded_and_decided_at_once(demo, tmp_
 
 
 def test_a_spot_check_hides_proposals_and_reports_its_interval(demo, tmp_path):
-    app, _ = demo
+    app, desk = demo
     truth, digits = (
         demo_flows()[1],
         ["Benign", "DoS", "Port scan", "Brute force", "Botnet", "Exfiltration"],
     )
-    page = app.tab("/review?view=Spot+check")
+    page = app.tab("/review")
+    on_screen(page)
+    page.keyboard.press("k")
+    saved(page)
+    click(page, "Spot check", "radio")
     page.get_by_role("spinbutton", name="Rows to check").fill("40")
     page.keyboard.press("Enter")
     click(page, "Draw a sample")
@@ -129,10 +172,16 @@ def test_a_spot_check_hides_proposals_and_reports_its_interval(demo, tmp_path):
     assert not re.search(
         "looks like|confidence|noisy|clean|Accept", page.locator(".workbench").inner_text()
     )
+    page.keyboard.type("kzz")
+    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
+    saved(page)
+    assert [action.act.how for action in again(desk).history.standing()] == ["row"]
     for _ in range(40):
         page.keyboard.press(str(1 + digits.index(truth[int(on_screen(page))])))
     expect(page.get_by_text("going by 40 checked rows")).to_be_visible()
     expect(page.get_by_text("It cannot vouch for")).to_contain_text("Exfiltration")
+    click(page, "Draw a new sample")
+    expect(page.get_by_text("Sample 1: 40 of 40")).to_contain_text("The report quotes this one")
     go(page, "Export")
     assert "going by 40 checked rows" in download(page, "Report", tmp_path).read_text()
 

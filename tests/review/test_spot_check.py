@@ -11,6 +11,10 @@ def population(sizes):
     return Decided(tuple(map(str, range(len(sizes)))), codes, codes, np.zeros_like(codes))
 
 
+def draw(decided, seed=0):
+    return draw_sample(decided, np.zeros(len(decided.label), dtype=bool), 200, seed)
+
+
 @pytest.mark.parametrize("answered", [200, 40])
 @pytest.mark.parametrize(
     ("sizes", "rates"),
@@ -28,7 +32,7 @@ def test_the_interval_holds_the_true_error_95_times_in_100(sizes, rates, answere
     wrong = np.random.default_rng(0).random(sum(sizes)) < np.repeat(rates, sizes)
     covered = 0
     for seed in range(300):
-        sample = draw_sample(decided, 200, seed)
+        sample = draw(decided, seed)
         found = estimate_error(sample, {row: bool(wrong[row]) for row in sample.rows[:answered]})
         covered += found.low <= wrong.mean() <= found.high
     assert binomtest(int(covered), 300, 0.95, alternative="less").pvalue > 0.01
@@ -43,7 +47,7 @@ def test_with_one_class_it_is_the_exact_binomial_interval():
 
 def test_a_sample_reaches_every_class_and_vouches_for_those_it_saw_enough_of():
     decided = population([9000, 900, 97, 3])
-    sample = draw_sample(decided, 200, seed=0)
+    sample = draw(decided)
     assert len(set(sample.rows)) == 200
     answers = {row: None if decided.label[row] == 2 else False for row in sample.rows}
     found = estimate_error(sample, answers)
@@ -52,4 +56,4 @@ def test_a_sample_reaches_every_class_and_vouches_for_those_it_saw_enough_of():
 
 
 def test_no_answers_give_no_estimate():
-    assert estimate_error(draw_sample(population([5, 5]), 200, seed=0), {}) is None
+    assert estimate_error(draw(population([5, 5])), {}) is None

@@ -68,3 +68,27 @@ def test_undo_and_redo_offer_only_your_own_actions(pair):
     history = decide(b, [2], Kind.KEEP).history
     assert [action.number for action in history.redoable(a.analyst)] == [own.number]
     assert history.redoable(b.analyst) == []
+
+
+def test_a_stale_conflict_is_settled_only_where_it_still_stands(pair):
+    a, b = pair
+    decide(a, [0, 1, 2], Kind.RELABEL, "Worm")
+    (conflict,) = find_conflicts(decide(b, [0, 1, 2], Kind.DROP))
+    decide(b, [2], Kind.RELABEL, "Virus")
+    assert settle(again(a), conflict, conflict.sides[0]) == 2
+    assert labels_now(again(a))[:3].tolist() == ["Worm", "Worm", "Virus"]
+    assert settle(again(b), conflict, conflict.sides[1]) == 0
+    assert disputed(a) == [[2]]
+
+
+@pytest.mark.parametrize("kind", ["drop", "note"])
+def test_a_groups_decision_reaches_only_the_rows_that_its_card_showed(pair, kind):
+    a, b = pair
+    group = pd.Series(a.findings.group).mode()[0]
+    earlier, by_command, *shown = np.flatnonzero(a.findings.group == group).tolist()
+    seen = decide(b, [earlier], Kind.KEEP).history.actions[-1]
+    reverse(b.workspace, b.act(UNDO), seen.act.id)
+    decide(open_desk(a.workspace, a.dataset), [by_command], Kind.KEEP)
+    sent = operation(a, "1", how="group", key=str(group), kind=kind, seen=seen.number)
+    apply_operations(a.workspace, a.analyst, [sent])
+    assert again(a).history.actions[-1].decisions[0].rows.tolist() == shown

@@ -1,3 +1,5 @@
+from functools import reduce
+
 import numpy as np
 
 from ncrt_core.methods.triage import Status
@@ -46,3 +48,21 @@ def test_sorting_covers_every_row(desk):
         list_rows(desk, rows)["bytes_out"].tolist()
         == sorted(desk.data.table.frame["bytes_out"])[::-1]
     )
+
+
+def test_a_second_choice_of_the_same_kind_replaces_the_first_but_filters_add_up():
+    low, high = (by.ByColumn(Filter("port", **end)) for end in ({"min": 1}, {"max": 9}))
+    support, entropy = by.ByMeasure("support", 0, 0.1), by.ByMeasure("entropy", 0, 1)
+    first = [by.ByPair("a", "b"), by.ByRegion("PCA", ()), by.ByMeasure("support", 0.5, 1)]
+    second = [by.ByPair("b", "a"), by.ByRegion("UMAP", ()), support]
+    steps = reduce(by.narrowed, [low, entropy, *first, *second, high], ())
+    assert steps == (low, entropy, *second, high)
+
+
+def test_notes_are_listed_with_their_rows_until_undone(desk):
+    desk = decide(desk, [1, 2], Kind.KEEP, note="checked")
+    desk = decide(desk, [2, 3], Kind.NOTE, note="odd")
+    who = desk.analyst.name
+    notes = list_rows(desk, np.array([3, 0, 2]))["note"].tolist()
+    assert notes == [f"{who}: odd", "", f"{who}: checked · {who}: odd"]
+    assert list_rows(desk.without([desk.history.last_number]), np.array([3]))["note"][0] == ""

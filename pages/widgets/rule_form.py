@@ -1,0 +1,104 @@
+"""Turning the selection into a rule."""
+
+import numpy as np
+import streamlit as st
+
+from ncrt_core.arrays import BoolVector
+from ncrt_core.errors import InputError, explain
+from ncrt_core.review.bulk import NO_LABEL
+from ncrt_core.review.cells import listed
+from ncrt_core.review.decisions import spell
+from ncrt_core.review.filters import Filter
+from ncrt_core.review.lens import commonest, lens_for
+from ncrt_core.review.rules import Rule, fitting_filters, suggest_filters
+from ncrt_core.tables import check_label
+from ncrt_core.workspace.desk import Desk
+from ncrt_core.workspace.rulebook import change_rules, saved_rules, unused_rule_name
+from ncrt_core.workspace.selection import ByColumn, ByLabel
+from pages.widgets.rules_view import show_rule_effect
+from pages.widgets.selecting import selection
+from pages.widgets.text import flash, show_text
+from pages.widgets.typed import ask_text
+
+
+def new_rule(desk: Desk, mask: BoolVector, label: str) -> None:
+    """Worked out once, so that nothing in the open dialog changes unless the analyst changes it."""
+    steps = selection(desk)
+    # Rows that are corrected already still say what to replace in the next capture.
+    by_label = any(isinstance(step, ByLabel) for step in steps)
+    labels = desk.decided.label if by_label else desk.decided.original
+    code = commonest(labels[mask])
+    rows = np.flatnonzero(mask & (labels == code))
+    conditions = [step.condition for step in steps if isinstance(step, ByColumn)]
+    others = [step.words for step in steps if not isinstance(step, ByColumn | ByLabel)]
+    if others or not conditions:
+        conditions += suggest_filters(desk.data, rows, labels == code)
+    st.session_state["rule conditions"] = list(dict.fromkeys(conditions))
+    rival = lens_for(desk.data, desk.findings).at_group(rows).rival_label
+    st.session_state["rule label"] = label or rival or ""
+    offers = list(fitting_filters(desk.data, rows))
+    _ask_rule(desk, offers, others, code)
+
+
+@st.dialog("Make a rule", width="large")
+def _ask_rule(desk: Desk, offers: list[Filter], others: list[str], code: int) -> None:
+    if others:
+        show_text(
+            f"A rule can only test columns, so suggested conditions stand in for {listed(others)}.",
+            "info",
+        )
+    where = _ask_conditions(offers)
+    names = desk.decided.names
+    olds = list(spell(names, np.arange(len(names) + 1), NO_LABEL))
+    left, right = st.columns(2)
+    old = left.selectbox("Replace the label", olds, code % len(olds), filter_mode=None)
+    with right:
+        new = ask_text("With", names, key="rule label")
+    name = st.text_input("Name", unused_rule_name(desk)).strip()
+    # Before the effect, whose length would move the button from under a click.
+    saving = st.button("Save the rule", type="primary")
+    if name in [rule.name for rule in saved_rules(desk)]:
+        show_text("This takes the place of the saved rule of that name.", "warning")
+    try:
+        rule = Rule(name, "" if old == NO_LABEL else old, check_label(desk.data, new), where)
+        show_rule_effect(desk, rule)
+    except InputError as error:
+        show_text(explain(error), "error")
+        return
+    if saving:
+        change_rules(desk, add=[rule])
+        flash("The rule is saved. It changes nothing until you apply it.")
+        st.session_state["next view"] = "Rules"
+        st.rerun()
+
+
+def _ask_conditions(offers: list[Filter]) -> tuple[Filter, ...]:
+    """Each on a line of its own, so that none can be hidden, or removed by a stray key."""
+    state = st.session_state
+    conditions: list[Filter] = state["rule conditions"]
+    for condition in conditions:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show_text(f"{'Where' if condition is conditions[0] else 'and'} {condition.words}")
+            st.button(
+                "Remove",
+                key=f"remove {hash(condition)}",
+                type="tertiary",
+                on_click=conditions.remove,
+                args=(condition,),
+            )
+
+    def add() -> None:
+        conditions.extend(filter(None, [state["rule addition"]]))
+        state["rule addition"] = None
+
+    st.selectbox(
+        "Add a condition",
+        [offer for offer in offers if offer not in conditions],
+        index=None,
+        format_func=lambda offer: offer.words,
+        placeholder="Add a condition that the selected rows meet",
+        label_visibility="collapsed",
+        key="rule addition",
+        on_change=add,
+    )
+    return tuple(conditions)
