@@ -7,8 +7,8 @@ import streamlit as st
 from ncrt_core.errors import InputError, explain
 from ncrt_core.review.cells import counted, listed
 from ncrt_core.workspace.analysts import Analyst
-from ncrt_core.workspace.change_log import read_change_log
-from ncrt_core.workspace.desk import Desk
+from ncrt_core.workspace.change_log import IMPORT, read_change_log
+from ncrt_core.workspace.desk import Desk, Overtaken
 from ncrt_core.workspace.history import REDO, UNDO, Action, reverse
 from ncrt_core.workspace.html_report import action_words
 from ncrt_core.workspace.scans import list_scans
@@ -61,7 +61,7 @@ def _line(
         "number": action.number,
         "id": act.id,
         "at": act.at,
-        "who": act.who + " (you)" * act.is_by(analyst),
+        "who": act.who + " (you)" * (act.is_by(analyst) and act.how != IMPORT),
         "how": act.how,
         "what": what + f"; not applied to {counted(spared, 'held-out row')}" * bool(spared),
         "about": act.about,
@@ -91,7 +91,7 @@ def _import_log(desk: Desk) -> None:
     with summary:
         show_text(
             f"From {listed(arrival.authors)}: {plan.rows:,} to import, {arrival.agreed:,} that you "
-            f"decided the same way, {arrival.elsewhere:,} about other files."
+            f"decided the same way, {arrival.elsewhere:,} about other files or hidden sheets."
         )
         for caution in replace(plan, already_decided=0).cautions:
             show_text(caution, "warning")
@@ -100,8 +100,10 @@ def _import_log(desk: Desk) -> None:
     if st.button(
         f"Import {counted(plan.rows, 'decision')}", type="primary", disabled=not plan.rows
     ):
-        desk.record(
-            desk.act("import", f"{upload.name}, by {listed(arrival.authors)}"), plan.decisions
-        )
-        flash(f"Imported {counted(plan.rows, 'decision')}, as one step that can be undone.")
+        try:
+            desk.apply(arrival.steps(desk, override=override))
+        except Overtaken as error:
+            show_text(f"{explain(error)} Close this and import the log again.", "error")
+            return
+        flash(f"Imported {counted(plan.rows, 'decision')}, as one step for each author.")
         st.rerun()
