@@ -4,9 +4,13 @@ from playwright.sync_api import expect
 
 from ncrt_core.methods.triage import Status
 from ncrt_core.review.decisions import Kind
+from ncrt_core.review.filters import Filter
+from ncrt_core.review.rules import Rule
 from ncrt_core.tables.demo import demo_flows
+from ncrt_core.workspace.history import RULE
+from ncrt_core.workspace.rulebook import change_rules, plan_rule, rule_about
 from tests.browser.driving import click, download, go, on_screen, settle
-from tests.helpers import again, decide, scan_file
+from tests.helpers import again, decide, labels_now, scan_file, wait_for
 
 
 def metric(page, name):
@@ -20,8 +24,13 @@ def test_what_is_recorded_and_exported_is_what_was_shown(serve, workspace, tmp_p
     desk = scan_file(
         workspace, tmp_path / "train.csv", tmp_path / "test.csv", holdout=("test.csv",)
     )
-    kept, *noisy = np.flatnonzero(desk.status[:1600] == Status.NOISY)
-    decide(desk, [1600], Kind.RELABEL, "Worm")
+    mistyped, corrected = (
+        Rule("names", "Benign", new, (Filter("dst_port", ("53",)),)) for new in ("B0tnet", "Botnet")
+    )
+    desk.apply([(desk.act(RULE, rule_about(mistyped)), plan_rule(desk, mistyped))])
+    change_rules(desk, add=[corrected])
+    desk = decide(desk, [1600], Kind.RELABEL, "Worm")
+    kept, *noisy = np.flatnonzero(((desk.status == Status.NOISY) & desk.decided.undecided)[:1600])
     page = serve().tab("/review")
     on_screen(page)
 
@@ -34,6 +43,12 @@ def test_what_is_recorded_and_exported_is_what_was_shown(serve, workspace, tmp_p
     click(page, f"Decide {len(noisy)} rows")
     expect(page.get_by_text(f"Decided {len(noisy)} rows")).to_be_visible()
     assert again(desk).decided.kind[kept] == Kind.KEEP
+
+    click(page, "Rules", "radio")
+    click(page, "Apply")
+    expect(dialog).to_contain_text("replaces its earlier run")
+    click(page, "Decide ")
+    wait_for(lambda: "B0tnet" not in labels_now(again(desk)))
 
     go(page, "Export")
     expect(metric(page, "Rows written")).to_have_text("2,100")
