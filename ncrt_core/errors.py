@@ -41,5 +41,5 @@ def explain(error: BaseException, *, command_line: bool = False) -> str:
         return _DATABASE_FAULTS.get(code, f"The workspace's database cannot be used: {error}.")
     if isinstance(error, OSError) and error.strerror:
         return readable(f"{error.filename}: " * bool(error.filename) + f"{error.strerror}.")
-    in_dashboard = isinstance(error, InputError) and not command_line
-    return readable(" ".join((error.in_dashboard if in_dashboard else str(error)).splitlines()))
+    text = error.in_dashboard if isinstance(error, InputError) and not command_line else str(error)
+    return readable(" ".join(text.splitlines()))

@@ -49,9 +49,8 @@ def holdout_is_strict(workspace: Workspace, files: Files, choices: Choices) -> b
     sql = "SELECT choices FROM choices WHERE files = ? AND label = ?"
     rows = workspace.query(sql, _key(files), choices.label)
     stored = msgspec.json.decode(rows[0]["choices"]) if rows else {"strict": True}
-    return stored.get("strict") or set(stored["holdout"]) != set(
-        by_checksum(choices, files).holdout
-    )
+    held = set(by_checksum(choices, files).holdout)
+    return bool(stored.get("strict")) or set(stored["holdout"]) != held
 
 
 def _key(files: Files) -> str:

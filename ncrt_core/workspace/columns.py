@@ -3,6 +3,7 @@
 They follow from the sources and from the version of the reader, so deleting them loses nothing.
 """
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -39,7 +40,11 @@ def keep_columns(workspace: Workspace, table: Table) -> None:
     rows = pa.Table.from_pandas(table.frame, preserve_index=False)
     # In one batch, since only an unbroken column can be used where it lies.
     rows = rows.replace_schema_metadata({**rows.schema.metadata, b"ncrt": text}).combine_chunks()
-    with atomic_write(path) as draft, pa.ipc.new_file(str(draft), rows.schema) as file:
+    with (
+        atomic_write(path) as draft,
+        draft.open("wb") as out,
+        pa.ipc.new_file(out, rows.schema) as file,
+    ):
         file.write_table(rows)
 
 
@@ -47,7 +52,7 @@ def kept_columns(workspace: Workspace, sources: tuple[Source, ...]) -> Table | N
     path = _path(workspace, sources)
     if not path.exists():
         return None
-    rows = pa.ipc.open_file(pa.memory_map(str(path))).read_all()
+    rows = pa.ipc.open_file(pa.memory_map(os.fsencode(path))).read_all()
     outline = msgspec.json.decode(
         rows.schema.metadata[b"ncrt"], type=_Outline, dec_hook=lambda _, span: slice(*span)
     )

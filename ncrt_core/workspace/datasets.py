@@ -123,14 +123,14 @@ def save_dataset(workspace: Workspace, dataset: Dataset) -> Dataset:
 
 def with_known_origins(workspace: Workspace, dataset: Dataset) -> Dataset:
     """Each file with every place that its bytes have been opened from, the latest first."""
-    places = defaultdict(list)
+    places: dict[str, list[str]] = defaultdict(list)
     for other in (dataset, *list_datasets(workspace)):
         for file in other.files:
             places[file.checksum] += file.places
 
     def placed(file: StoredFile) -> StoredFile:
-        origin, *earlier = dict.fromkeys(places[file.checksum]) or [None]
-        return replace(file, origin=origin, earlier_origins=tuple(earlier))
+        own = tuple(dict.fromkeys(places[file.checksum]))
+        return replace(file, origin=next(iter(own), None), earlier_origins=own[1:])
 
     return replace(dataset, files=tuple(map(placed, dataset.files)))
 
