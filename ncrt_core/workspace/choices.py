@@ -48,7 +48,9 @@ def holdout_is_strict(workspace: Workspace, files: Files, choices: Choices) -> b
     """
     sql = "SELECT choices FROM choices WHERE files = ? AND label = ?"
     rows = workspace.query(sql, _key(files), choices.label)
-    stored = msgspec.json.decode(rows[0]["choices"]) if rows else {"strict": True}
+    if not rows:
+        return True
+    stored = msgspec.json.decode(rows[0]["choices"])
     held = set(by_checksum(choices, files).holdout)
     return bool(stored.get("strict")) or set(stored["holdout"]) != held
 

@@ -106,8 +106,10 @@ def _show_counts(desk: Desk) -> None:
     table = pd.DataFrame({"Class": rows.index, "Rows": rows})
     if data.held_out.any():
         table["Held out"] = pd.Series(class_counts(data, data.held_out))
+    else:  # there is room for one of the two
+        table["Share"] = 100 * rows / len(data.held_out)
     st.dataframe(
-        table.assign(Share=100 * rows / (~data.held_out).sum()),
+        table,
         hide_index=True,
         height=min(TABLE_HEIGHT, 37 + 30 * len(rows)),
         row_height=30,
