@@ -10,7 +10,6 @@ from ncrt_core.workspace.operations import Receipt, apply_operations
 from pages.widgets.access import is_admitted, show_door
 from pages.widgets.component import mount
 from pages.widgets.downloads import deliver_downloads
-from pages.widgets.polling import forget_checks, start_checks
 from pages.widgets.session import NothingToShow, analyst, outbox_name, workspace
 from pages.widgets.text import flash, show_flashes, show_text
 from pages.widgets.watching import forget_watches, watch_for_changes
@@ -40,10 +39,8 @@ def explain_error(error: Exception) -> bool:
 
 def run_page(page: StreamlitPage) -> None:
     outbox = st.container(key="outbox_slot")
-    checks = st.container(key="checks_slot")
     changes = st.container(key="changes_slot")
     deliveries = st.container(key="deliveries_slot")
-    forget_checks()
     if not is_admitted():
         show_door()
         return
@@ -58,8 +55,6 @@ def run_page(page: StreamlitPage) -> None:
         pass
     except EXPECTED_ERRORS as error:
         show_text(explain(error), "error")
-    with checks:
-        start_checks()
     with changes:
         watch_for_changes()
     with deliveries:
