@@ -74,7 +74,7 @@ def test_decisions_show_as_unsaved_and_outlive_the_tab_that_made_them(demo):
     page.close()
     app.process.resume()
     page = app.tab("/export")
-    expect(page.get_by_test_id("stMetricValue").nth(1)).to_have_text("3")
+    expect(page.get_by_test_id("stMetric").filter(has_text="Rows decided")).to_contain_text("3")
     saved(page)
     assert again(desk).decided.kind[first] == Kind.KEEP
     assert len(again(desk).history.actions) == 3
