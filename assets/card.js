@@ -51,7 +51,7 @@ function reason({ feature, value, bins, own, given, rival }, [givenName, rivalNa
   return el(
     ".reason",
     {},
-    el(".heading", { title: `${feature}: ${value}` }, el("span", {}, feature), el("b", {}, value)),
+    el(".heading", {}, el("span", {}, feature), el("b", {}, value)),
     el(".bins", {}, columns),
     el(
       namesFit ? ".ticks.each" : ".ticks",
@@ -134,7 +134,7 @@ function values(card, { columns, context, label_column }) {
     el(
       context.includes(name) ? ".context" : "div",
       {},
-      el("dt", { title: name }, name),
+      el("dt", {}, name),
       el("dd", {}, card.values[columns.indexOf(name)]),
     );
   return el("dl.values", { tabindex: 0, "aria-label": "The row's values" }, order.map(pair));

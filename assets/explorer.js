@@ -4,7 +4,7 @@ import { component, count, el, fill, percent } from "./dom.js";
 import { createMap } from "./map.js";
 import { MEASURES, createPlane, createSlider } from "./measures.js";
 import { latest } from "./preview.js";
-import { STATUSES, tally, triage } from "./triage.js";
+import { MAP_STATUSES, STATUSES, tally, triage } from "./triage.js";
 
 const PAUSE_MS = 200;
 const MEANINGS = {
@@ -12,7 +12,6 @@ const MEANINGS = {
   noisy: "correction proposed",
   hard: "doubtful, kept",
   unlabelled: "label proposed",
-  "held-out": "test rows, not in the queue",
 };
 
 const same = (first, second) => Object.keys(first).every((key) => first[key] === second[key]);
@@ -28,6 +27,7 @@ function figure(name, value, words, detail) {
 
 function figures({ preview, status, total }) {
   const { byStatus, wrong, caught, left } = tally(preview.cells, status);
+  const heldOut = byStatus[MAP_STATUSES.indexOf("held-out")];
   const share = (part, whole) => (whole ? percent(part / whole) : "–");
   return [
     STATUSES.map(
@@ -37,9 +37,10 @@ function figures({ preview, status, total }) {
           word,
           count(byStatus[code]),
           word,
-          `${percent(byStatus[code] / total)} · ${MEANINGS[word]}`,
+          `${percent(byStatus[code] / (total - heldOut))} · ${MEANINGS[word]}`,
         ),
     ),
+    heldOut > 0 && figure("held-out", count(heldOut), "held out", "not in the other figures"),
     preview.measured && [
       figure("precision", share(caught, byStatus[1]), "precision", "of noisy rows were spoiled"),
       figure("recall", share(caught, wrong), "recall", "of spoiled rows are noisy"),

@@ -2,7 +2,7 @@
 
 import { count, el, fill, percent } from "./dom.js";
 import { CONFIG, Plotly, baseLayout, colourOf, forgetOutline } from "./plotting.js";
-import { STATUSES } from "./triage.js";
+import { MAP_STATUSES } from "./triage.js";
 
 // Okabe and Ito's colours, then Tol's; past those, hues are spread evenly.
 const CLASS_COLOURS = [
@@ -40,9 +40,14 @@ const COLOURINGS = ["status", "given label", "proposed label", "suspicion", "dec
 function colouring(name, { preview, state, status }, node) {
   const clean = colourOf(node, "clean");
   if (name === "status") {
-    const entries = STATUSES.map((word) => ({ word, colour: colourOf(node, word) }));
-    entries[0].faint = entries.at(-1).faint = true;
-    return { entries, of: (point) => status[preview.cell[point]] };
+    // Held-out rows go underneath.
+    const words = [MAP_STATUSES.at(-1), ...MAP_STATUSES.slice(0, -1)];
+    const entries = words.map((word, at) => ({
+      word,
+      colour: colourOf(node, word),
+      faint: at < 2,
+    }));
+    return { entries, of: (point) => (status[preview.cell[point]] + 1) % words.length };
   }
   if (name === "suspicion") {
     const entries = SUSPICION.map(([top, colour], band) => ({
@@ -139,7 +144,7 @@ export function createMap(onOutline) {
       el("dt", {}, name),
       el("dd", {}, values[point]),
     ]);
-    const word = STATUSES[status[preview.cell[point]]];
+    const word = MAP_STATUSES[status[preview.cell[point]]];
     fill(
       tip,
       el("div", {}, el("b", {}, `Row ${preview.row[point]} `), el(`span.status.${word}`, {}, word)),

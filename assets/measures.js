@@ -1,9 +1,9 @@
 // The sliders, each under the histogram that it cuts, and entropy against support.
-// All count every row of the table, drawn on the map or not.
+// All count every row that is not held out, drawn on the map or not.
 
 import { el, fill } from "./dom.js";
 import { CONFIG, GRID, Plotly, baseLayout, colourOf, forgetOutline } from "./plotting.js";
-import { STATUSES } from "./triage.js";
+import { MAP_STATUSES, STATUSES } from "./triage.js";
 
 const BARS = 25;
 const MARGIN = { l: 34, r: 10, t: 2, b: 2 };
@@ -46,9 +46,9 @@ function line(node, axis, value) {
 
 // Rows of each status in each of `size` bins.
 function binned({ preview: { cells }, status }, size, binOf) {
-  const counts = STATUSES.map(() => new Array(size).fill(0));
+  const counts = MAP_STATUSES.map(() => new Array(size).fill(0));
   cells.rows.forEach((rows, cell) => (counts[status[cell]][binOf(cell)] += rows));
-  return counts;
+  return counts.slice(0, STATUSES.length);
 }
 
 export function createSlider(name, { onDrag, onRelease, onBrush }) {

@@ -42,7 +42,12 @@ export class Queue {
       this.awaited = null;
     }
     // The same card, with whatever the server now knows of it, unless the analyst has marked it.
-    if (this.current && !this.unseen.length && !this.decisionOn(this.current) && !this.leftOut.size) {
+    if (
+      this.current &&
+      !this.unseen.length &&
+      !this.decisionOn(this.current) &&
+      !this.leftOut.size
+    ) {
       this.current = data.cards.find(({ key }) => key === this.current.key) ?? this.current;
     }
     if (!this.current) this.#next();
@@ -91,7 +96,8 @@ export class Queue {
   // The actions that the undo and redo keys would act on. A spot check reaches only its answers.
   get reversible() {
     const { how } = this.data;
-    const within = (entries) => entries.filter((entry) => how !== "spot check" || entry.how === how);
+    const within = (entries) =>
+      entries.filter((entry) => how !== "spot check" || entry.how === how);
     const [undo, redo] = [within(this.stacks.undo), within(this.stacks.redo)];
     // Another tab of this browser may have acted since.
     return { undo: undo.findLast(({ id }) => this.made.has(id)) ?? undo.at(-1), redo: redo.at(-1) };

@@ -1,7 +1,8 @@
 // The triage rule over the binned table. This is the one rule written twice: a browser test
 // holds it equal to ncrt_core/methods/triage.py. Held-out rows are counted apart.
 
-export const STATUSES = ["clean", "noisy", "hard", "unlabelled", "held-out"];
+export const STATUSES = ["clean", "noisy", "hard", "unlabelled"];
+export const MAP_STATUSES = [...STATUSES, "held-out"];
 const [CLEAN, NOISY, HARD, UNLABELLED, APART] = [0, 1, 2, 3, 4];
 const [LABELLED, DIFFERS, WRONG, PROPOSAL_WRONG, HELD_OUT] = [1, 2, 4, 8, 16];
 
@@ -20,7 +21,7 @@ export function triage(cells, limits) {
 }
 
 export function tally(cells, status) {
-  const totals = { byStatus: STATUSES.map(() => 0), wrong: 0, caught: 0, left: 0 };
+  const totals = { byStatus: MAP_STATUSES.map(() => 0), wrong: 0, caught: 0, left: 0 };
   cells.rows.forEach((rows, cell) => {
     const noisy = status[cell] === NOISY;
     const flags = cells.flags[cell];

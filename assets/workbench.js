@@ -301,10 +301,12 @@ export default component((root, send) => {
       {},
       el("div", {}, el("b", {}, counted(queue.remaining, noun())), " to go"),
       said,
-      undo && el(".said.undoes", { title: undo.words }, `Undo takes back: ${undo.words}`),
+      undo && el(".said.undoes", {}, `Undo takes back: ${undo.words}`),
     );
     const about = card ? headline(card, noun(), leftOut, queue.notes) : nothing();
     fill(head, el("div", {}, about, cautions(card)), progress);
+    // Room for any label, so that the other buttons stay put from card to card.
+    actions.style.setProperty("--longest", Math.max(...labels().map(({ length }) => length)));
     showButtons(actions, commands());
     showButtons(digits, relabellings());
     const content = JSON.stringify(card);
@@ -343,11 +345,7 @@ export default component((root, send) => {
     else {
       const keysHold = isSameKind && (noun() === "row" || old.data.stamp.scan === data.stamp.scan);
       old?.stop();
-      queue = new Queue(
-        data,
-        (position) => send("position", position),
-        keysHold && shown?.key,
-      );
+      queue = new Queue(data, (position) => send("position", position), keysHold && shown?.key);
       if (keysHold && shown && isSame(shown, queue.current)) {
         queue.unticked.set(shown.key, old.leftOut);
       }

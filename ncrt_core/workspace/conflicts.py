@@ -44,7 +44,7 @@ def disputed_rows(desk: Desk) -> int:
 def settle(desk: Desk, conflict: Conflict, side: Side) -> int:
     """Settle those of its rows on which the same decisions still disagree, and count them."""
     same = [now.rows for now in find_conflicts(desk) if now.numbers == conflict.numbers]
-    rows = conflict.rows[np.isin(conflict.rows, np.concatenate(same or [[]]))]
+    rows = np.intersect1d(conflict.rows, np.concatenate([conflict.rows[:0], *same]))
     if len(rows):
         about = f"as {side.action.act.who} decided in #{side.action.number}"
         taken = Decision(rows, side.decision.kind, side.decision.label)

@@ -46,6 +46,8 @@ def confirm_rule(desk: Desk, rule: Rule) -> None:
 def _open(desk: Desk, how: str, about: str, planner: Planner) -> None:
     # One snapshot for as long as the dialog is open, so that what is recorded is what was shown.
     st.session_state["confirming"] = desk.caught_up(), ""
+    # A dialog that was dismissed leaves its answers behind.
+    st.session_state.update({"override": False, "bulk note": ""})
     _show_plan(how, about, planner)
 
 
@@ -58,7 +60,9 @@ def _show_plan(how: str, about: str, planner: Planner) -> None:
         show_text(explain(error), "error")
         return
     summary = st.container()
-    if plan.already_decided and st.checkbox("Also override the rows that are decided already"):
+    if plan.already_decided and st.checkbox(
+        "Also override the rows that are decided already", key="override"
+    ):
         plan = planner(desk, True)
     with summary:
         if refusal:
@@ -68,7 +72,9 @@ def _show_plan(how: str, about: str, planner: Planner) -> None:
             show_text(caution, "warning")
         if not plan.changes.empty:
             show_changes(plan.changes)
-    note = st.text_input("Note", placeholder="Why? It goes into the history and the change log.")
+    note = st.text_input(
+        "Note", placeholder="Why? It goes into the history and the change log.", key="bulk note"
+    )
     idle = bool(plan.repeats) or not (plan.rows or plan.replaces)
     if st.button(f"Decide {counted(plan.rows, 'row')}", type="primary", disabled=idle):
         noted = replace(plan, decisions=tuple(replace(d, note=note) for d in plan.decisions))

@@ -3,11 +3,10 @@
 import numpy as np
 import streamlit as st
 
-from ncrt_core.arrays import BoolVector
+from ncrt_core.arrays import UNLABELLED, BoolVector
 from ncrt_core.errors import InputError, explain
 from ncrt_core.review.bulk import NO_LABEL
 from ncrt_core.review.cells import listed
-from ncrt_core.review.decisions import spell
 from ncrt_core.review.filters import Filter
 from ncrt_core.review.lens import commonest, lens_for
 from ncrt_core.review.rules import Rule, fitting_filters, suggest_filters
@@ -22,7 +21,6 @@ from pages.widgets.typed import ask_text
 
 
 def new_rule(desk: Desk, mask: BoolVector, label: str) -> None:
-    """Worked out once, so that nothing in the open dialog changes unless the analyst changes it."""
     steps = selection(desk)
     # Rows that are corrected already still say what to replace in the next capture.
     by_label = any(isinstance(step, ByLabel) for step in steps)
@@ -33,15 +31,21 @@ def new_rule(desk: Desk, mask: BoolVector, label: str) -> None:
     others = [step.words for step in steps if not isinstance(step, ByColumn | ByLabel)]
     if others or not conditions:
         conditions += suggest_filters(desk.data, rows, labels == code)
-    st.session_state["rule conditions"] = list(dict.fromkeys(conditions))
     rival = lens_for(desk.data, desk.findings).at_group(rows).rival_label
-    st.session_state["rule label"] = label or rival or ""
-    offers = list(fitting_filters(desk.data, rows))
-    _ask_rule(desk, offers, others, code)
+    # Every answer anew, since a dialog that was dismissed leaves its own behind.
+    st.session_state.update(
+        {
+            "rule conditions": list(dict.fromkeys(conditions)),
+            "rule replaces": NO_LABEL if code == UNLABELLED else desk.decided.names[code],
+            "rule label": label or rival or "",
+            "rule name": unused_rule_name(desk),
+        }
+    )
+    _ask_rule(desk, list(fitting_filters(desk.data, rows)), others)
 
 
 @st.dialog("Make a rule", width="large")
-def _ask_rule(desk: Desk, offers: list[Filter], others: list[str], code: int) -> None:
+def _ask_rule(desk: Desk, offers: list[Filter], others: list[str]) -> None:
     if others:
         show_text(
             f"A rule can only test columns, so suggested conditions stand in for {listed(others)}.",
@@ -49,12 +53,13 @@ def _ask_rule(desk: Desk, offers: list[Filter], others: list[str], code: int) ->
         )
     where = _ask_conditions(offers)
     names = desk.decided.names
-    olds = list(spell(names, np.arange(len(names) + 1), NO_LABEL))
     left, right = st.columns(2)
-    old = left.selectbox("Replace the label", olds, code % len(olds), filter_mode=None)
+    old = left.selectbox(
+        "Replace the label", [*names, NO_LABEL], key="rule replaces", filter_mode=None
+    )
     with right:
         new = ask_text("With", names, key="rule label")
-    name = st.text_input("Name", unused_rule_name(desk)).strip()
+    name = st.text_input("Name", key="rule name").strip()
     # Before the effect, whose length would move the button from under a click.
     saving = st.button("Save the rule", type="primary")
     if name in [rule.name for rule in saved_rules(desk)]:
@@ -73,7 +78,7 @@ def _ask_rule(desk: Desk, offers: list[Filter], others: list[str], code: int) ->
 
 
 def _ask_conditions(offers: list[Filter]) -> tuple[Filter, ...]:
-    """Each on a line of its own, so that none can be hidden, or removed by a stray key."""
+    """Each on a line of its own, so that none is out of sight."""
     state = st.session_state
     conditions: list[Filter] = state["rule conditions"]
     for condition in conditions:

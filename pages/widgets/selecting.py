@@ -66,6 +66,7 @@ def show_selection_bar(desk: Desk) -> None:
             format_func=lambda place: f"{place + 1}. " * (len(steps) > 1) + steps[place].words,
             label_visibility="collapsed",
             select_all=False,
+            wrap=True,
             key=key,
             on_change=lambda: select_only(desk, *(steps[p] for p in st.session_state[key])),
         )

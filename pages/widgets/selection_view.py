@@ -61,11 +61,11 @@ def _decide_all(desk: Desk, mask: BoolVector) -> None:
             "Decision",
             ACTIONS,
             format_func=ACTIONS.__getitem__,
-            width=220,
+            width=200,
         )
         label = ""
         if kind == Kind.RELABEL:
-            with st.container(width=430):
+            with st.container(width=400):
                 label = ask_text("New label", desk.decided.names, key="new label")
 
         def wanted(now: Desk) -> list[Decision]:

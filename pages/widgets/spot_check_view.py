@@ -53,7 +53,7 @@ def _list_checks(checks: list[SpotCheck], shown: SpotCheck, reported: SpotCheck 
         if check.estimate:
             words += f" {check.estimate.words}"
             words += " The report quotes this one." * bool(reported and reported.id == check.id)
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.button(
                 "Shown above" if check is shown else "Show",
                 key=f"show {check.id}",

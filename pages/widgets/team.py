@@ -68,7 +68,7 @@ def _show_conflict(desk: Desk, conflict: Conflict) -> None:
     rows = conflict.rows
     st.markdown(f"**Row {rows[0]}**" if len(rows) == 1 else f"**{counted(len(rows), 'row')}**")
     for side in conflict.sides:
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             # A callback holds the conflict that was on screen, even if it is gone by the click.
             key = fingerprint(conflict.numbers, rows[0], len(rows), side.action.number)
             st.button("Take this", key=key, on_click=_take, args=(desk, conflict, side))

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-PICKER_WIDTH = 150
+PICKER_WIDTH = 110
 
 
 def ask_text(label: str, offers: Sequence[str], *, key: str, value: str = "") -> str:
@@ -41,7 +41,7 @@ def _ask(
         if state[picker] is not None:
             state[key], state[picker] = merge(state[key], state[picker]), None
 
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
         typed = st.text_input(label, key=key, placeholder=hint, autocomplete="off", live=True)
         st.selectbox(
             f"Pick: {label}",
