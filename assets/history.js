@@ -11,8 +11,8 @@ export default component((root, send) => ({
         action.undone ? "tr.undone" : "tr",
         {},
         el("td.quiet", {}, `#${action.number}`),
-        el("td", {}, when(action.at)),
-        el("td", {}, action.who),
+        el("td.wraps", {}, when(action.at)),
+        el("td.wraps", {}, action.who),
         el("td", {}, action.how),
         el(
           "td.wraps",
@@ -21,7 +21,7 @@ export default component((root, send) => ({
           action.about && el(".quiet", {}, action.about),
         ),
         el("td.wraps", {}, action.note),
-        el("td.quiet", {}, action.scan),
+        el("td.quiet.wraps", {}, action.scan),
         el(
           "td",
           {},
@@ -34,7 +34,7 @@ export default component((root, send) => ({
         ),
       ),
     );
-    const heads = ["", "When", "Who", "How", "What", "Note", "Scan, and Explore's sliders", ""];
+    const heads = ["", "When", "Who", "How", "What", "Note", "Scan and sliders", ""];
     fill(root, el(".history.scrolls.tall", {}, table(heads, lines)));
   },
 }));

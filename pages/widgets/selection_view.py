@@ -1,5 +1,7 @@
 """The selected rows as a table, and what can be done with them all."""
 
+from typing import Literal
+
 import numpy as np
 import streamlit as st
 
@@ -51,8 +53,16 @@ def show_selection(desk: Desk) -> None:
             "selection.csv",
             lambda path: write_sheet(list_rows(desk, rows), path),
         )
-    shown = list_rows(desk, rows[(page - 1) * PAGE : page * PAGE])
-    table.dataframe(shown, hide_index=True, row_height=30, height=370)
+    with table:
+        show_rows(desk, rows[(page - 1) * PAGE : page * PAGE], height=370)
+
+
+def show_rows(desk: Desk, rows: IntVector, height: int | Literal["auto"] = "auto") -> None:
+    shown = list_rows(desk, rows)
+    # Streamlit sizes a column for its usual cell, and would cut a rare class's name short.
+    longest = {name: max(map(len, [name, *shown[name]])) for name in ("label now", "proposed")}
+    config = {name: st.column_config.Column(width=20 + 7 * size) for name, size in longest.items()}
+    st.dataframe(shown, hide_index=True, row_height=30, height=height, column_config=config)
 
 
 def _decide_all(desk: Desk, mask: BoolVector) -> None:

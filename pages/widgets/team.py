@@ -8,9 +8,9 @@ from ncrt_core.workspace.analysts import set_name
 from ncrt_core.workspace.conflicts import Conflict, Side, disputed_rows, find_conflicts, settle
 from ncrt_core.workspace.datasets import fingerprint
 from ncrt_core.workspace.desk import Desk
-from ncrt_core.workspace.listing import list_rows
 from ncrt_core.workspace.notes import notes_on
 from pages.widgets.access import needs_sign_in, signed_in_as
+from pages.widgets.selection_view import show_rows
 from pages.widgets.text import flash, show_text
 from pages.widgets.watch_routes import Line
 from pages.widgets.watching import show_live
@@ -78,7 +78,7 @@ def _show_conflict(desk: Desk, conflict: Conflict) -> None:
         if note.action not in sides:
             extent = f", on {counted(note.rows, 'row')}" * (len(rows) > 1)
             show_text(f"Note by {note.who}{extent}: {note.text}", "info")
-    st.dataframe(list_rows(desk, rows[:ROWS_SHOWN]), hide_index=True, row_height=30)
+    show_rows(desk, rows[:ROWS_SHOWN])
 
 
 def _take(desk: Desk, conflict: Conflict, side: Side) -> None:

@@ -12,14 +12,11 @@ import streamlit as st
 PICKER_WIDTH = 110
 
 
-def ask_text(label: str, offers: Sequence[str], *, key: str, value: str = "") -> str:
-    st.session_state.setdefault(key, value)
+def ask_text(label: str, offers: Sequence[str], *, key: str) -> str:
     return _ask(label, offers, key, "Type, or pick", lambda typed, picked: picked).strip()
 
 
-def ask_texts(
-    label: str, offers: Sequence[str], *, key: str, hint: str = "Values"
-) -> tuple[str, ...]:
+def ask_texts(label: str, offers: Sequence[str], *, key: str, hint: str) -> tuple[str, ...]:
     """Separated by commas, with double quotes around a value that holds one."""
     typed = _ask(label, offers, key, f"{hint}, with commas between", _append)
     values = next(csv.reader([typed], skipinitialspace=True))
