@@ -20,7 +20,7 @@ from ncrt_core.workspace.jobs import (
 )
 from ncrt_core.workspace.opening import current_choices
 from ncrt_core.workspace.scan_fit import why_outdated
-from ncrt_core.workspace.scans import ScanSettings, list_scans
+from ncrt_core.workspace.scans import ScanSettings, last_settings
 from pages.widgets.session import NothingToShow, show_heading, workspace
 from pages.widgets.text import show_text
 from pages.widgets.watch_routes import Line
@@ -87,7 +87,7 @@ def require_scan(desk: Desk) -> None:
 
 def _offer_scan(desk: Desk) -> None:
     if why := why_outdated(workspace(), desk.dataset, desk.choices):
-        last = list_scans(workspace(), desk.dataset)[0].settings
+        last = last_settings(workspace(), desk.dataset)
         show_text(f"{why} Your decisions are kept.", "info")
         st.button(
             "Scan it again",

@@ -1,4 +1,5 @@
 import tomllib
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -7,7 +8,12 @@ from playwright.sync_api import expect
 
 from ncrt_core.experiments.grid import Grid
 from ncrt_core.experiments.results import Outcome
-from ncrt_core.experiments.store import plan_experiment, save_experiment, save_outcome
+from ncrt_core.experiments.store import (
+    plan_experiment,
+    save_experiment,
+    save_outcome,
+    start_experiment,
+)
 from ncrt_core.pipeline.noise import Noise
 from ncrt_core.review.decisions import Kind
 from ncrt_core.tables.demo import demo_flows
@@ -79,12 +85,20 @@ def test_export_says_when_a_review_did_harm(app, workspace, tmp_path):
     expect(page.get_by_text("No: the reviewed labels teach a worse classifier")).to_be_visible()
 
 
-def test_a_failed_cell_is_listed_with_its_cause(app, workspace, tmp_path):
+def test_a_failed_cell_is_listed_and_an_earlier_run_stays_in_sight(app, workspace, tmp_path):
     desk = open_desk(workspace, open_file(workspace, tmp_path / "flows.csv"))
     grid = Grid(("uniform",), (20,), ("combined",), seeds=1)
     experiment = plan_experiment(workspace, desk.dataset, desk.choices, grid)
+    start_experiment(
+        workspace, replace(experiment, grid=replace(experiment.grid, noises=("swap",), seeds=20))
+    )
     save_experiment(workspace, experiment)
     save_outcome(workspace, experiment, experiment.grid.cells[-1], Outcome(error="Out of memory."))
     page = app.tab("/experiments")
+    expect(page.get_by_text("20 seeds · swap at 20%: combined: ")).to_be_visible()
+    page.get_by_role("button", name="Stop").click()
+    expect(page.get_by_role("progressbar")).to_have_count(0)
+    shown = page.get_by_role("combobox", name="Experiment")
+    expect(shown).to_have_value("1 seed · uniform at 20%: combined")
     page.get_by_text("1 cell failed").click()
     expect(page.get_by_text("combined at uniform-20, seed 0: Out of memory.")).to_be_visible()

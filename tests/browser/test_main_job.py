@@ -12,6 +12,7 @@ import ncrt_core
 from ncrt_core.tables.demo import demo_flows
 from tests.browser.driving import choose, click, download, figure, go, on_screen, saved, settle
 from tests.browser.signing_in import sign_in
+from tests.helpers import wait_for
 
 
 def test_from_a_first_launch_one_click_shows_the_demos_map(serve, mapped_template):
@@ -70,7 +71,11 @@ def test_open_scan_decide_export(serve, public_data, tmp_path, table, link):
     page.keyboard.type("az")
     assert on_screen(page) == undone
     saved(page)
-    expect(second.locator(".st-key-progress")).to_contain_text("3 rows decided")
+    progress = second.locator(".st-key-progress p")
+    expect(progress).to_contain_text("3 rows decided")
+    second.set_viewport_size({"width": 960, "height": 768})
+    bar = second.locator("header").bounding_box()
+    wait_for(lambda: progress.bounding_box()["y"] >= bar["height"], seconds=10)  # off the links
 
     go(page, "Export")
     expected = {row: label for row, label in expected.items() if label != labels[row]}
