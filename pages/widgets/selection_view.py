@@ -59,9 +59,11 @@ def show_selection(desk: Desk) -> None:
 
 def show_rows(desk: Desk, rows: IntVector, height: int | Literal["auto"] = "auto") -> None:
     shown = list_rows(desk, rows)
-    # Streamlit sizes a column for its usual cell, and would cut a rare class's name short.
-    longest = {name: max(map(len, [name, *shown[name]])) for name in ("label now", "proposed")}
-    config = {name: st.column_config.Column(width=20 + 7 * size) for name, size in longest.items()}
+    # Streamlit sizes a column for its usual cell, and would cut a rare class or a note short.
+    config = {
+        name: st.column_config.Column(width=20 + 7 * min(max(map(len, [name, *shown[name]])), 60))
+        for name in ("label now", "proposed", "note")
+    }
     st.dataframe(shown, hide_index=True, row_height=30, height=height, column_config=config)
 
 
