@@ -86,8 +86,8 @@ def require_scan(desk: Desk) -> None:
 
 
 def _offer_scan(desk: Desk) -> None:
-    if why := why_outdated(workspace(), desk.dataset, desk.choices):
-        last = last_settings(workspace(), desk.dataset)
+    last = last_settings(workspace(), desk.dataset)
+    if last and (why := why_outdated(workspace(), desk.dataset, desk.choices)):
         show_text(f"{why} Your decisions are kept.", "info")
         st.button(
             "Scan it again",

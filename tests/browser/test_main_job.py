@@ -68,7 +68,7 @@ def test_open_scan_decide_export(serve, public_data, tmp_path, table, link):
     expected[int(on_screen(page))] = other
     page.keyboard.type(f"r{other[:7]}\n")
     undone = on_screen(page)
-    page.keyboard.type("az")
+    page.keyboard.type("dz")
     assert on_screen(page) == undone
     saved(page)
     progress = second.locator(".st-key-progress p")
@@ -79,7 +79,8 @@ def test_open_scan_decide_export(serve, public_data, tmp_path, table, link):
 
     go(page, "Export")
     expected = {row: label for row, label in expected.items() if label != labels[row]}
-    expect(page.get_by_test_id("stMetricValue").first).to_have_text(str(len(expected)))
+    changed = page.get_by_test_id("stMetric").filter(has_text="Labels changed")
+    expect(changed.get_by_test_id("stMetricValue")).to_have_text(str(len(expected)))
     exported = download(page, "Download the corrected table", tmp_path)
     assert expected
     for row, label in expected.items():

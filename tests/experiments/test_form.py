@@ -1,0 +1,19 @@
+import sys
+
+from streamlit.testing.v1 import AppTest
+
+
+def form(desk):
+    from pages.widgets.grid_form import choose_experiment
+
+    choose_experiment(desk)
+
+
+def test_confident_learning_is_offered_only_where_cleanlab_is_installed(desk, monkeypatch):
+    page = AppTest.from_function(form, args=(desk,), default_timeout=60)
+    assert "Confident Learning" in page.run().multiselect[0].options
+    monkeypatch.setitem(sys.modules, "cleanlab", None)
+    methods = page.selectbox(key="preset").select("ncrt").run().multiselect[0]
+    assert "Confident Learning" not in methods.options
+    assert methods.value == ["ncrt", "combined", "incv", "fine", "co-teaching", "uldc"]
+    assert "cleanlab is not installed" in page.caption[0].value
