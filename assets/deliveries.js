@@ -4,7 +4,7 @@ import { component, el, fill } from "./dom.js";
 
 const ASK_MS = 200;
 const notices = el(".deliveries");
-let handled = 0;
+const handled = new Set();
 
 // What stands in the way, if anything does, once the file is no longer being written.
 async function obstacle(address) {
@@ -18,7 +18,8 @@ async function obstacle(address) {
 }
 
 async function deliver({ name, address, failure }) {
-  const waiting = notices.appendChild(el("p.ncrt-text.info", { role: "status" }, `Writing ${name}…`));
+  const waiting = el("p.ncrt-text.info", { role: "status" }, `Writing ${name}…`);
+  notices.append(waiting);
   failure ||= await obstacle(address);
   waiting.remove();
   if (!failure) return el("a", { href: address, download: name }).click();
@@ -31,8 +32,10 @@ export default component((root) => {
   fill(root, notices);
   return {
     update(downloads) {
-      downloads.slice(handled).forEach(deliver);
-      handled = downloads.length;
+      for (const [id, download] of Object.entries(downloads)) {
+        if (!handled.has(id)) deliver(download);
+        handled.add(id);
+      }
     },
   };
 });

@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from ncrt_core.workspace.store import new_id
 from pages.widgets.access import permit
 from pages.widgets.component import mount
 from pages.widgets.download_routes import Write, start_download
@@ -14,8 +15,8 @@ def _clicked() -> dict[str, str]:
     return st.session_state.setdefault("downloads clicked", {})
 
 
-def _started() -> list[dict[str, str]]:
-    return st.session_state.setdefault("downloads started", [])
+def _started() -> dict[str, dict[str, str]]:
+    return st.session_state.setdefault("downloads started", {})
 
 
 def download_button(label: str, name: str, write: Write, *, key: str = "", **button: Any) -> None:
@@ -24,15 +25,16 @@ def download_button(label: str, name: str, write: Write, *, key: str = "", **but
     It is the `write` of the run that follows the click, which has seen every earlier choice.
     """
     key = f"download-{key or name}"
-    st.button(label, key=key, on_click=_clicked().update, args=({key: name},), **button)
+    if st.button(label, key=key, on_click=_clicked().update, args=({key: name},), **button):
+        _clicked()[key] = name  # a server that was restarted has no callback to call
     if key in _clicked() and not button.get("disabled"):
-        _started().append({"name": name, "address": start_download(name, write, permit())})
+        _started()[new_id()] = {"name": name, "address": start_download(name, write, permit())}
         del _clicked()[key]
 
 
 def deliver_downloads() -> None:
     """On every page, so that a file arrives wherever its tab has gone (assets/deliveries.js)."""
     for name in _clicked().values():
-        _started().append({"name": name, "failure": "The page had changed. Ask for it again."})
+        _started()[new_id()] = {"name": name, "failure": "The page had changed. Ask for it again."}
     _clicked().clear()
     mount("deliveries", _started())

@@ -145,7 +145,7 @@ def show_columns(desk: Desk) -> None:
         context,
         placeholder="None",
         select_all=False,
-        wrap=False,
+        wrap=True,
         **_setting(desk, "context", context, with_context),
     )
     in_order = sorted(data.columns, key=lambda c: (c.role != "label", c.role != "context"))

@@ -1,6 +1,6 @@
 import shutil
 from urllib.error import HTTPError
-from urllib.request import urlopen
+from urllib.request import Request, urlopen
 
 import pytest
 from playwright.sync_api import expect
@@ -33,7 +33,7 @@ def test_a_download_arrives_as_chosen_or_says_why_not(serve, desk, tmp_path):
         go(page, "Data")
     for view in ("Rules", "History", "Leads"):  # runs of another tab take no file away
         click(other, view, "radio")
-    with urlopen(started.value.url) as answer:
+    with urlopen(Request(started.value.url, headers={"Accept-Encoding": "gzip"})) as answer:
         assert answer.read() == started.value.path().read_bytes()
         assert answer.headers["Cache-Control"] == "no-store"
     assert started.value.path().read_bytes().startswith(b"PAR1")
