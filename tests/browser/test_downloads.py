@@ -28,8 +28,8 @@ def test_a_download_arrives_as_chosen_or_says_why_not(serve, desk, tmp_path):
     with page.expect_download() as started:
         page.get_by_role("combobox", name="Format").click()
         page.get_by_role("option", name="Parquet").click()
-        page.get_by_role("button", name=TABLE).click()
-        expect(page.get_by_text("Writing flows-corrected.parquet")).to_be_visible()
+        with page.expect_request("**/downloads/*/state"):
+            page.get_by_role("button", name=TABLE).click()
         go(page, "Data")
     for view in ("Rules", "History", "Leads"):  # runs of another tab take no file away
         click(other, view, "radio")
