@@ -48,6 +48,8 @@ def serve(browser, tmp_path):
     apps, helpers = [], ExitStack()
 
     def start(*words, port=None, round_trip=ROUND_TRIP, signed_in=False, umap=False, **options):
+        if port and apps and apps[-1].proxy:
+            apps[-1].proxy.close()  # a server is being restarted at its address
         port = port or free_port()
         if not umap:
             paths = filter(None, [str(IDLE_UMAP), os.environ.get("PYTHONPATH")])
