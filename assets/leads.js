@@ -7,17 +7,17 @@ const share = (value) => (value === 1 ? "all" : `${(Math.floor(1000 * value) / 1
 
 export default component((root, send) => ({
   update(leads) {
-    const lines = leads.map((lead, place) => {
-      const choose = (exceptions, words) =>
-        el("button.link", { onclick: () => send("choice", [place, exceptions]) }, words);
+    const lines = leads.map((lead) => {
+      const choose = (labels, words) =>
+        el("button.link", { onclick: () => send("choice", [lead.filters, labels]) }, words);
       return el(
         "tr",
         {},
         el("td.quiet", {}, lead.by),
         el("td", {}, lead.value),
-        el("td", {}, choose(0, count(lead.rows))),
+        el("td", {}, choose([], count(lead.rows))),
         el("td", {}, `${share(lead.share)} `, el("b", {}, lead.label)),
-        el("td", {}, lead.exceptions && choose(1, lead.exceptions)),
+        el("td", {}, lead.exceptions && choose(lead.other_labels, lead.exceptions)),
       );
     });
     const heads = ["By", "Value", "Rows", "Usual label", "Exceptions (click to select)"];

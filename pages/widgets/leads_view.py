@@ -1,8 +1,10 @@
 """Labels by host, hour and other context."""
 
+import msgspec
 import streamlit as st
 
 from ncrt_core.review.cells import listed
+from ncrt_core.review.filters import Filter
 from ncrt_core.review.leads import Lead, find_leads, lead_angles
 from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.selection import ByColumn, ByLabel
@@ -27,10 +29,10 @@ def show_leads(desk: Desk) -> None:
         st.caption("Values that are nearly all one label come first. Leads change no score.")
     leads = find_leads(desk.data, desk.decided, angles if by == EVERYTHING else [by])
 
-    def select(choice: list[int]) -> None:
-        lead, only_exceptions = leads[choice[0]], choice[1]
-        exceptions = [ByLabel(tuple(lead.exceptions))] * only_exceptions
-        select_only(desk, *map(ByColumn, lead.filters), *exceptions)
+    def select(choice: list[object]) -> None:
+        """By what was clicked and not by its place, since the list may have changed."""
+        filters, labels = msgspec.convert(choice, tuple[list[Filter], tuple[str, ...]])
+        select_only(desk, *map(ByColumn, filters), *[ByLabel(labels)] * bool(labels))
         st.session_state["view"] = "Selection"
 
     mount("leads", [_line(lead) for lead in leads], choice=select)
@@ -40,6 +42,8 @@ def _line(lead: Lead) -> dict[str, object]:
     return {
         "by": lead.by,
         "value": lead.value,
+        "filters": lead.filters,
+        "other_labels": list(lead.exceptions),
         "rows": lead.rows,
         "label": lead.label,
         "share": 1 - sum(lead.exceptions.values()) / lead.rows,
