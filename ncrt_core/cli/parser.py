@@ -190,7 +190,7 @@ def _experiment(command: ArgumentParser) -> None:
     end("--background", action="store_true", help="return at once; the Experiments page shows it")
     add("--fresh", action="store_true", help="run stored cells again, instead of resuming")
     add = command.add_argument_group("changing the grid").add_argument
-    kinds = "uniform, missed, swap, boundary, block, or a mixture such as uniform+block"
+    kinds = "uniform, missed, swap, boundary, ramp, block, or a mixture such as uniform+block"
     add("--noises", nargs="+", metavar="KIND", help=kinds)
     add("--rates", nargs="+", type=float, metavar="PERCENT", help="from 0 to 90")
     add("--methods", nargs="+", metavar="M", help=", ".join(CONTENDERS))

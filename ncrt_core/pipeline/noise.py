@@ -20,6 +20,7 @@ NOISE_KINDS = {
     "missed": "An attack row becomes benign.",
     "swap": "An attack row becomes benign, and a benign row takes a random attack class.",
     "boundary": "The rows nearest another class take that class.",
+    "ramp": "The nearer a row is to another class, the likelier it is to take that class.",
     "block": "Whole clusters of an attack become benign.",
 }
 BY_CHANCE = {"uniform", "missed", "swap"}  # the others depend on where a row lies
@@ -71,7 +72,9 @@ class Noise:
         benign = None
         if NEED_BENIGN & set(self.kinds) and (benign := self.benign or data.benign) is None:
             raise InputError(
-                f'"{self.kind}" noise needs to know which class is benign. Name it with --benign.'
+                f'"{self.kind}" noise needs to know which class is benign.',
+                command="Name it with --benign.",
+                dashboard="Choose it under “Benign class” on the Data page.",
             )
         return Noise(mixture(self.kinds), float(self.percent), self.seed, benign)
 
@@ -90,7 +93,7 @@ def parse_noise(text: str, seed: int) -> Noise:
 def spoil_codes(
     truth: IntVector, names: tuple[str, ...], noise: Noise, rows: FloatMatrix | None = None
 ) -> IntVector:
-    """`noise` is settled. Only `boundary` and `block` need the encoded `rows`."""
+    """`noise` is settled. Only the kinds that are not `BY_CHANCE` need the encoded `rows`."""
     rng, share = np.random.default_rng(noise.seed), noise.percent / 100 / len(noise.kinds)
     draw = np.where(truth == UNLABELLED, np.inf, rng.random(len(truth)))
     other = (truth + rng.integers(1, len(names), len(truth))) % len(names)
@@ -107,10 +110,10 @@ def spoil_codes(
         from ncrt_core.pipeline.placed_noise import cross_boundaries, miss_blocks
 
         assert rows is not None
-        if kind == "boundary":
-            given = cross_boundaries(rows, truth, given, share, rng)
-        else:
+        if kind == "block":
             given = miss_blocks(rows, truth, given, share, benign, rng)
+        else:
+            given = cross_boundaries(rows, truth, given, share, rng, gradually=kind == "ramp")
     return given
 
 

@@ -17,16 +17,29 @@ def _some(members: IntVector, rng: np.random.Generator) -> IntVector:
 
 
 def cross_boundaries(
-    rows: FloatMatrix, truth: IntVector, given: IntVector, share: float, rng: np.random.Generator
+    rows: FloatMatrix,
+    truth: IntVector,
+    given: IntVector,
+    share: float,
+    rng: np.random.Generator,
+    *,
+    gradually: bool,
 ) -> IntVector:
-    """In each class, the `share` of rows nearest another class take it, unless already wrong."""
+    """In each class, the `share` of rows nearest another class take it, unless already wrong.
+
+    Or `gradually`: a row's chance falls evenly with its place in that order, to none at the end.
+    """
     spoiled, labelled = given.copy(), truth != UNLABELLED
     for code in np.unique(truth[labelled]):
         members = rng.permutation(np.flatnonzero((truth == code) & (given == code)))
         others = _some(np.flatnonzero(labelled & (truth != code)), rng)
         if len(members) and len(others):
             nearest, distance = pairwise_distances_argmin_min(rows[members], rows[others])
-            crossing = np.argsort(distance, kind="stable")[: round(share * (truth == code).sum())]
+            order = np.argsort(distance, kind="stable")
+            if gradually:
+                lots = rng.random(len(order)) / np.linspace(1, 0, len(order), endpoint=False)
+                order = order[np.argsort(lots)]
+            crossing = order[: round(share * (truth == code).sum())]
             spoiled[members[crossing]] = truth[others[nearest[crossing]]]
     return spoiled
 

@@ -130,3 +130,16 @@ def test_recovery_on_a_worked_example():
     found = measure_recovery(Errors(wrong, proposal_wrong), status=np.array([1, 1, 2, 0, 1, 0]))
     assert (found.wrong_before, found.wrong_left) == (4, 4)
     assert (found.precision, found.recall) == (2 / 3, 0.5)
+
+
+def test_a_ramp_spoils_the_asked_share_and_fades_with_distance_where_a_boundary_stops():
+    place = np.linspace(-1, 1, 4000)
+    truth, depth = (place > 0).astype(int), abs(place)
+    ramp, cut = (
+        spoil_codes(truth, ("a", "b"), Noise(kind, 20), place[:, None]) != truth
+        for kind in ("ramp", "boundary")
+    )
+    assert ramp.mean() == cut.mean() == 0.2
+    by_quarter = pd.Series(ramp).groupby(np.ceil(4 * depth)).mean()
+    np.testing.assert_allclose(by_quarter, [0.35, 0.25, 0.15, 0.05], atol=0.04)
+    assert depth[cut].max() < 0.21
