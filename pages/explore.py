@@ -3,9 +3,10 @@
 import streamlit as st
 
 from ncrt_core.review.cells import counted
-from ncrt_core.review.health import looks_like
+from ncrt_core.review.health import assess, looks_like
+from ncrt_core.review.overlap import how_to_settle, overlap_sentence
 from ncrt_core.workspace.desk import Desk
-from ncrt_core.workspace.selection import ByPair, ByUnlike
+from ncrt_core.workspace.selection import ByOverlap, ByPair, ByUnlike, training_status
 from pages.widgets.component import mount
 from pages.widgets.explorer import show_explorer
 from pages.widgets.health import show_health
@@ -17,7 +18,7 @@ from pages.widgets.text import show_text
 
 def show_pairs(desk: Desk) -> None:
     st.subheader("Labelled X, looks like Y", anchor=False)
-    counts = looks_like(desk.findings, desk.status)
+    counts = looks_like(desk.findings, training_status(desk))
     if counts.empty:
         st.caption("At these thresholds, no doubted row looks like another class.")
         return
@@ -37,6 +38,15 @@ def point_out_unlike(desk: Desk) -> None:
         st.button("Select them", on_click=narrow, args=(desk, ByUnlike()), disabled=not count)
 
 
+def point_out_overlap(desk: Desk) -> None:
+    sentence = overlap_sentence(assess(desk.findings, desk.data).overlaps, desk.findings.classes)
+    if sentence is None:
+        return
+    with st.container(horizontal=True, vertical_alignment="center", key="overlap"):
+        show_text(f"{sentence} {how_to_settle('rescan with your decisions')}", "info")
+        st.button("Select those rows", on_click=narrow, args=(desk, ByOverlap()))
+
+
 desk = open_current_desk()
 with st.container(key="notices_slot"):
     require_scan(desk)
@@ -50,6 +60,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         st.switch_page("pages/review.py")
 with st.container(key="selection_slot"):
     point_out_unlike(desk)
+    point_out_overlap(desk)
     show_selection_bar(desk)
 with st.container():
     show_explorer(desk)

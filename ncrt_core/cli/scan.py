@@ -16,6 +16,7 @@ from ncrt_core.pipeline.metrics import Errors, measure_recovery
 from ncrt_core.pipeline.recipe import Recipe
 from ncrt_core.pipeline.report import STATUS_WORDS, ScanResult, adjust_thresholds, check_thresholds
 from ncrt_core.review.cells import counted, listed
+from ncrt_core.review.overlap import how_to_settle
 from ncrt_core.review.overview import size_words
 from ncrt_core.tables import Choices, Source, find_sources, write_sheet
 from ncrt_core.tables.cells import fold
@@ -113,6 +114,8 @@ def _run_on_cluster(options: Namespace, recipe: Recipe) -> None:
     size = counted(sum(summary.counts), "row")
     _say_settings(f"{options.paths[0]}: {size}", recipe, summary.thresholds)
     _say_counts(summary.counts)
+    if summary.overlap:
+        say(summary.overlap)
 
 
 def _say_settings(title: str, recipe: Recipe, limits: Thresholds) -> None:
@@ -139,6 +142,8 @@ def _summarise(desk: Desk) -> None:
     if held_out.any():
         say("Held out, and never changed in bulk:")
         _say_counts(np.bincount(status[held_out], minlength=len(STATUS_WORDS)).tolist())
+    if overlap := ScanResult(desk.data, desk.findings, desk.scan.thresholds).overlap:
+        say(f"{overlap} {how_to_settle('scan again with --with-decisions')}")
     if unlike is not None:
         say(f"Unlike anything in the reviewed table: {counted(int(unlike.sum()), 'row')}.")
     if desk.errors:

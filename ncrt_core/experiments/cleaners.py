@@ -9,8 +9,8 @@ from ncrt_core.experiments.task import Task
 from ncrt_core.methods.base import Method, Setup
 from ncrt_core.methods.combined import Combined
 from ncrt_core.methods.ncrt import Ncrt
-from ncrt_core.methods.sentinel import MIN_CONFIDENCE, MIN_SUPPORT, Sentinel
-from ncrt_core.methods.triage import Status, Thresholds, triage
+from ncrt_core.methods.sentinel import MIN_CONFIDENCE, Sentinel, only_confidence
+from ncrt_core.methods.triage import Status, triage
 from ncrt_core.pipeline.judge import evidence_of
 
 
@@ -20,7 +20,7 @@ def _fit(method: Method, task: Task) -> None:
 
 def combined(task: Task) -> IntVector:
     """Every noisy row's proposal is accepted, at the suggested thresholds."""
-    _fit(method := Combined(Setup(task.classes, task.seed)), task)
+    _fit(method := Combined(Setup(task.classes, task.seed, benign=task.benign)), task)
     scores = method.score(task.rows, task.labels, np.arange(len(task.labels)))
     evidence = evidence_of(scores, task.labels)
     noisy = triage(evidence, task.labels, method.suggested) == Status.NOISY
@@ -33,6 +33,6 @@ def ncrt(task: Task) -> IntVector:
 
 
 def sentinel(task: Task, min_confidence: float = MIN_CONFIDENCE, **options: Any) -> IntVector:
-    setup = Setup(task.classes, task.seed, Thresholds(1, MIN_SUPPORT, min_confidence))
+    setup = Setup(task.classes, task.seed, only_confidence(min_confidence))
     _fit(method := Sentinel(setup, **options), task)
     return method.final_labels

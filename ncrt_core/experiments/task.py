@@ -12,6 +12,7 @@ class Task:
     labels: IntVector  # some of them wrong; each from 0 to classes - 1
     classes: int
     seed: int
+    benign: int | None = None  # the benign class, if one is known
 
 
 # One label for each row: the given one, a correction, or UNLABELLED to leave the row out.

@@ -67,7 +67,7 @@ class Trial:
             return {"wrong_left": wrong} | self._test(labels)
         clean = self._own.get(cell.method) or CONTENDERS[cell.method].load()
         # Copies, so that a method which writes to its input changes nothing for the next.
-        task = Task(split.rows.copy(), given.copy(), len(split.names), cell.seed)
+        task = Task(split.rows.copy(), given.copy(), len(split.names), cell.seed, split.benign)
         start = time.perf_counter()
         labels = _checked(clean(task), task)
         seconds = time.perf_counter() - start

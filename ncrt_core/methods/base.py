@@ -24,12 +24,22 @@ def portion(progress: Progress, start: float, end: float) -> Progress:
     return lambda stage, share: progress(stage, start + (end - start) * share)
 
 
+@dataclass(frozen=True, eq=False)
+class Review:
+    """For each row that a method is fitted on."""
+
+    given: IntVector  # its class in the file, before any decision
+    one_by_one: BoolVector  # an analyst decided it by itself, and not as one of many
+
+
 @dataclass(frozen=True)
 class Setup:
     classes: int  # labels run from 0 to classes - 1; a class may have no row
     seed: int = 0
     thresholds: Thresholds | None = None  # the analyst's, for "Rerun with these thresholds"
     progress: Progress = no_progress
+    benign: int | None = None
+    review: Review | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +47,7 @@ class Scores:
     entropy: FloatVector  # H_norm, 0 to 1
     support: FloatVector  # p_self, 0 to 1; 0 for a row with no label
     beliefs: FloatMatrix  # rows × classes: how likely each class is the true one; lines sum to 1
+    lookalike: IntVector  # the likeliest class with the row's own label left out
 
 
 class Method(Protocol):

@@ -18,6 +18,7 @@ class Entry:
     uses_thresholds: bool  # whether a rerun with other thresholds can change its evidence
 
 
+OVERRULES = "Where classes overlap, it can overrule right labels."
 METHODS = {
     "combined": Entry(
         "Combined",
@@ -27,13 +28,15 @@ METHODS = {
     ),
     "ncrt": Entry(
         "NCRT",
-        "Learns features, compares each label with its neighbours', and propagates corrections.",
+        "Learns features, compares each label with its neighbours', and propagates corrections. "
+        + OVERRULES,
         "ncrt_core.methods.ncrt:Ncrt",
         uses_thresholds=True,
     ),
     "sentinel": Entry(
         "SilentSentinel",
-        "Spreads the labels of trusted rows over a graph; two networks settle the rest.",
+        "Spreads the labels of trusted rows over a graph; two networks settle the rest. "
+        + OVERRULES,
         "ncrt_core.methods.sentinel:Sentinel",
         uses_thresholds=True,
     ),

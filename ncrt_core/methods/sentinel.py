@@ -14,7 +14,7 @@ from ncrt_core.features.propagation import as_shares, one_hot, propagate
 from ncrt_core.methods.anchors import ANCHOR_SHARE, class_anchors, local_anchors
 from ncrt_core.methods.base import Scores, Setup, normalised_entropy
 from ncrt_core.methods.classifiers import WARM_UP, co_teach, train_classifier
-from ncrt_core.methods.shares import Opinion, score_rows, vote_weights
+from ncrt_core.methods.shares import Opinion, score_rows, support, vote_weights
 from ncrt_core.methods.suggestions import suggest_entropy
 from ncrt_core.methods.triage import Thresholds
 
@@ -45,9 +45,16 @@ def spread_anchors(sites: Sites, start: FloatMatrix) -> tuple[FloatMatrix, Float
     return sent, sites.gather(edges, sent)
 
 
-def settled(heard: FloatMatrix, min_confidence: float) -> BoolVector:
-    """The rows whose top share reaches d. One that no anchor reached has confidence 0."""
-    return (heard.sum(axis=1) > 0) & (as_shares(heard).max(axis=1) >= min_confidence)
+def settled(heard: FloatMatrix, limits: Thresholds) -> BoolVector:
+    """The rows whose top share reaches d, within θh. One that no anchor reached has none."""
+    shares = as_shares(heard)
+    sure = (heard.sum(axis=1) > 0) & (shares.max(axis=1) >= limits.min_confidence)
+    return sure & (normalised_entropy(shares) <= limits.max_entropy)
+
+
+def only_confidence(min_confidence: float = MIN_CONFIDENCE) -> Thresholds:
+    """As in the paper, which has no θh or θp."""
+    return Thresholds(max_entropy=1, min_support=1, min_confidence=min_confidence)
 
 
 class Sentinel:
@@ -71,7 +78,7 @@ class Sentinel:
     ) -> None:
         self._setup, self._paper_anchors = setup, paper_anchors
         self._anchor_share, self._without = anchor_share, without
-        self._gate = setup.thresholds.min_confidence if setup.thresholds else MIN_CONFIDENCE
+        self._gate = setup.thresholds or only_confidence()
 
     def fit(self, rows: FloatMatrix, labels: IntVector, certain: BoolVector) -> None:
         classes, progress = self._setup.classes, self._setup.progress
@@ -100,8 +107,9 @@ class Sentinel:
         sent, heard = spread_anchors(sites, votes * spreading[:, None])
         self._sent = sites.totals(sent)
 
-        found = np.where(anchors, labels, heard.argmax(axis=1))
-        taught = anchors | settled(heard, self._gate)
+        kept = anchors | labelled & (support(as_shares(heard), labels) >= self._gate.min_support)
+        found = np.where(kept, labels, heard.argmax(axis=1))
+        taught = kept | settled(heard, self._gate)
         overturned = (found != labels)[taught & labelled]
         self.noise_rate = float(overturned.mean()) if len(overturned) else 0.0
         self._pair = []

@@ -27,6 +27,11 @@ def support(shares: FloatMatrix, labels: IntVector) -> FloatVector:
     return np.where(labels == UNLABELLED, 0, shares[np.arange(len(labels)), labels])
 
 
+def scores_from(shares: FloatMatrix, beliefs: FloatMatrix, labels: IntVector) -> Scores:
+    entropy = normalised_entropy(shares)
+    return Scores(entropy, support(shares, labels), beliefs, shares.argmax(axis=1))
+
+
 def score_rows(
     fitted: Opinion,
     judge: Callable[[FloatMatrix], Opinion],
@@ -39,7 +44,7 @@ def score_rows(
     if (new := reference == NEW_ROW).any():
         opinion = judge(rows[new])
         shares[new], beliefs[new] = opinion.shares, opinion.beliefs
-    return Scores(normalised_entropy(shares), support(shares, labels), beliefs)
+    return scores_from(shares, beliefs, labels)
 
 
 def vote_weights(shares: FloatMatrix, labels: IntVector) -> FloatVector:

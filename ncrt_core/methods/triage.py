@@ -31,6 +31,7 @@ class Evidence:
     proposal: IntVector  # the likeliest class
     confidence: FloatVector  # how likely the proposal is right
     suspicion: FloatVector  # how likely the label is wrong
+    lookalike: IntVector  # the proposal or, where the label is kept, the likeliest class without it
 
 
 def triage(evidence: Evidence, labels: IntVector, thresholds: Thresholds) -> IntVector:

@@ -23,6 +23,7 @@ from ncrt_core.pipeline.reference import Sampler, pilot_rows
 from ncrt_core.pipeline.report import STATUS_WORDS, adjust_thresholds, report_rows
 from ncrt_core.review.cells import listed
 from ncrt_core.review.groups import Grouper, Standing, group_worth, number_groups, take_stock
+from ncrt_core.review.overlap import count_pairs, find_overlaps, kept_among, overlap_sentence
 from ncrt_core.tables import Choices, find_twins, write_sheet
 from ncrt_core.tables.atomic import atomic_folder
 from ncrt_core.tables.columns import stack
@@ -33,6 +34,7 @@ from ncrt_core.tables.sources import find_files
 
 CONNECT_SECONDS = 15
 FAN_IN = 8
+WORKING = ["worth", "given", "among"]  # columns that later steps need, and the report does not
 
 Overrides = tuple[float | None, float | None, float | None]
 
@@ -41,6 +43,7 @@ Overrides = tuple[float | None, float | None, float | None]
 class Summary:
     thresholds: Thresholds
     counts: list[int]  # the rows of each status
+    overlap: str | None  # the classes that the columns cannot tell apart
 
 
 class Scorer:
@@ -57,7 +60,8 @@ class Scorer:
         table, families = as_table(reference), reading.data.families
         features, (_, labels) = reading.features(table).set_axis(positions), reading.labels(table)
         self._reading = reading
-        self._judge = Judge(features, labels, np.zeros(len(labels), bool), families, recipe)
+        certain, benign = np.zeros(len(labels), bool), reading.data.benign
+        self._judge = Judge(features, labels, certain, families, recipe, benign=benign)
         self.thresholds = adjust_thresholds(self._judge.method.suggested, *overrides)
         rows, twin = self._judge.rows, find_twins(features).of_row
         _, standing = self._weigh(rows, self._judge.taught, positions)
@@ -71,13 +75,13 @@ class Scorer:
         return evidence, take_stock(given, evidence, self._judge.method.suggested, given, undecided)
 
     def report(self, piece: Piece) -> pd.DataFrame:
-        """With groups that are not ranked yet, and each row's worth."""
+        """With groups that are not ranked yet, and the `WORKING` columns."""
         table, data = as_table(piece.read()), self._reading.data
         cells, labels = self._reading.labels(table)
         rows = self._judge.encode(self._reading.features(table))
         given = data.families.classes_of(labels)
         evidence, standing = self._weigh(rows, given, piece.positions)
-        return report_rows(
+        report = report_rows(
             cells.set_axis(piece.positions),
             labels,
             self._judge.offer(rows, evidence, labels),
@@ -85,6 +89,7 @@ class Scorer:
             triage(evidence, given, self.thresholds),
             evidence,
         ).join(self._grouper.place(rows, standing))
+        return report.assign(given=given, among=kept_among(given, evidence))
 
 
 def scan_on_cluster(
@@ -169,7 +174,9 @@ class _Scan:
             submit(_write, report, numbers, folder / f"part-{number:06}.parquet")
             for number, report in enumerate(reports)
         ]
-        return Summary(thresholds, np.sum(self.client.gather(written), axis=0).tolist())
+        overlap = submit(_overlap, reading, self._fold(_add, self.client.map(_pairs, reports)))
+        counts = np.sum(self.client.gather(written), axis=0).tolist()
+        return Summary(thresholds, counts, overlap.result())
 
     def _reference(self, reading: Future, pilot: Future) -> IntVector:
         sampler = self.client.submit(_sampler, reading, pilot, self.recipe)
@@ -221,7 +228,19 @@ def _draw(sampler: Sampler, reading: Reading, piece: Piece) -> pd.DataFrame:
     )
 
 
+def _pairs(report: pd.DataFrame) -> pd.Series:
+    return count_pairs(report["given"].to_numpy(), report["among"].to_numpy())
+
+
+def _add(*counts: pd.Series) -> pd.Series:
+    return pd.concat(counts).groupby(level=[0, 1]).sum()
+
+
+def _overlap(reading: Reading, counts: pd.Series) -> str | None:
+    return overlap_sentence(find_overlaps(counts), reading.data.families.names)
+
+
 def _write(report: pd.DataFrame, numbers: pd.Series, path: Path) -> list[int]:
     ranked = report["group"].map(numbers).astype(np.int32)
-    write_sheet(report.drop(columns="worth").assign(group=ranked), path)
+    write_sheet(report.drop(columns=WORKING).assign(group=ranked), path)
     return [int((report["status"] == word).sum()) for word in STATUS_WORDS]

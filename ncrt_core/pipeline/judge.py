@@ -8,7 +8,7 @@ from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector
 from ncrt_core.errors import InputError
 from ncrt_core.features.encoding import fit_encoding
 from ncrt_core.features.neighbours import rough_index
-from ncrt_core.methods.base import NEW_ROW, Progress, Scores, Setup, no_progress
+from ncrt_core.methods.base import NEW_ROW, Progress, Review, Scores, Setup, no_progress
 from ncrt_core.methods.catalogue import build_method
 from ncrt_core.methods.triage import Evidence
 from ncrt_core.pipeline.recipe import PART, Recipe
@@ -29,15 +29,24 @@ class Judge:
         families: Families,
         recipe: Recipe,
         progress: Progress = no_progress,
+        *,
+        benign: str | None,
+        review: Review | None = None,
     ) -> None:
         self.positions, self.taught = features.index.to_numpy(), families.classes_of(labels)
         self._labels, self.families = labels, families
         if len(np.setdiff1d(self.taught, [UNLABELLED])) < 2:
             raise InputError(
                 "The rows to learn from have fewer than two classes, so there is nothing to "
-                "compare a label with. Add a file with other classes, or scan with --like."
+                "compare a label with.",
+                command="Add a file with other classes, scan with --like, or let held-out rows "
+                "in with --no-holdout.",
+                dashboard="Add a file with other classes, hold out fewer rows, or choose a table "
+                "under “Learn from”.",
             )
-        setup = Setup(len(families.names), recipe.seed, recipe.thresholds, progress)
+        self.benign = None if benign is None else families.names.index(benign)
+        classes = len(families.names)
+        setup = Setup(classes, recipe.seed, recipe.thresholds, progress, self.benign, review)
         self.method = build_method(recipe.method, setup)
         self._encoding = fit_encoding(features, np.ones(len(features), dtype=bool))
         self.rows = self.encode(features)
@@ -59,7 +68,8 @@ class Judge:
             found = np.searchsorted(self.positions, positions).clip(max=len(self.positions) - 1)
             place = np.where(self.positions[found] == positions, found, NEW_ROW)
         beliefs = np.empty((len(rows), len(self.families.names)))
-        scores = Scores(np.empty(len(rows)), np.empty(len(rows)), beliefs)
+        lookalike = np.empty(len(rows), dtype=np.int32)
+        scores = Scores(np.empty(len(rows)), np.empty(len(rows)), beliefs, lookalike)
         for part in gen_batches(len(rows), PART):
             progress("Scoring every row", part.start / len(rows))
             for name, values in vars(
@@ -91,10 +101,12 @@ def evidence_of(scores: Scores, given: IntVector) -> Evidence:
 
     own = np.where(given == UNLABELLED, 0, scores.beliefs[np.arange(len(given)), given])
     best = scores.beliefs.max(axis=1)
+    proposal = np.where(own == best, given, scores.beliefs.argmax(axis=1))  # a tie keeps it
     return Evidence(
         entropy=tidy(scores.entropy),
         support=tidy(scores.support),
-        proposal=np.where(own == best, given, scores.beliefs.argmax(axis=1)),  # a tie keeps it
+        proposal=proposal,
         confidence=tidy(best),
         suspicion=tidy(1 - own),
+        lookalike=np.where(proposal == given, scores.lookalike, proposal).astype(np.int32),
     )

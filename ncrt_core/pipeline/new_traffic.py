@@ -3,14 +3,12 @@
 import numpy as np
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector
-from ncrt_core.features.neighbours import rough_index
 from ncrt_core.features.propagation import as_shares, one_hot
 from ncrt_core.methods.base import Progress, Scores, normalised_entropy
 from ncrt_core.methods.shares import support
 from ncrt_core.pipeline.judge import Judge
-from ncrt_core.tables import find_twins
+from ncrt_core.pipeline.novelty import find_unlike
 
-FAMILIAR = 0.99  # of the reference's distinct rows have a neighbour nearer than an unlike row does
 ROUNDS = 15
 COUNTED = 100_000  # rows from which the noise is estimated
 PRIOR_ROWS, PRIOR_RATE = 20, 0.05  # what is assumed of each class's labels before any is seen
@@ -25,7 +23,9 @@ def score_new_traffic(
     So are the rows of a class that the reference lacks: either may be a new attack.
     """
     shares = judge.score(rows, np.full(len(rows), UNLABELLED), None, progress).beliefs
-    unlike = _unlike(judge.rows, rows)
+    lookalike, benign = shares.argmax(axis=1), judge.benign
+    turns_benign = (lookalike == benign) & (given != benign)
+    unlike = find_unlike(judge.rows, judge.taught == benign, rows, turns_benign)
     labelled = given != UNLABELLED
     foreign = unlike | (labelled & ~np.isin(given, judge.taught))
 
@@ -37,14 +37,7 @@ def score_new_traffic(
     own = as_shares(one_hot(given[foreign], shares.shape[1]))
     beliefs[foreign] = BENEFIT * own + (1 - BENEFIT) * shares[foreign]
     entropy = np.where(foreign, 1, normalised_entropy(shares))
-    return Scores(entropy, support(shares, given) * ~foreign, beliefs), unlike
-
-
-def _unlike(reference: FloatMatrix, rows: FloatMatrix) -> BoolVector:
-    index = rough_index(reference[find_twins(reference).first], 1, seed=0)
-    own = index.among_themselves().distance
-    limit = np.quantile(own, FAMILIAR) if own.size else 0
-    return index.nearest_to(rows).distance[:, 0] > limit
+    return Scores(entropy, support(shares, given) * ~foreign, beliefs, lookalike), unlike
 
 
 def _transitions(shares: FloatMatrix, given: IntVector) -> FloatMatrix:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector
 from ncrt_core.errors import InputError
-from ncrt_core.methods.base import Progress, Scores, no_progress, portion
+from ncrt_core.methods.base import Progress, Review, Scores, no_progress, portion
 from ncrt_core.pipeline.judge import Judge, evidence_of
 from ncrt_core.pipeline.new_traffic import score_new_traffic
 from ncrt_core.pipeline.recipe import Recipe
@@ -67,9 +67,8 @@ def run_scan(
         sample = judge.positions
     scores = heed_decisions(scores, rows, given, taught, decided.certain, training, recipe.seed)
     evidence = evidence_of(scores, given)
-    joint = np.stack(
-        [scores.beliefs[given == c].sum(axis=0) for c in range(len(families.names))], 1
-    )
+    classes = range(len(families.names))
+    joint = np.stack([scores.beliefs[training & (given == c)].sum(axis=0) for c in classes], 1)
     del scores
 
     progress("Grouping similar rows", 0.9)
@@ -117,7 +116,13 @@ def _fit(
     classes, certain = families.classes_of(taught), decided.certain
     fitted = choose_reference(data.features, classes, certain, ~data.held_out, recipe)
     features = data.features.iloc[fitted]
-    return Judge(features, taught[fitted], certain[fitted], families, recipe, progress)
+    given = families.classes_of(codes[decided.original[fitted]])
+    review = Review(given, (certain & decided.one_by_one)[fitted])
+    return Judge(
+        *(features, taught[fitted], certain[fitted], families, recipe, progress),
+        benign=data.benign,
+        review=review,
+    )
 
 
 def _score_own(

@@ -37,6 +37,7 @@ class Decision:
     kind: Kind
     label: str | None = None  # None is the file's own, never "whatever is proposed"
     note: str = ""
+    in_bulk: bool = False  # made for many rows at once, without a look at each
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +48,7 @@ class Decided:
     original: IntVector  # the file's own label
     label: IntVector  # an index into `names`, or UNLABELLED
     kind: IntVector
+    one_by_one: BoolVector  # the decision was about that row alone
 
     @cached_property
     def undecided(self) -> BoolVector:
@@ -70,23 +72,25 @@ class Decided:
     def after(self, decisions: Iterable[Decision]) -> "Decided":
         """Oldest first: a row's latest decision is the one that counts."""
         names, label, kind = list(self.names), self.label.copy(), self.kind.copy()
+        one_by_one = self.one_by_one.copy()
         codes = {fold(name): code for code, name in enumerate(names)}
         for decision in decisions:
             if decision.kind == Kind.NOTE:
                 continue
-            kind[decision.rows] = decision.kind
+            kind[decision.rows], one_by_one[decision.rows] = decision.kind, not decision.in_bulk
             if decision.label is None:
                 label[decision.rows] = self.original[decision.rows]
                 continue
             label[decision.rows] = code = codes.setdefault(fold(decision.label), len(names))
             if code == len(names):
                 names.append(decision.label)
-        return Decided(tuple(names), self.original, label, kind)
+        return Decided(tuple(names), self.original, label, kind, one_by_one)
 
 
 def apply_decisions(labels: Labels, decisions: Iterable[Decision]) -> Decided:
     codes = labels.codes.astype(np.int32)
-    return Decided(labels.names, codes, codes, np.zeros(len(codes), np.int8)).after(decisions)
+    kind, one_by_one = np.zeros(len(codes), np.int8), np.zeros(len(codes), bool)
+    return Decided(labels.names, codes, codes, kind, one_by_one).after(decisions)
 
 
 def spell(names: Iterable[object], codes: IntVector, unlabelled: object = "") -> np.ndarray:

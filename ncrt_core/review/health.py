@@ -11,6 +11,8 @@ from ncrt_core.methods.triage import Status
 from ncrt_core.review.bulk import NO_LABEL
 from ncrt_core.review.cells import listed
 from ncrt_core.review.findings import Findings
+from ncrt_core.review.overlap import Overlap, overlaps_among
+from ncrt_core.tables import LabelledTable
 
 FEW_ROWS = 500
 FEW_IN_CLASS = 30
@@ -24,6 +26,7 @@ class Health:
     classes: pd.DataFrame  # class, rows, wrong (a share), distinct, conflicting
     transition: FloatMatrix  # P(given label | true class), true classes running down
     doubts: list[str]  # why the estimate may be off
+    overlaps: list[Overlap]
 
 
 @lru_cache(maxsize=2)
@@ -35,8 +38,9 @@ def conflicting(findings: Findings) -> BoolVector:
 
 
 @lru_cache(maxsize=2)
-def assess(findings: Findings) -> Health:
-    known = findings.given != UNLABELLED
+def assess(findings: Findings, data: LabelledTable) -> Health:
+    """Of the rows that are not held out."""
+    known = (findings.given != UNLABELLED) & ~data.held_out
     rows = pd.DataFrame(
         {
             "class": findings.given,
@@ -54,11 +58,14 @@ def assess(findings: Findings) -> Health:
     classes = classes.rename(index=dict(enumerate(findings.classes))).reset_index()
     classes = classes.sort_values("rows", ascending=False, kind="stable")
     transition = findings.joint / findings.joint.sum(axis=1, keepdims=True).clip(1e-9)
-    doubts = _doubts(findings, classes, transition)
-    return Health(float(rows["suspicion"].mean()), classes, transition, doubts)
+    doubts = _doubts(findings, known, classes, transition)
+    overlaps = overlaps_among(findings, known)
+    return Health(float(rows["suspicion"].mean()), classes, transition, doubts, overlaps)
 
 
-def _doubts(findings: Findings, classes: pd.DataFrame, transition: FloatMatrix) -> list[str]:
+def _doubts(
+    findings: Findings, known: BoolVector, classes: pd.DataFrame, transition: FloatMatrix
+) -> list[str]:
     doubts = []
     small = classes["class"][classes["rows"] < FEW_IN_CLASS].tolist()
     if classes["rows"].sum() < FEW_ROWS:
@@ -73,7 +80,7 @@ def _doubts(findings: Findings, classes: pd.DataFrame, transition: FloatMatrix) 
             f"The noise in {listed(close)} is near the limit at which labels say nothing, so "
             "right and wrong may be confused."
         )
-    hard = (findings.status(findings.suggested) == Status.HARD).mean()
+    hard = (findings.status(findings.suggested) == Status.HARD)[known].sum() / max(known.sum(), 1)
     if hard > MUCH_OVERLAP:
         doubts.append(
             f"{hard:.0%} of the rows lie where classes overlap. There, a wrong label cannot be "
@@ -110,10 +117,10 @@ def find_tangles(findings: Findings, status: IntVector) -> list[Tangle]:
 
 
 def looks_like(findings: Findings, status: IntVector) -> pd.DataFrame:
-    """Doubted rows by given class (down) and proposal (across), the fullest lines first."""
-    doubted = (status != Status.CLEAN) & (findings.evidence.proposal != findings.given)
+    """Doubted rows by given class (down) and lookalike (across), the fullest lines first."""
+    doubted = (status != Status.CLEAN) & (findings.evidence.lookalike != findings.given)
     size = len(findings.classes)
-    pairs = findings.given[doubted] % (size + 1) * size + findings.evidence.proposal[doubted]
+    pairs = findings.given[doubted] % (size + 1) * size + findings.evidence.lookalike[doubted]
     counts = np.bincount(pairs, minlength=(size + 1) * size).reshape(size + 1, size)
     down, across = (
         np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]

@@ -86,4 +86,5 @@ def _pulled(scores: Scores, pull: FloatMatrix) -> Scores:
     left = 1 - pull.sum(axis=1)
     beliefs = scores.beliefs * left[:, None] + pull
     change = normalised_entropy(beliefs) - normalised_entropy(scores.beliefs)
-    return Scores((scores.entropy + change).clip(0, 1), scores.support * left, beliefs)
+    entropy = (scores.entropy + change).clip(0, 1)
+    return Scores(entropy, scores.support * left, beliefs, scores.lookalike)

@@ -12,6 +12,7 @@ from ncrt_core.review.bulk import NO_LABEL
 from ncrt_core.review.cells import cell_text, counted, listed
 from ncrt_core.review.decisions import Kind, spell
 from ncrt_core.review.describing import describe, find_strays
+from ncrt_core.review.health import assess
 from ncrt_core.review.landmarks import context_columns, find_landmarks, readable
 from ncrt_core.review.lens import Look, commonest, lens_for
 from ncrt_core.review.parts import can_split
@@ -115,12 +116,17 @@ def row_cards(desk: Desk, rows: IntVector) -> list[Card]:
     twins = np.flatnonzero(np.isin(findings.twin, findings.twin[rows]))
     twin_of = findings.twin[twins]
     weighs_labels = desk.scan.settings.recipe.method == "combined"
+    overlapping = {overlap.classes for overlap in assess(findings, desk.data).overlaps}
     cards, notes = [], notes_on(desk.history, [*rows[:, None]])
     for row, look, noted in zip(rows.tolist(), looks, notes, strict=True):
         same = findings.twin[look.examples] == findings.twin[row]
         tags = ["this row", *("identical" if identical else "" for identical in same)]
         shown = replace(look, examples=np.append(row, look.examples))
         remarks = _twin_remark(desk, row, twins[twin_of == findings.twin[row]])
+        given, lookalike = findings.given[row], findings.evidence.lookalike[row]
+        if findings.evidence.proposal[row] == given and {given, lookalike} in overlapping:
+            names = findings.classes[given], findings.classes[lookalike]
+            remarks.append("These columns cannot tell {} from {}.".format(*names))
         if findings.unlike is not None and findings.unlike[row]:
             remarks.append("It is unlike any row of the reviewed table.")
         if (original := desk.decided.original[row]) != desk.decided.label[row]:

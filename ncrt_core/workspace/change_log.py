@@ -9,11 +9,10 @@ from ncrt_core.arrays import BoolVector
 from ncrt_core.review.bulk import Plan, plan_bulk
 from ncrt_core.review.decisions import SETS_LABEL, Decided, Decision, Kind, spell
 from ncrt_core.workspace.desk import Desk, Step
-from ncrt_core.workspace.history import BULK
+from ncrt_core.workspace.history import BULK, BULK_IMPORT, IMPORT
 from ncrt_core.workspace.log_lines import noise_of, read_lines_in_force, with_verbatim
 from ncrt_core.workspace.scans import list_scans
 
-IMPORT = "import"
 COLUMNS = [
     *("file", "row", "old_label", "new_label", "decision", "note", "in_force"),
     *("who", "at", "how", "about", "action"),
@@ -80,11 +79,13 @@ class Arrival:
         return replace(_plan(desk, everyone, override), held_out=self.held_out)
 
     def steps(self, desk: Desk, *, override: bool) -> list[Step]:
-        """An action for each author, in that author's name. It is the importer who can undo it."""
+        """Each author's bulk decisions, and the rest, as actions that the importer can undo."""
         about = f"{self.name}, imported by {desk.analyst.name}"
         return [
-            (replace(desk.act(IMPORT, about), who=who), _plan(desk, own, override))
+            (replace(desk.act(how, about), who=who), _plan(desk, part, override))
             for who, own in self.decisions.items()
+            for how in (BULK_IMPORT, IMPORT)
+            if (part := [d for d in own if d.in_bulk == (how == BULK_IMPORT)])
         ]
 
 
@@ -96,11 +97,13 @@ def _plan(desk: Desk, decisions: list[Decision], override: bool) -> Plan:
 def read_change_log(desk: Desk, content: bytes, name: str) -> Arrival:
     log, elsewhere = read_lines_in_force(desk, content, name)
     is_verdict = log["decision"] != Kind.NOTE.word
-    spared = is_verdict & log["how"].isin(BULK) & desk.data.held_out[log["position"]]
-    alike = log[~spared].groupby(["who", "decision", "new_label", "note"], sort=False)["position"]
+    log = log.assign(in_bulk=is_verdict & log["how"].isin(BULK))
+    spared = log["in_bulk"] & desk.data.held_out[log["position"]]
+    keys = ["who", "decision", "new_label", "note", "in_bulk"]
+    alike = log[~spared].groupby(keys, sort=False)["position"]
     theirs = [
-        (who, Decision(rows.to_numpy(), Kind[word.upper()], label or None, note))
-        for (who, word, label, note), rows in alike
+        (who, Decision(rows.to_numpy(), Kind[word.upper()], label or None, note, in_bulk))
+        for (who, word, label, note, in_bulk), rows in alike
     ]
     same = _same_outcome(desk.decided, desk.decided.after(decision for _, decision in theirs))
     noted = {

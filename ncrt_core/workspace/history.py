@@ -19,8 +19,8 @@ from ncrt_core.workspace.datasets import Dataset
 from ncrt_core.workspace.store import Workspace, new_id, now, to_json
 
 UNDO, REDO, WITHDRAWAL = "undo", "redo", "withdrawal"
-RULE, ACCEPT_ALL = "rule", "accept all"
-BULK = ("group", "selection", RULE, ACCEPT_ALL)
+RULE, ACCEPT_ALL, IMPORT, BULK_IMPORT = "rule", "accept all", "import", "bulk import"
+BULK = ("group", "selection", RULE, ACCEPT_ALL, BULK_IMPORT)
 _ADD_DECISION = "INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?)"
 
 
@@ -96,7 +96,9 @@ class History:
         return {number: count for number, count in counts.items() if count}
 
     def in_force(self) -> Iterator[Decision]:
-        return (decision for action in self.standing() for decision in action.decisions)
+        for action in self.standing():
+            in_bulk = action.is_bulk and action.rows > 1
+            yield from (replace(decision, in_bulk=in_bulk) for decision in action.decisions)
 
     def without(self, numbers: Collection[int]) -> "History":
         actions = (replace(a, undone=True) if a.number in numbers else a for a in self.actions)

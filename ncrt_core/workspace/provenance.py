@@ -15,11 +15,11 @@ from ncrt_core.review.decisions import Kind, spell
 from ncrt_core.workspace.conflicts import disputed_rows
 from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.export_plan import HELD_OUT_COLUMN, SPLIT_COLUMN, ExportPlan
-from ncrt_core.workspace.history import ACCEPT_ALL, RULE, Action
+from ncrt_core.workspace.history import ACCEPT_ALL, BULK_IMPORT, IMPORT, RULE, Action
 from ncrt_core.workspace.scan_fit import changes_since
 from ncrt_core.workspace.scans import list_scans
 
-_NAMED_ONE_BY_ONE = (RULE, ACCEPT_ALL, "import")
+_NAMED_ONE_BY_ONE = (RULE, ACCEPT_ALL, IMPORT, BULK_IMPORT)
 
 
 @dataclass(frozen=True)

@@ -93,11 +93,14 @@ def load_findings(workspace: Workspace, scan_id: str) -> Findings:
     folder = workspace.scan_folder(scan_id)
     names = msgspec.json.decode((folder / "names.json").read_bytes(), type=_Names)
     unlike = folder / "unlike.npy"
+    files = {name: folder / f"{name}.npy" for name in MEASURES}
+    if not files["lookalike"].exists():  # in a scan stored by 0.1.0
+        files["lookalike"] = files["proposal"]
     return Findings(
         classes=names.classes,
         labels=names.labels,
         suggested=names.suggested,
-        evidence=Evidence(**{name: load_array(folder / f"{name}.npy") for name in MEASURES}),
+        evidence=Evidence(**{name: load_array(path) for name, path in files.items()}),
         unlike=load_array(unlike) if unlike.exists() else None,
         **{name: load_array(folder / f"{name}.npy") for name in ARRAYS},
     )

@@ -12,7 +12,8 @@ from ncrt_core.review.bulk import NO_LABEL
 from ncrt_core.review.cells import listed
 from ncrt_core.review.decisions import Kind, spell
 from ncrt_core.review.filters import Filter, passing
-from ncrt_core.review.health import find_tangles
+from ncrt_core.review.health import assess, find_tangles
+from ncrt_core.review.overlap import in_overlap
 from ncrt_core.review.parts import part_rows
 from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.maps import MapKind, load_map
@@ -75,6 +76,17 @@ class ByUnlike:
 
 
 @dataclass(frozen=True)
+class ByOverlap:
+    @property
+    def words(self) -> str:
+        return "where the columns cannot tell classes apart"
+
+    def mask(self, desk: Desk) -> BoolVector:
+        overlaps = assess(desk.findings, desk.data).overlaps
+        return in_overlap(desk.findings, overlaps) & ~desk.data.held_out
+
+
+@dataclass(frozen=True)
 class ByHeldOut:
     @property
     def words(self) -> str:
@@ -125,7 +137,7 @@ class ByPair:
     def mask(self, desk: Desk) -> BoolVector:
         findings = desk.findings
         names = spell(findings.classes, np.arange(len(findings.classes) + 1), NO_LABEL)
-        looks_like = (names == self.proposed)[findings.evidence.proposal]
+        looks_like = (names == self.proposed)[findings.evidence.lookalike]
         doubted = training_status(desk) != Status.CLEAN
         return looks_like & (names == self.given)[findings.given] & doubted
 

@@ -15,10 +15,11 @@ from pages.widgets.transitions import show_transitions
 
 
 def show_health(desk: Desk) -> None:
-    health = assess(desk.findings)
+    health = assess(desk.findings, desk.data)
     if health.classes.empty:
         return
-    st.subheader(f"Health: about {health.wrong:.1%} of the file's labels look wrong", anchor=False)
+    labels = "training labels" if desk.data.held_out.any() else "file's labels"
+    st.subheader(f"Health: about {health.wrong:.1%} of the {labels} look wrong", anchor=False)
     st.caption(
         "Estimated row by row, before any decision. A block of rows that share one wrong label "
         "is not counted here: Review → Groups finds those."
@@ -65,7 +66,7 @@ def _show_tangles(desk: Desk) -> None:
     tangles = find_tangles(desk.findings, desk.status)
     if not tangles:
         return
-    st.subheader("These columns cannot tell them apart", anchor=False)
+    st.subheader("Identical rows with different labels", anchor=False)
     st.caption(
         f"{counted(sum(len(tangle.rows) for tangle in tangles), 'hard row')}: identical in every "
         "feature, yet labelled differently again and again. Tick a line to select its rows."

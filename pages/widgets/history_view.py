@@ -7,9 +7,9 @@ import streamlit as st
 from ncrt_core.errors import InputError, explain
 from ncrt_core.review.cells import counted, listed
 from ncrt_core.workspace.analysts import Analyst
-from ncrt_core.workspace.change_log import IMPORT, read_change_log
+from ncrt_core.workspace.change_log import read_change_log
 from ncrt_core.workspace.desk import Desk, Overtaken
-from ncrt_core.workspace.history import REDO, UNDO, Action, reverse
+from ncrt_core.workspace.history import BULK_IMPORT, IMPORT, REDO, UNDO, Action, reverse
 from ncrt_core.workspace.html_report import action_words
 from ncrt_core.workspace.scans import list_scans
 from pages.widgets.bulk import show_changes
@@ -61,7 +61,7 @@ def _line(
         "number": action.number,
         "id": act.id,
         "at": act.at,
-        "who": act.who + " (you)" * (act.is_by(analyst) and act.how != IMPORT),
+        "who": act.who + " (you)" * (act.is_by(analyst) and act.how not in (IMPORT, BULK_IMPORT)),
         "how": act.how,
         "what": what + f"; not applied to {counted(spared, 'held-out row')}" * bool(spared),
         "about": act.about,

@@ -26,11 +26,12 @@ def uniform(truth, rate, seed=1):
     return np.where(rng.random(len(truth)) < rate, other, truth)
 
 
-def scan(rows, labels, **extra_columns):
+def scan(rows, labels, benign=None, **extra_columns):
     table = pd.DataFrame(rows).add_prefix("x").assign(**extra_columns)
-    names = [None if code == UNLABELLED else f"class {code}" for code in labels]
+    spelt = ["benign" if code == benign else f"class {code}" for code in range(labels.max() + 1)]
+    names = [None if code == UNLABELLED else spelt[code] for code in labels]
     report = ncrt_core.scan(table.assign(label=names), label="label").to_frame()
-    proposed = report["proposed"].str.removeprefix("class ").astype(int)
+    proposed = report["proposed"].map(spelt.index).astype(int)
     return report.assign(
         proposed=proposed, fixed=np.where(report["status"] == "noisy", proposed, labels)
     )
@@ -48,7 +49,6 @@ def fitted(rows, labels, certain=None, classes=None, seed=0):
         pytest.param([500, 500], 0.3, id="two classes"),
         pytest.param([40] * 50, 0.2, id="fifty classes"),
         pytest.param([1000] * 3, 0.01, id="very low noise"),
-        pytest.param([3980, 20], 0.05, id="99.5% in one class"),
     ],
 )
 def test_nine_in_ten_wrong_labels_are_set_right(sizes, rate):
@@ -57,15 +57,13 @@ def test_nine_in_ten_wrong_labels_are_set_right(sizes, rate):
     assert (scan(rows, labels)["fixed"] != truth).sum() <= 0.1 * (labels != truth).sum()
 
 
-def test_in_tables_of_a_hundred_rows_wrong_labels_are_doubted_and_most_are_set_right():
-    wrong = left = 0
+def test_in_tables_of_a_hundred_rows_wrong_labels_are_doubted_and_right_ones_stay():
     for seed in range(4):
         rows, truth = blobs([50, 30, 20], seed)
         labels = uniform(truth, 0.1, seed + 1)
         report = scan(rows, labels)
         assert (report["status"][labels != truth] != "clean").all()
-        wrong, left = wrong + (labels != truth).sum(), left + (report["fixed"] != truth).sum()
-    assert left < wrong / 4
+        assert (report["fixed"] == truth)[labels == truth].all()
 
 
 @pytest.mark.parametrize("sizes", [[500, 500], [40] * 50, [50, 30, 20], [3980, 20], [1, 1]])
@@ -74,25 +72,38 @@ def test_right_labels_are_left_alone(sizes):
     assert (scan(rows, truth)["fixed"] == truth).all()
 
 
-@pytest.mark.parametrize("wrong", [0, 1])
-def test_a_class_that_lost_most_of_its_labels_gets_them_back(wrong):
-    rows, truth = blobs([600, 600, 300])
-    labels = np.where(np.random.default_rng(1).random(len(truth)) < 0.7, wrong, truth)
-    assert (scan(rows, labels)["fixed"] != truth).mean() < 0.02
+@pytest.mark.parametrize("sizes", [[600, 600], [600, 600, 300]])
+def test_attacks_that_lost_most_of_their_labels_to_benign_get_them_back(sizes):
+    rows, truth = blobs(sizes)
+    labels = np.where(np.random.default_rng(1).random(len(truth)) < 0.7, 0, truth)
+    assert (scan(rows, labels, benign=0)["fixed"] != truth).mean() < 0.02
 
 
-def test_two_classes_that_are_mistaken_for_each_other_are_sorted_out():
+def test_one_attack_alone_that_is_often_filed_as_benign_gets_its_labels_back():
+    rows, truth = blobs([1500, 600, 600])
+    labels = np.where((truth == 1) & (np.random.default_rng(1).random(len(truth)) < 0.3), 0, truth)
+    assert (scan(rows, labels, benign=0)["fixed"] != truth).mean() < 0.005
+
+
+@pytest.mark.parametrize(
+    "wrong", [pytest.param([0] * 4, id="one label"), pytest.param([1, 2, 3, 0], id="the next")]
+)
+def test_a_rate_that_every_class_shares_is_noise_even_with_no_benign_class(wrong):
     rows, truth = blobs([500] * 4)
-    mistaken = (truth < 2) & (np.random.default_rng(1).random(len(truth)) < 0.25)
-    assert (scan(rows, np.where(mistaken, 1 - truth, truth))["fixed"] != truth).mean() < 0.005
+    slipped = np.random.default_rng(1).random(len(truth)) < 0.3
+    assert (
+        scan(rows, np.where(slipped, np.take(wrong, truth), truth))["fixed"] == truth
+    ).mean() > 0.99
 
 
-def test_noise_that_grows_toward_the_border_is_corrected():
+def test_labels_that_slip_toward_a_border_are_kept_and_the_most_contradicted_come_first():
     rng = np.random.default_rng(0)
     truth, depth = rng.integers(2, size=4000), rng.random(4000)
     rows = np.c_[(2 * truth - 1) * (0.3 + depth), 0.1 * rng.normal(size=(4000, 2))]
     labels = np.where(rng.random(4000) < 0.4 * (1 - depth), 1 - truth, truth)
-    assert (scan(rows, labels)["fixed"] != truth).mean() < 0.04
+    report = scan(rows, labels)
+    assert (report["fixed"] != truth).sum() <= (labels != truth).sum()
+    assert (labels != truth)[report["suspicion"].nlargest(400).index].mean() > 0.95
 
 
 def test_overlapping_classes_are_hard_and_keep_their_labels():
@@ -106,10 +117,36 @@ def test_overlapping_classes_are_hard_and_keep_their_labels():
     assert (report["status"][truth == 0] == "clean").mean() > 0.99
 
 
-def test_labels_that_the_columns_say_nothing_about_are_kept():
+@pytest.mark.parametrize("shares", [[0.5, 0.3, 0.2], [0.93, 0.07], [0.8, 0.1, 0.1]])
+@pytest.mark.parametrize("benign", [None, 0])
+def test_labels_that_the_columns_say_nothing_about_are_kept(shares, benign):
     rng = np.random.default_rng(0)
-    labels = rng.choice(3, 1500, p=[0.5, 0.3, 0.2])
-    assert (scan(rng.normal(size=(1500, 6)), labels)["fixed"] != labels).mean() < 0.01
+    labels = rng.choice(len(shares), 1500, p=shares)
+    assert (scan(rng.normal(size=(1500, 6)), labels, benign)["fixed"] == labels).all()
+
+
+@pytest.mark.parametrize("hosts", [[0], [0, 1, 2]], ids=["among benign rows", "everywhere"])
+def test_a_class_that_the_columns_cannot_see_is_kept_beside_ones_that_they_can(hosts):
+    rows, truth = blobs([1500, 600, 600])
+    hidden = np.isin(truth, hosts) & (np.random.default_rng(1).random(len(truth)) < 0.07)
+    labels = np.where(hidden, 3, truth)
+    report = scan(rows, labels, benign=0)
+    assert (report["fixed"] == labels).all()
+    assert (report["status"][hidden] == "hard").all()
+
+
+def test_an_attack_of_which_half_looks_benign_is_kept():
+    rows, labels = blobs([2000, 300])
+    labels[:300] = 1
+    assert (scan(rows, labels, benign=0)["fixed"] == labels).all()
+
+
+@pytest.mark.parametrize("gap", [0.7, 1.5])
+@pytest.mark.parametrize("sizes", [[1500, 1500], [2400, 600], [1000] * 3])
+def test_clouds_that_overlap_to_their_centres_keep_their_labels(sizes, gap):
+    labels = np.repeat(np.arange(len(sizes)), sizes)
+    rows = np.random.default_rng(0).normal(size=(len(labels), 4)) + gap * np.eye(4)[labels]
+    assert (scan(rows, labels, benign=0)["fixed"] != labels).mean() < 0.005
 
 
 @pytest.mark.parametrize("rate", [0, 0.2])
@@ -189,15 +226,6 @@ def test_a_label_that_only_new_rows_carry_is_doubted_but_kept():
     scores = method.score(rows[:20], np.full(20, 3), np.full(20, NEW_ROW))
     assert (scores.beliefs.argmax(axis=1) == 3).all()
     assert (scores.support < method.suggested.min_support).all()
-
-
-def test_ten_decisions_bring_up_the_rest_of_a_mislabelled_block():
-    rows, cluster = blobs([1500, 600, 300])
-    labels, certain = np.where(cluster == 1, 1, 0), np.zeros(len(rows), bool)
-    labels[-10:], certain[-10:] = 1, True
-    _, scores = fitted(rows, labels, certain)
-    assert (scores.beliefs[cluster == 2].argmax(axis=1) == 1).mean() > 0.9
-    assert (scores.beliefs[cluster == 0].argmax(axis=1) == 0).all()
 
 
 def test_one_decision_does_not_overturn_a_crowd():

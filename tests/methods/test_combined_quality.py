@@ -11,7 +11,8 @@ from ncrt_core.tables import Choices, find_sources, label_table, read_table
 
 NSL, CIC = "nsl-kdd/KDDTrain+_20Percent.txt", "cic-ids2017/cicids2017_sample_raw79.csv"
 UNSW, ZEEK = "unsw-nb15/UNSW_NB15_training-set.csv.gz", "iot-23/conn.log.labeled"
-DOH = "dohbrw-2020/Combined_testing.csv"
+DOH, DDOS = "dohbrw-2020/Combined_testing.csv", "cic-ddos2019/combined_data.csv.gz"
+WEB = "cic-ids2017/web_attacks_balanced.csv"
 
 
 @cache
@@ -72,3 +73,25 @@ def test_overlapping_attacks_are_hard_and_no_class_loses_a_tenth(public_data):
     report = scanned(public_data / UNSW, rows=None)
     assert (report["fixed"] != report["truth"]).groupby(report["truth"]).mean().max() < 0.1
     assert (report["status"][report["truth"] == "Backdoor"] == "hard").mean() > 0.8
+
+
+@pytest.mark.parametrize(
+    ("file", "classes"),
+    [
+        (WEB, "Web Attack"),
+        (UNSW, "Exploits|DoS"),
+        (DDOS, "."),
+        (DDOS, "NetBIOS|Portmap"),
+        (DDOS, "LDAP|DNS|SNMP"),
+    ],
+)
+def test_labels_that_the_columns_cannot_dispute_are_kept_and_said_to_be(public_data, file, classes):
+    data = label_table(read_table(find_sources([public_data / file])), Choices())
+    flows = data.features.assign(label=np.array(data.labels.names)[data.labels.codes])
+    flows = flows[flows["label"].str.contains(classes)].sample(frac=1, random_state=0)[:6_000]
+    result = ncrt_core.scan(flows, "label")
+    report = result.to_frame()
+    changed = report["status"] == "noisy"
+    assert changed.mean() <= 0.01
+    assert changed.groupby(report["label"]).mean().max() <= 0.1
+    assert result.overlap.startswith("These columns cannot tell ")

@@ -133,6 +133,23 @@ def test_sentinel_hands_the_rows_under_the_analysts_confidence_to_its_networks()
     np.testing.assert_array_equal(from_graph, top_share >= 0.95)
 
 
+def test_sentinel_heeds_the_analysts_entropy_and_support_too():
+    rows, truth = blobs()
+    labels = spoiled(truth)
+
+    def rerun(max_entropy, min_support):
+        return fitted(Sentinel, rows, labels, Setup(3, 0, Thresholds(max_entropy, min_support, 0)))
+
+    assert (rerun(1, 0.6)[0].final_labels == truth).mean() > 0.97
+    np.testing.assert_array_equal(rerun(1, 0)[0].final_labels, labels)  # θp = 0: all are clean
+
+    rows = np.random.default_rng(0).normal(size=rows.shape).astype(np.float32)
+    _, scores = rerun(0.5, 0.6)
+    from_graph = scores.beliefs[np.arange(len(labels)), labels] == scores.support
+    np.testing.assert_array_equal(from_graph, scores.entropy <= 0.5)
+    assert 0 < from_graph.mean() < 1
+
+
 def awkward_tables():
     rows, truth = blobs(150)
     return {

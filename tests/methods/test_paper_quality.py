@@ -47,7 +47,9 @@ def wrong(public_data, request):
         judge.fit(rows, given, np.zeros(ROWS, bool))
         scores = judge.score(rows, given, np.arange(ROWS))
         proposal, confidence = scores.beliefs.argmax(axis=1), scores.beliefs.max(axis=1)
-        evidence = Evidence(scores.entropy, scores.support, proposal, confidence, np.zeros(ROWS))
+        evidence = Evidence(
+            scores.entropy, scores.support, proposal, confidence, np.zeros(ROWS), proposal
+        )
         fixed = np.where(triage(evidence, given, judge.suggested) == Status.NOISY, proposal, given)
         figures = [100 * (labels != truth).mean() for labels in (given, fixed, proposal)]
         print(request.node.name, "given {:.2f} left {:.2f} proposals {:.2f}".format(*figures))

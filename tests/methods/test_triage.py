@@ -18,5 +18,7 @@ from ncrt_core.methods.triage import Evidence, Status, Thresholds, triage
 def test_each_threshold_includes_its_own_value(
     label, entropy, support, proposal, confidence, status
 ):
-    evidence = Evidence(*(np.array([x]) for x in (entropy, support, proposal, confidence, 0.5)))
+    evidence = Evidence(
+        *(np.array([x]) for x in (entropy, support, proposal, confidence, 0.5, proposal))
+    )
     assert triage(evidence, np.array([label]), Thresholds(0.6, 0.5, 0.8)) == [status]

@@ -89,3 +89,16 @@ def test_a_test_split_is_learned_from_only_when_asked(client, folder, capsys):
     assert "split=test looks like a test split" in capsys.readouterr().err
     assert scan(client, folder, "--no-holdout") == 0
     assert_same_as_in_memory(folder, holdout=())
+
+
+def test_classes_that_cannot_be_told_apart_are_named_as_they_are_in_memory(
+    client, tmp_path, capsys
+):
+    flows, truth = demo_flows()
+    flows["label"] = truth.mask((truth == "DoS") & (flows.index % 3 == 0), "Flood")
+    (tmp_path / "flows").mkdir()
+    flows.to_parquet(tmp_path / "flows/all.parquet", index=False, row_group_size=700)
+    assert scan(client, tmp_path / "flows") == 0
+    sentence = ncrt_core.scan(tmp_path / "flows").overlap
+    assert "DoS from Flood" in sentence
+    assert sentence in capsys.readouterr().out

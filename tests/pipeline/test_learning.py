@@ -100,7 +100,7 @@ def heeded(corrected, kept=()):
     given = clump // 2
     taught = np.where(np.isin(np.arange(600), corrected), 1, given)
     certain = np.isin(np.arange(600), [*corrected, *kept])
-    scores = Scores(np.zeros(600), np.ones(600), np.eye(2)[given])
+    scores = Scores(np.zeros(600), np.ones(600), np.eye(2)[given], given)
     return heed_decisions(scores, rows, given, taught, certain, np.ones(600, dtype=bool), seed=0)
 
 

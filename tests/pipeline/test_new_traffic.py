@@ -64,3 +64,18 @@ def test_an_attack_never_seen_before_is_pointed_out(public_data):
     assert report["unlike"][novel].mean() > 0.8
     assert report["unlike"][~novel].mean() < 0.02
     assert set(report["status"][report["unlike"]]) == {"hard"}
+
+
+def test_attacks_that_the_reference_lacks_are_seldom_offered_as_benign(public_data):
+    path = public_data / "cic-ids2017/cicids2017_sample_raw79.csv"
+    data = label_table(read_table(find_sources([path])), Choices())
+    labels = pd.Series(np.array(data.labels.names)[data.labels.codes])
+    unknown, first_half = labels.str.contains("Bot|[Ss]low"), labels.index % 2 == 0
+    old, new = first_half & ~unknown, ~first_half | unknown
+    reviewed = data.features.assign(label=labels)[old]
+    report = (
+        ncrt_core.scan(data.features[new], like=reviewed).to_frame().set_axis(labels.index[new])
+    )
+    as_benign = (report["proposed"] == "BENIGN") & ~report["unlike"]
+    assert as_benign[unknown[new]].sum() <= 10  # of 53
+    assert as_benign[labels[new] == "BENIGN"].mean() > 0.9

@@ -4,7 +4,9 @@ from ncrt_core.review.bulk import leaving, plan_bulk
 from ncrt_core.review.decisions import Decided, Decision, Kind
 
 CODES = np.array([0, 0, 0, 0, 0, 0, 1, 1, 1, 1])
-FRESH = Decided(("benign", "dos"), CODES, CODES, np.zeros(10, dtype=np.int8))
+FRESH = Decided(
+    ("benign", "dos"), CODES, CODES, np.zeros(10, dtype=np.int8), np.zeros(10, dtype=bool)
+)
 NONE_HELD = np.zeros(10, dtype=bool)
 
 

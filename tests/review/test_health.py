@@ -11,39 +11,57 @@ def clusters(rows, flip, seed=0):
     truth = rng.integers(0, 2, rows)
     frame = pd.DataFrame(rng.normal(size=(rows, 3)) + 8 * truth[:, None]).add_prefix("f")
     return frame.assign(
-        label=np.array(["a", "b"])[truth ^ (rng.random(rows) < np.take(flip, truth))]
+        label=np.array(["benign", "dos"])[truth ^ (rng.random(rows) < np.take(flip, truth))]
     )
 
 
+def health_of(result):
+    return assess(result.findings, result.data)
+
+
 def test_the_estimate_finds_the_noise_that_was_put_in():
-    health = assess(ncrt_core.scan(clusters(4000, [0.05, 0.2])).findings)
-    assert health.wrong == pytest.approx(0.125, abs=0.015)
-    np.testing.assert_allclose(health.transition, [[0.95, 0.05], [0.2, 0.8]], atol=0.03)
-    assert health.doubts == []
+    health = health_of(ncrt_core.scan(clusters(4000, [0, 0.2])))
+    assert health.wrong == pytest.approx(0.1, abs=0.015)
+    np.testing.assert_allclose(health.transition, [[1, 0], [0.2, 0.8]], atol=0.03)
+    assert health.doubts == health.overlaps == []
+
+
+def test_held_out_rows_are_not_counted():
+    parts = clusters(2000, [0, 0]).assign(split="train"), clusters(500, [0.4, 0.4], 1)
+    health = health_of(ncrt_core.scan(pd.concat(parts).fillna("test"), holdout="split=test"))
+    assert health.classes["rows"].sum() == 2000
+    assert health.wrong < 0.001
+    assert health.overlaps == []
 
 
 @pytest.mark.parametrize(
     ("rows", "flip", "doubt"), [(100, 0.1, "too few"), (4000, 0.46, "limit|overlap")]
 )
 def test_an_estimate_that_cannot_be_trusted_says_so(rows, flip, doubt):
-    health = assess(ncrt_core.scan(clusters(rows, [flip, flip])).findings)
+    health = health_of(ncrt_core.scan(clusters(rows, [flip, flip])))
     assert pd.Series(health.doubts).str.contains(doubt).any()
 
 
 def test_identical_rows_with_a_steady_mix_of_labels_are_shown_together():
     same = pd.DataFrame({"f0": np.repeat([30.0, 40, 50], 60), "f1": -20.0, "f2": 5.0})
-    frame = pd.concat([clusters(2000, [0, 0]), same.assign(label=np.resize(["a", "b", "b"], 180))])
+    frame = pd.concat(
+        [clusters(2000, [0, 0]), same.assign(label=np.resize(["benign", "dos", "dos"], 180))]
+    )
     result = ncrt_core.scan(frame)
     (tangle,) = find_tangles(result.findings, result.findings.status(result.thresholds))
-    assert (tangle.labels, tangle.sets) == (("a", "b"), 3)
+    assert (tangle.labels, tangle.sets) == (("benign", "dos"), 3)
     assert tangle.rows.min() >= 2000
-    classes = assess(result.findings).classes.set_index("class")
-    assert classes["conflicting"].to_dict() == {"a": 60, "b": 120}
-    assert (classes["rows"] - classes["distinct"]).to_dict() == {"a": 57, "b": 117}
+    classes = health_of(result).classes.set_index("class")
+    assert classes["conflicting"].to_dict() == {"benign": 60, "dos": 120}
+    assert (classes["rows"] - classes["distinct"]).to_dict() == {"benign": 57, "dos": 117}
 
 
-def test_looks_like_counts_the_reports_doubted_rows():
-    result = ncrt_core.scan(clusters(2000, [0.05, 0.2]))
-    doubted = result.to_frame().query("status != 'clean' and label != proposed")
+@pytest.mark.parametrize("flip", [[0.1, 0.1], [0.1, 0]], ids=["proposed", "kept"])
+def test_looks_like_counts_the_rows_that_lie_in_another_class(flip):
+    frame = clusters(2000, flip)
+    result = ncrt_core.scan(frame)
+    strays = frame.assign(lies_in=np.where(frame["f0"] > 4, "dos", "benign")).query(
+        "label != lies_in"
+    )
     counts = looks_like(result.findings, result.findings.status(result.thresholds)).stack()
-    assert counts[counts > 0].to_dict() == doubted.value_counts(["label", "proposed"]).to_dict()
+    assert counts[counts > 0].to_dict() == strays.value_counts(["label", "lies_in"]).to_dict()

@@ -8,7 +8,9 @@ from ncrt_core.review.spot_check import Sample, draw_sample, estimate_error
 
 def population(sizes):
     codes = np.repeat(np.arange(len(sizes)), sizes)
-    return Decided(tuple(map(str, range(len(sizes)))), codes, codes, np.zeros_like(codes))
+    return Decided(
+        tuple(map(str, range(len(sizes)))), codes, codes, np.zeros_like(codes), codes < 0
+    )
 
 
 def draw(decided, seed=0):

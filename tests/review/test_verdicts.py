@@ -11,7 +11,9 @@ LIMITS = Thresholds(max_entropy=0.5, min_support=0.3, min_confidence=0.8)
 
 
 def verdict(given=0, proposal=0, support=0.02, confidence=0.999, entropy=0.1, weighs_labels=True):
-    evidence = Evidence(*(np.array([x]) for x in (entropy, support, proposal, confidence, 0)))
+    evidence = Evidence(
+        *(np.array([x]) for x in (entropy, support, proposal, confidence, 0, proposal))
+    )
     findings = SimpleNamespace(
         classes=("Benign", "DoS"), given=np.array([given]), evidence=evidence
     )

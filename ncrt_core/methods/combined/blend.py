@@ -13,7 +13,6 @@ from ncrt_core.methods.combined.sightings import Sightings
 FAINT = np.array([0.001, 0.03, 0.03, 0.03])  # a share this small is barely told from none
 USUAL_WEIGHTS = np.array([0.9, 0.7, 0.3, 0.1])
 STIFFNESS = 8.0  # holds the weights near the usual ones where labels say little
-SHARPER = 1.1  # the fit also covers for islands and rare classes, whose doubt is added later
 MAX_WEIGHT = 3.0
 ENOUGH = 10_000  # labels: more do not move four weights
 
@@ -52,4 +51,4 @@ def fit_blend(evidence: FloatMatrix, sightings: Sightings, rng: np.random.Genera
 
     bounds = [(0, MAX_WEIGHT)] * len(USUAL_WEIGHTS)
     best = minimize(loss, USUAL_WEIGHTS, jac=True, bounds=bounds, tol=1e-6).x
-    return Blend(SHARPER * best, doubt)
+    return Blend(best, doubt)

@@ -40,7 +40,11 @@ def bundle(
     _, first, of_row = np.unique(
         twin_set * BUNDLES_A_SET + turn, return_index=True, return_inverse=True
     )
-    counts = np.zeros((len(first), classes))
-    np.add.at(counts, (of_row, labels), 1)
-    votes = counts / np.sqrt(counts.sum(axis=1, keepdims=True))
+    votes = count_votes(of_row, labels, classes)
     return Bundles(rows[first], votes, certain[first], of_row, twin_set * classes + labels)
+
+
+def count_votes(bundle_of_row: IntVector, labels: IntVector, classes: int) -> FloatMatrix:
+    counts = np.zeros((bundle_of_row.max() + 1, classes))
+    np.add.at(counts, (bundle_of_row, labels), 1)
+    return counts / np.sqrt(counts.sum(axis=1, keepdims=True))

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from scipy.special import softmax
 
 from ncrt_core.arrays import FloatMatrix, IntVector
+from ncrt_core.methods.combined.ranks import Ranks
 from ncrt_core.methods.combined.regions import region_evidence
 from ncrt_core.methods.combined.tree import Tree
 
@@ -29,7 +30,7 @@ def in_threads(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Re
 class Forest:
     def __init__(
         self,
-        points: FloatMatrix,
+        ranks: Ranks,
         votes: FloatMatrix,
         trees: int,
         features: int,
@@ -38,12 +39,12 @@ class Forest:
         # In a small table, a wide reach would take in whole classes.
         usual_class = votes.sum() / votes.any(axis=0).sum()
         self._reaches = np.minimum(REACHES, max(usual_class / 8, 1))
-        size = min(len(points) // 2, MAX_BAG)
+        size = min(len(votes) // 2, MAX_BAG)
         # Bags come in disjoint pairs, so that half of the trees or more can judge every point.
-        orders = [rng.permutation(len(points))[: 2 * size] for _ in range(trees // 2)]
+        orders = [rng.permutation(len(votes))[: 2 * size] for _ in range(trees // 2)]
         bags = [np.sort(bag) for order in orders for bag in np.split(order, 2)]
         plots = list(zip(bags, rng.integers(2**31, size=len(bags)), strict=True))
-        self.trees = in_threads(lambda plot: Tree(points, votes, plot[0], features, plot[1]), plots)
+        self.trees = in_threads(lambda plot: Tree(ranks, votes, plot[0], features, plot[1]), plots)
 
     def label_shares(self, votes: FloatMatrix) -> FloatMatrix:
         """Reaches × fitted points × classes: how the labels around each point are split."""

@@ -7,14 +7,13 @@ then decide between that and what the trees said.
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import gammaln, logsumexp, softmax
+from scipy.special import gammaln, softmax
 
 from ncrt_core.arrays import FloatMatrix, FloatVector, IntVector
 from ncrt_core.features.neighbours import Neighbours
 from ncrt_core.features.propagation import as_shares
 from ncrt_core.methods.combined.sightings import Sightings
 
-SHORES = 2  # the widest gaps around each row
 MAX_APART = 0.9
 TWINS_APART = 0.02  # identical rows are a group however near the next ones lie
 MIXED = 0.2  # of islands hold several classes
@@ -40,13 +39,9 @@ class Islands:
         apart = self._apart(near)
         last_twin = (np.roll(near.distance, 1, axis=1) == 0) & (near.distance > 0)
         apart = np.where(last_twin, apart.clip(TWINS_APART), apart)
-        sizes = np.argsort(-apart, axis=1, kind="stable")[:, :SHORES]
-        priors = np.take_along_axis(apart, sizes, axis=1).clip(1e-12)
-        mainland = np.log1p(-priors.sum(axis=1, keepdims=True).clip(0, MAX_APART))
-        accounts = [mainland + np.log(shares)]
-        for size, prior in zip(sizes.T, priors.T, strict=True):
-            accounts.append(np.log(prior)[:, None] + self._as_island(near, size))
-        return softmax(logsumexp(accounts, axis=0), axis=1)
+        size, prior = apart.argmax(axis=1), apart.max(axis=1, keepdims=True).clip(1e-12)
+        island = np.log(prior) + self._as_island(near, size)
+        return softmax(np.logaddexp(np.log((1 - prior) * shares), island), axis=1)
 
     def _as_island(self, near: Neighbours, size: IntVector) -> FloatMatrix:
         """log P(class, the labels of the `size` nearest), against the trees' account of those."""

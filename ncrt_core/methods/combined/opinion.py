@@ -25,10 +25,9 @@ class Opinion:
         self._blend = fit_blend(evidence, sightings, rng)
         self.fitted = self._blend.apply(evidence)
 
-    def about(self, points: FloatMatrix) -> tuple[FloatMatrix, FloatMatrix]:
-        """For new points; also the label shares around them."""
-        regions, label_shares = self._atlas.at(points)
-        return self._blend.apply(self._evidence(regions, label_shares)), label_shares
+    def about(self, points: FloatMatrix) -> FloatMatrix:
+        """For new points."""
+        return self._blend.apply(self._evidence(*self._atlas.at(points)))
 
     @cached_property
     def _atlas(self) -> Atlas:

@@ -11,7 +11,7 @@ from scipy.special import softmax
 from ncrt_core.arrays import FloatMatrix
 from ncrt_core.methods.combined.tree import Tree
 
-SWITCH = 0.06  # the chance that a region draws its class afresh
+SWITCH = 0.1  # the chance that a region draws its class afresh
 
 
 def region_evidence(tree: Tree, fit: FloatMatrix) -> FloatMatrix:

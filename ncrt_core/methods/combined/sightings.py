@@ -12,14 +12,14 @@ SURPRISE = 0.02  # any label may turn up anywhere this often, so that no single 
 
 
 class Sightings:
-    def __init__(self, bundles: Bundles, noise: Noise, around: FloatMatrix) -> None:
+    def __init__(self, bundles: Bundles, noise: Noise) -> None:
         self.votes, self.noise = bundles.votes, noise
         self.bundle, labels = np.nonzero(bundles.votes)
         self.weight = bundles.votes[self.bundle, labels]
         self.likelihood = np.where(
             bundles.certain[self.bundle, None],
             one_hot(labels, len(noise.matrix)),
-            noise.likelihood(labels, around[self.bundle]),
+            noise.matrix.T[labels],
         )
         self._by_bundle = csr_array((self.weight, (self.bundle, np.arange(len(labels)))))
 

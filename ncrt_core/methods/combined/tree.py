@@ -5,20 +5,24 @@ from scipy.sparse import csc_array
 from sklearn.tree import ExtraTreeClassifier
 
 from ncrt_core.arrays import FloatMatrix, IntVector
+from ncrt_core.methods.combined.ranks import Ranks
 
 
 class Tree:
     """Grown on the points in `bag`. It may judge the others, whose labels did not shape it."""
 
     def __init__(
-        self, points: FloatMatrix, votes: FloatMatrix, bag: IntVector, features: int, seed: int
+        self, ranks: Ranks, votes: FloatMatrix, bag: IntVector, features: int, seed: int
     ) -> None:
         grower = ExtraTreeClassifier(max_features=features, random_state=seed)
         labels, weights = votes[bag].argmax(axis=1), votes[bag].sum(axis=1)
-        self._nodes = grower.fit(points[bag], labels, weights, check_input=False).tree_
+        self._nodes = grower.fit(ranks.ranked[bag], labels, weights, check_input=False).tree_
         self.left, self.right = self._nodes.children_left, self._nodes.children_right
-        self.leaves = self.leaves_of(points).astype(np.int32)
-        self.unseen = np.ones(len(points), dtype=bool)
+        # The cuts go back to the columns' own values, so that no other row needs to be ranked.
+        forks, cuts = self.left >= 0, self._nodes.threshold
+        cuts[forks] = ranks.values_at(self._nodes.feature[forks], cuts[forks])
+        self.leaves = self.leaves_of(ranks.points).astype(np.int32)
+        self.unseen = np.ones(len(votes), dtype=bool)
         self.unseen[bag] = False
 
     def leaves_of(self, points: FloatMatrix) -> IntVector:

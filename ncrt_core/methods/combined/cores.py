@@ -1,0 +1,59 @@
+"""The labels in each class's core: the most typical rows of its territory.
+
+Rows are ranked by the labels around them and never by their own, so the counts are unbiased.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ncrt_core.arrays import BoolVector, FloatMatrix, IntMatrix, IntVector
+from ncrt_core.methods.combined.territories import find_homes, rows_holding
+
+LAYERS = np.array([0.2, 0.4, 0.6])  # where each layer of the core ends, in shares of a territory
+NEXT_DOOR = 7  # neighbours: as many as a bundle can have twins
+
+
+@dataclass(frozen=True, eq=False)
+class KnownAnswers:
+    """Rows that an analyst decided one at a time."""
+
+    bundle: IntVector
+    given: IntVector
+    decided: IntVector
+
+
+@dataclass(frozen=True, eq=False)
+class Cores:
+    """In each matrix, the core's class runs down and the label runs across."""
+
+    found: BoolVector  # the classes that have a core
+    votes: FloatMatrix  # one matrix a layer, the innermost first
+    contact: FloatMatrix  # the share of the core's neighbours that lie in the label's territory
+    corrected: FloatMatrix  # known answers: rows with the label that were given the core's class
+    kept: FloatMatrix  # and those that kept the label
+
+
+def find_cores(
+    around: FloatMatrix, votes: FloatMatrix, neighbours: IntMatrix, answers: KnownAnswers
+) -> Cores:
+    """`around` holds the label shares around each bundle, its own left out."""
+    home, classes = find_homes(around, votes), votes.shape[1]
+    layers = np.zeros((len(LAYERS), classes, classes))
+    contact, corrected, kept = np.zeros((3, classes, classes))
+    for owner in np.unique(home):
+        members = np.flatnonzero(home == owner)
+        ranked = members[np.argsort(-around[members, owner], kind="stable")]
+        ends = rows_holding(votes[ranked], LAYERS * votes[ranked].sum())
+        layers[:, owner] = [votes[layer].sum(axis=0) for layer in np.split(ranked, ends)[:-1]]
+
+        core = ranked[: ends[-1]]
+        beside = home[neighbours[core, :NEXT_DOOR]].ravel()
+        contact[owner] = np.bincount(beside[beside != owner], minlength=classes) / max(
+            len(beside), 1
+        )
+        inside = np.isin(answers.bundle, core)
+        given, decided = answers.given[inside], answers.decided[inside]
+        corrected[owner] = np.bincount(given[decided == owner], minlength=classes)
+        kept[owner] = np.bincount(given[decided == given], minlength=classes)
+    return Cores(np.isin(np.arange(classes), home), layers, contact, corrected, kept)

@@ -1,0 +1,96 @@
+"""Where noise and overlap look alike, thirty row decisions and a rescan say which it is."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from ncrt_core.methods.triage import Status
+from ncrt_core.pipeline.recipe import Recipe
+from ncrt_core.review.decisions import Kind, spell
+from ncrt_core.review.health import assess
+from ncrt_core.review.overlap import overlap_sentence
+from ncrt_core.workspace.change_log import change_log, read_change_log
+from ncrt_core.workspace.scanner import scan_dataset
+from ncrt_core.workspace.scans import ScanSettings
+from ncrt_core.workspace.store import open_workspace
+from tests.helpers import decide, scan_file
+
+CLUSTER = np.repeat(["benign", "dos", "scan"], 800)
+
+
+def table(folder, real, filed_as):
+    """Three clusters. A third of one carries another label, which the columns cannot see."""
+    rng = np.random.default_rng(0)
+    centres = 4 * pd.get_dummies(CLUSTER).to_numpy() + 10
+    flows = pd.DataFrame(centres + rng.normal(0, 0.5, centres.shape)).add_prefix("size_")
+    stray = (real == CLUSTER) & (rng.random(len(CLUSTER)) < 1 / 3)
+    flows.assign(label=np.where(stray, filed_as, CLUSTER)).to_csv(folder / "flows.csv", index=False)
+    return folder / "flows.csv", stray
+
+
+def top_of_queue(desk):
+    return desk.review_order[:30]
+
+
+def rescan(desk):
+    settings = ScanSettings(Recipe(), desk.choices, with_decisions=True)
+    scan_dataset(desk.workspace, desk.dataset, settings)
+    return desk.refreshed()
+
+
+def sentence(desk):
+    return overlap_sentence(assess(desk.findings, desk.data).overlaps, desk.findings.classes)
+
+
+def assert_proposes_the_clusters(desk, stray):
+    noisy = desk.status == Status.NOISY
+    assert noisy[stray].mean() > 0.97
+    assert (spell(desk.findings.labels, desk.findings.offered) == CLUSTER)[noisy].all()
+    assert sentence(desk) is None
+
+
+@pytest.mark.parametrize(("real", "filed_as"), [("dos", "scan"), ("benign", "worm")])
+def test_corrections_show_that_it_is_noise(workspace, tmp_path, real, filed_as):
+    path, stray = table(tmp_path, real, filed_as)
+    desk = scan_file(workspace, path)
+    assert not (desk.status == Status.NOISY).any()
+    assert (desk.status[stray] == Status.HARD).mean() > 0.95
+    assert f"cannot tell {real} from {filed_as}, so" in sentence(desk)
+    assert stray[top_of_queue(desk)].all()
+    for row in top_of_queue(desk):
+        desk = decide(desk, [row], Kind.RELABEL, real)
+    assert_proposes_the_clusters(rescan(desk), stray)
+
+
+@pytest.mark.parametrize("filed_as", ["scan", "benign"])
+def test_kept_labels_show_that_it_is_overlap(workspace, tmp_path, filed_as):
+    path, stray = table(tmp_path, "dos", filed_as)
+    desk = scan_file(workspace, path)
+    assert (desk.status[stray] == Status.NOISY).any() == (filed_as == "benign")
+    for row in top_of_queue(desk):
+        desk = decide(desk, [row], Kind.KEEP)
+    desk = rescan(desk)
+    assert not (desk.status == Status.NOISY).any()
+    assert "dos" in sentence(desk)
+
+
+def test_rows_relabelled_in_bulk_are_no_sample_of_the_others(workspace, tmp_path):
+    path, _ = table(tmp_path, "dos", "scan")
+    desk = scan_file(workspace, path)
+    desk = rescan(decide(desk, top_of_queue(desk), Kind.RELABEL, "dos", how="selection"))
+    assert (desk.status == Status.NOISY)[desk.decided.undecided].mean() < 0.005
+
+
+def test_a_colleagues_log_keeps_row_decisions_apart_from_bulk_ones(workspace, tmp_path):
+    path, stray = table(tmp_path, "dos", "scan")
+    theirs = scan_file(open_workspace(tmp_path / "theirs"), path)
+    for row in top_of_queue(theirs):
+        theirs = decide(theirs, [row], Kind.RELABEL, "dos")
+    theirs = decide(theirs, [0, 1], Kind.KEEP, how="selection")
+    desk = scan_file(workspace, path)
+    arrival = read_change_log(desk, change_log(theirs).to_csv(index=False).encode(), "log.csv")
+    for act, plan in arrival.steps(desk, override=False):
+        desk.record(act, plan.decisions)
+    desk = rescan(desk)
+    assert np.flatnonzero(desk.decided.one_by_one).tolist() == sorted(top_of_queue(theirs))
+    assert_proposes_the_clusters(desk, stray)
