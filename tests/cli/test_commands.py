@@ -190,7 +190,7 @@ def test_the_source_is_never_overwritten(ncrt, desk, tmp_path, words):
         (b"a,b,label\n", [], "bad.csv"),
         (b"a,b,label\n1,2,x\n3,4,x\n", [], "one class"),
         (b"a,b,label\n1,2,x\n3,4,y\n5,6,7,8,x\n", [], "line 4"),
-        (gzip.compress(b"a,b,label\n" + b"1,2,x\n3,4,y\n" * 500)[:-20], [], "bad.csv"),
+        (gzip.compress(b"a,b,label\n" + b"1,2,x\n3,4,y\n" * 500, mtime=0)[:-20], [], "bad.csv"),
         (b"\xd4\xc3\xb2\xa1" + bytes(40), [], "CICFlowMeter"),
         (b"a,b,label\n1,2,x\n3,4,y\n", ["--label", "lable"], 'Did you mean "label"?'),
         (b"a,b,label\n1,2,x\n3,4,y\n", ["--noise", "missed-20"], "--benign"),
