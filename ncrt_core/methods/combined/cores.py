@@ -4,6 +4,7 @@ Rows are ranked by the labels around them and never by their own, so the counts 
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -28,10 +29,19 @@ class Cores:
     """In each matrix, the core's class runs down and the label runs across."""
 
     found: BoolVector  # the classes that have a core
-    votes: FloatMatrix  # one matrix a layer, the innermost first
+    layers: FloatMatrix  # the votes, one matrix a layer, the innermost first
     contact: FloatMatrix  # the share of the core's neighbours that lie in the label's territory
     corrected: FloatMatrix  # known answers: rows with the label that were given the core's class
     kept: FloatMatrix  # and those that kept the label
+
+    @cached_property
+    def votes(self) -> FloatMatrix:
+        return self.layers.sum(axis=0)
+
+    @cached_property
+    def layer_sizes(self) -> FloatMatrix:
+        """Layers × classes, in votes."""
+        return self.layers.sum(axis=2)
 
 
 def find_cores(

@@ -45,13 +45,13 @@ def estimate_noise(cores: Cores, totals: FloatVector, benign: int | None) -> Noi
             verdict = weigh(cores, *cells, steps[cells])
             if verdict.log_odds > np.log(kind.odds_needed):
                 steps[classes, labels] = steps[classes, labels].clip(verdict.step)
-    return Noise(_transition_matrix(RATES[steps], cores.votes.sum(axis=(0, 2)), totals))
+    return Noise(_transition_matrix(RATES[steps], cores.votes.sum(axis=1), totals))
 
 
 def _error_kinds(cores: Cores, benign: int | None, steps: IntMatrix) -> Iterator[ErrorKind]:
     """The widest first. Each is tested on what those before it have left in `steps`."""
     every, owners = np.arange(len(steps)), np.flatnonzero(cores.found)
-    votes = cores.votes.sum(axis=0)
+    votes = cores.votes
     yield ErrorKind(every[:, None], every, USUAL)
     if benign is not None:
         yield ErrorKind(every, every[[benign]], USUAL)

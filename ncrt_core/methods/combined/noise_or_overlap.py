@@ -65,8 +65,8 @@ def _likelihoods(
     cores: Cores, cells: tuple[IntVector, IntVector]
 ) -> tuple[FloatMatrix, FloatMatrix]:
     """Cells × rates: of the counts under that noise alone, and under it with overlap on top."""
-    stray = cores.votes[:, *cells]
-    rest = (cores.votes.sum(axis=2)[:, cells[0]] - stray).clip(0)
+    stray = cores.layers[:, *cells]
+    rest = (cores.layer_sizes[:, cells[0]] - stray).clip(0)
     # Each label also helps to rank the rows around it, which doubles a count's variance.
     weight = 1 / (2 + np.minimum(stray, rest).mean(axis=0) / MOST_VOTES)
     logs = xlogy((weight * stray)[..., None], RATES) + (weight * rest)[..., None] * np.log1p(-RATES)
@@ -80,8 +80,7 @@ def _likelihoods(
 
 def _answers(cores: Cores, cells: tuple[IntVector, IntVector]) -> FloatMatrix:
     """Cells × rates: the log-likelihood of the known answers, if that much is noise."""
-    votes = cores.votes.sum(axis=0)
-    stray_rate = (votes[cells] + 0.5) / (votes.sum(axis=1)[cells[0]] + 1)
+    stray_rate = (cores.votes[cells] + 0.5) / (cores.layer_sizes[:, cells[0]].sum(axis=0) + 1)
     wrong = ANSWER_DOUBT + (1 - 2 * ANSWER_DOUBT) * (RATES / stray_rate[:, None]).clip(max=1)
     corrected, kept = cores.corrected[cells][:, None], cores.kept[cells][:, None]
     return corrected * np.log(wrong) + kept * np.log1p(-wrong)
