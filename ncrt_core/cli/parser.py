@@ -1,7 +1,7 @@
 """The command line's grammar. Nothing here imports a heavy library."""
 
 import os
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
@@ -213,3 +213,16 @@ def build_parser() -> ArgumentParser:
     ):
         add_options(commands.add_parser(name, help=summary, description=summary))
     return parser
+
+
+def parse(words: list[str]) -> Namespace:
+    parser = build_parser()
+    options, rest = parser.parse_known_args(words)
+    if options.command == "undo":  # argparse cannot take a word after a list of any length
+        paths, numbered = options.paths, rest or options.paths
+        has_number = len(paths + rest) > 1 and numbered[-1].isdecimal()
+        options.number = int(numbered.pop()) if has_number else None
+        options.paths = [Path(path) for path in paths]
+    if rest:
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    return options

@@ -1,7 +1,6 @@
 """`ncrt undo`: take one action back."""
 
 from argparse import Namespace
-from pathlib import Path
 
 from ncrt_core.cli.history import action_line, look_up
 from ncrt_core.cli.terminal import say, say_table
@@ -12,13 +11,10 @@ from ncrt_core.workspace.stranded import require_clear_label
 
 
 def run(options: Namespace) -> None:
-    *others, last = words = options.paths
-    number = int(last) if others and last.isdecimal() else None
-    options.paths = [Path(word) for word in (words if number is None else others)]
     desk = look_up(options)
     if options.label is None:
         require_clear_label(desk.workspace, desk.dataset)
-    action = _last(desk) if number is None else _numbered(desk, number)
+    action = _last(desk) if options.number is None else _numbered(desk, options.number)
     reverse(desk.workspace, desk.act(UNDO), action.act.id)
     say(f"Undid action {action.number}:")
     say_table([action_line(action)])

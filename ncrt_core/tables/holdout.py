@@ -38,7 +38,7 @@ def find_holdout(table: Table, wanted: Sequence[str]) -> Holdout:
             rows |= _rows_with(table, column, value)
             columns.add(column)
         else:
-            files = in_quotes([part.name for part in table.parts]) or "none"
+            files = in_quotes([part.name for part in table.parts])
             raise InputError(
                 f'{table.name} has no file "{text}" to hold out. '
                 f"Give COLUMN=VALUE, or one of its files: {files}."
@@ -103,16 +103,23 @@ def _tests_among(texts: dict[str, str]) -> list[str]:
     return [key for key in texts if sides[key] == "test" and "train" in sides.values()]
 
 
-def _parts_named(table: Table, text: str) -> list[Part]:
+def names_meant(text: str, names: Collection[str]) -> list[str]:
     """By the name shown; failing that by the file's own name, as when a path was typed."""
-    exact = [p for p in table.parts if text in (p.name, p.entry, table.sources[p.source].name)]
+    if text in names:
+        return [text]
     typed = PurePath(text).parts
-    return exact or [
-        part
-        for part in table.parts
-        for own in [PurePath(part.name).parts]
+    return [
+        name
+        for name in names
+        for own in [PurePath(name).parts]
         if typed and own[-len(typed) :] == typed[-len(own) :]
     ]
+
+
+def _parts_named(table: Table, text: str) -> list[Part]:
+    exact = [p for p in table.parts if text in (p.name, p.entry, table.sources[p.source].name)]
+    meant = names_meant(text, [part.name for part in table.parts])
+    return exact or [part for part in table.parts if part.name in meant]
 
 
 def _rows_with(table: Table, column: str, value: str) -> BoolVector:

@@ -51,4 +51,4 @@ def find_name(wanted: object, names: Sequence[str], *, where: str, kind: str = "
 def in_quotes(names: Sequence[object]) -> str:
     """Some names for a one-line message."""
     shown = ", ".join('"' + " ".join(str(name).split())[:60] + '"' for name in names[:_LISTED])
-    return shown + (f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else "")
+    return f"{shown} and {len(names) - _LISTED:,} more" if len(names) > _LISTED else shown or "none"

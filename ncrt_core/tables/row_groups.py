@@ -102,7 +102,11 @@ class Reading:
 @contextmanager
 def _parquet(path: Path) -> Iterator[pq.ParquetFile]:
     try:
-        with pa.OSFile(os.fsencode(path)) as source, pq.ParquetFile(source) as file:
+        with (
+            pa.OSFile(os.fsencode(path)) as source,
+            # Nanoseconds reach only from 1677 to 2262, and every piece must have the same types.
+            pq.ParquetFile(source, coerce_int96_timestamp_unit="us") as file,
+        ):
             yield file
     except pa.ArrowException as error:
         raise InputError(

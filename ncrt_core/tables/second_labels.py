@@ -44,7 +44,6 @@ def second_cells(data: LabelledTable, after: Relabelling, options: ExportOptions
     answers = {
         (find_name(column, data.second_labels, where=where), fold(label)): text
         for (column, label), text in options.second_labels.items()
-        if data.second_labels
     }
     result = SecondCells({}, [])
     for name in data.second_labels if after.changed.any() else ():

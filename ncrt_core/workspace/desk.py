@@ -15,17 +15,9 @@ from ncrt_core.review.decisions import Decided, Decision, Kind, apply_decisions
 from ncrt_core.review.findings import Findings
 from ncrt_core.tables import Choices, LabelledTable
 from ncrt_core.workspace.analysts import Analyst
-from ncrt_core.workspace.choices import holdout_is_strict
 from ncrt_core.workspace.datasets import Dataset
-from ncrt_core.workspace.history import (
-    WITHDRAWAL,
-    Act,
-    Action,
-    History,
-    read_history,
-    record,
-    withdraw,
-)
+from ncrt_core.workspace.history import WITHDRAWAL, Act, Action, History, record, withdraw
+from ncrt_core.workspace.in_force import decisions_in_force
 from ncrt_core.workspace.opening import current_choices, read_dataset
 from ncrt_core.workspace.scan_fit import fitting_scan, no_scan_error
 from ncrt_core.workspace.scans import StoredScan, load_findings
@@ -39,12 +31,6 @@ _review_order = lru_cache(maxsize=4)(Findings.review_order)
 
 class Overtaken(InputError):
     """Rows of a plan were decided after it was made."""
-
-
-@lru_cache(maxsize=4)
-def _in_force(data: LabelledTable, log: History, spares: bool) -> tuple[History, Decided]:
-    history = replace(log, held_out=data.held_out) if spares else log
-    return history, apply_decisions(data.labels, history.in_force())
 
 
 def _replaced(steps: Sequence[Step]) -> set[int]:
@@ -108,8 +94,7 @@ class Desk:
 
     def caught_up(self) -> "Desk":
         """With what has been recorded since, but the same options and scan."""
-        log = read_history(self.workspace, self.dataset, self.data.table.places)
-        history, decided = _in_force(self.data, log, self.history.held_out is not None)
+        history, decided = decisions_in_force(self.workspace, self.dataset, self.choices)
         return replace(self, history=history, decided=decided)
 
     def record(self, act: Act, decisions: tuple[Decision, ...]) -> None:
@@ -174,7 +159,6 @@ def open_desk(
 ) -> Desk:
     choices = choices or current_choices(workspace, dataset)
     data = read_dataset(workspace, dataset, choices)
-    spares = bool(data.held_out.any()) and holdout_is_strict(workspace, dataset.files, choices)
-    history, decided = _in_force(data, read_history(workspace, dataset, data.table.places), spares)
+    history, decided = decisions_in_force(workspace, dataset, choices)
     latest = fitting_scan(workspace, dataset, choices)
     return Desk(workspace, dataset, choices, data, history, decided, latest, analyst or Analyst())

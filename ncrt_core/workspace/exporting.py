@@ -9,13 +9,13 @@ from ncrt_core.errors import InputError
 from ncrt_core.tables import Exported, ExportOptions, export_names, is_table_name
 from ncrt_core.tables.export import drafted_export
 from ncrt_core.tables.outputs import refuse_sources
-from ncrt_core.tables.sources import WORKSPACE_DATABASE
+from ncrt_core.tables.sources import WORKSPACE_DATABASE, WORKSPACE_FOLDERS
 from ncrt_core.workspace.datasets import find_dataset
 from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.export_plan import ExportPlan, Extras, plan_export
 from ncrt_core.workspace.file_order import in_named_order
 from ncrt_core.workspace.scans import list_scans
-from ncrt_core.workspace.store import FOLDERS, Workspace
+from ncrt_core.workspace.store import Workspace
 
 
 def export(desk: Desk, dest: Path | str, options: ExportOptions, extras: Extras) -> Exported:
@@ -61,7 +61,7 @@ def refuse_overwriting(
 ) -> None:
     """`inputs` are files, and folders of tables, to which no table may be added."""
     refuse_sources(outputs, inputs)
-    own = [workspace.folder / name for name in (*FOLDERS, WORKSPACE_DATABASE)]
+    own = [workspace.folder / name for name in (*WORKSPACE_FOLDERS, WORKSPACE_DATABASE)]
     folders, taken = [path for path in map(Path.expanduser, inputs) if path.is_dir()], set()
     for output in outputs:
         if any(map(output.resolve().is_relative_to, own)):

@@ -57,18 +57,13 @@ class Action:
     def is_bulk(self) -> bool:
         return self.act.how in BULK or (self.act.how == "settle" and self.rows > 1)
 
-    def sparing(self, held_out: BoolVector) -> "Action":
-        decisions = (
-            d if d.kind == Kind.NOTE else replace(d, rows=d.rows[~held_out[d.rows]])
-            for d in self.decisions
-        )
-        return replace(self, decisions=tuple(d for d in decisions if len(d.rows)))
-
 
 @dataclass(frozen=True, eq=False)
 class History:
     actions: tuple[Action, ...]  # oldest first, as recorded
     held_out: BoolVector | None = None  # rows that no bulk action applies to, however old it is
+    # Actions that were made on a larger table, which holds out all of this one.
+    held_elsewhere: frozenset[int] = frozenset()
     hidden: int = 0  # decisions on rows of hidden sheets, which are not read
 
     @property
@@ -84,10 +79,18 @@ class History:
 
     @cached_property
     def _standing(self) -> tuple[Action, ...]:
-        actions = self.not_undone()
-        if self.held_out is not None:
-            actions = [a.sparing(self.held_out) if a.is_bulk else a for a in actions]
+        actions = (self._sparing(a) if a.is_bulk else a for a in self.not_undone())
         return tuple(action for action in actions if action.decisions)
+
+    def _sparing(self, action: Action) -> Action:
+        decisions = (replace(d, rows=d.rows[~self.spares(action, d)]) for d in action.decisions)
+        return replace(action, decisions=tuple(d for d in decisions if len(d.rows)))
+
+    def spares(self, action: Action, decision: Decision) -> BoolVector:
+        """Which rows of a bulk action's decision it leaves alone, because they are held out."""
+        rows = decision.rows
+        held = np.zeros(len(rows), bool) if self.held_out is None else self.held_out[rows]
+        return (held | (action.number in self.held_elsewhere)) & (decision.kind != Kind.NOTE)
 
     def spared(self) -> dict[int, int]:
         """By an action's number, how many of its rows it leaves alone because they are held out."""
@@ -179,6 +182,17 @@ def reverse(workspace: Workspace, act: Act, target_id: str) -> None:
 def stored_ids(workspace: Workspace, ids: Sequence[str]) -> list[str]:
     sql = "SELECT id FROM actions WHERE id IN (SELECT value FROM json_each(?))"
     return [row["id"] for row in workspace.query(sql, to_json(list(ids)))]
+
+
+def actions_made_on(workspace: Workspace, larger: Dataset, dataset: Dataset) -> list[int]:
+    """Those that rest on a scan of `larger`, or reach its files outside `dataset`."""
+    rows = workspace.query(
+        """SELECT number FROM actions WHERE scan IN (SELECT id FROM scans WHERE dataset = ?)
+        UNION SELECT action FROM decisions WHERE scope IN (SELECT value FROM json_each(?))""",
+        larger.id,
+        to_json([scope for scope in larger.scopes if scope not in dataset.scopes]),
+    )
+    return [row["number"] for row in rows]
 
 
 def read_history(workspace: Workspace, dataset: Dataset, places: Places) -> History:

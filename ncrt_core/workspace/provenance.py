@@ -88,17 +88,16 @@ def spared_note(desk: Desk) -> str | None:
     if not (spared := desk.history.spared()):
         return None
     numbers = listed([f"#{number}" for number in spared])
-    rows = np.concatenate(
-        [d.rows for a in desk.history.actions if a.number in spared for d in a.decisions]
-    )
-    held = counted(len(np.unique(rows[desk.data.held_out[rows]])), "held-out row")
+    actions = (action for action in desk.history.actions if action.number in spared)
+    rows = np.concatenate([d.rows[desk.history.spares(a, d)] for a in actions for d in a.decisions])
+    held = counted(len(np.unique(rows)), "held-out row")
     if len(spared) == 1:
         return f"Bulk action {numbers} no longer applies to {held}."
     return f"Bulk actions {numbers} no longer apply to {held}."
 
 
 def remarks(plan: ExportPlan) -> list[Remark]:
-    topics = _on_rows, _on_classes, _on_held_out, _on_scans, _on_decisions
+    topics = _on_rows, _on_classes, _on_held_out, _on_spared, _on_scans, _on_decisions
     return [remark for topic in topics for remark in topic(plan)]
 
 
@@ -134,10 +133,11 @@ def _on_held_out(plan: ExportPlan) -> list[Remark]:
     fates += [f"{left_out:,} left out"] * bool(left_out)
     text = f"Held out: {counted(held_out.sum(), 'row')}, {listed(fates) or 'none changed'}."
     text += f' The added column "{SPLIT_COLUMN}" tells them apart.' * plan.marks_split
-    said = [Remark(text, "warning" if fates else "info")]
-    if note := spared_note(plan.desk):
-        said.append(Remark(note))
-    return said
+    return [Remark(text, "warning" if fates else "info")]
+
+
+def _on_spared(plan: ExportPlan) -> list[Remark]:
+    return [Remark(note)] if (note := spared_note(plan.desk)) else []
 
 
 def _on_scans(plan: ExportPlan) -> list[Remark]:

@@ -21,6 +21,7 @@ def plan_runs(
     desk: Desk, runs: Sequence[Run], *, override: bool = False
 ) -> Iterator[tuple[Desk, Plan]]:
     """Each run's plan and the desk that it starts from, in order, as if none had run before."""
+    spared = desk.history.spared()
     desk = desk.without({action.number for run in runs for action in run.earlier})
     for run in runs:
         plan = desk.plan(run.wanted(desk), override=override)
@@ -29,6 +30,7 @@ def plan_runs(
             action.number
             for action in run.earlier
             if action.act.about == run.act.about
+            and action.number not in spared
             and desk.decided.after(action.decisions).same_as(after)
         )
         # Overriding takes a new action, since the later decision is the one that counts.

@@ -3,10 +3,9 @@
 from ncrt_core.errors import InputError
 from ncrt_core.methods.base import Progress, no_progress
 from ncrt_core.pipeline.scanning import Reviewed, run_scan
-from ncrt_core.review.decisions import apply_decisions
 from ncrt_core.tables import Choices
 from ncrt_core.workspace.datasets import Dataset, find_dataset
-from ncrt_core.workspace.history import read_history
+from ncrt_core.workspace.in_force import decisions_in_force
 from ncrt_core.workspace.opening import current_choices, read_dataset
 from ncrt_core.workspace.scans import ScanSettings, StoredScan, save_scan
 from ncrt_core.workspace.store import Workspace
@@ -26,9 +25,8 @@ def scan_dataset(
 
 
 def _reviewed(workspace: Workspace, dataset: Dataset, choices: Choices) -> Reviewed:
-    data = read_dataset(workspace, dataset, choices)
-    history = read_history(workspace, dataset, data.table.places)
-    return Reviewed(data, apply_decisions(data.labels, history.in_force()))
+    _, decided = decisions_in_force(workspace, dataset, choices)
+    return Reviewed(read_dataset(workspace, dataset, choices), decided)
 
 
 def _example(workspace: Workspace, dataset: Dataset, example_id: str) -> Reviewed:

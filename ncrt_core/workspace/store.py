@@ -16,7 +16,6 @@ from ncrt_core.errors import InputError
 from ncrt_core.tables.sources import WORKSPACE_DATABASE, WORKSPACE_FOLDERS
 
 FORMAT_VERSION = 1
-FOLDERS = WORKSPACE_FOLDERS
 SCHEMA = Path(__file__).with_name("schema.sql")
 
 
@@ -73,7 +72,7 @@ def open_workspace(folder: Path | None = None) -> Workspace:
         )
     if version == 0:
         _create(workspace)
-    for part in (WORKSPACE_DATABASE, *FOLDERS):
+    for part in (WORKSPACE_DATABASE, *WORKSPACE_FOLDERS):
         _make_private(workspace.folder / part)
     return workspace
 

@@ -51,6 +51,55 @@ def test_so_does_a_split_that_was_named_by_hand(ncrt, held):
     assert held("friday.csv") == 0
 
 
+@pytest.mark.parametrize("grown", BOTH)
+def test_so_do_letting_it_in_and_the_column_roles(ncrt, held, grown):
+    ncrt("export", *BOTH, "--no-holdout", "--ignore", "bytes", "--out", "out")
+    append_row(Path(grown))
+    facts = json.loads(ncrt("inspect", *BOTH, "--json"))
+    assert (facts["held_out"], facts["features"]) == (0, ["duration", "packets"])
+    small_flows(30, seed=2).to_csv("test2.csv", index=False)
+    assert held(*BOTH, "test2.csv") == 30
+
+
+def test_a_split_that_an_old_workspace_let_in_unasked_is_held_out_after_a_change(held, workspace):
+    open_file(workspace, *BOTH)
+    workspace.execute("UPDATE choices SET choices = json_remove(choices, '$.strict')")
+    append_row(Path("train.csv"))
+    assert held(*BOTH) == 100
+
+
+def test_a_file_that_has_lost_a_chosen_column_still_opens(ncrt, held):
+    Path("test.csv").rename("friday.csv")
+    names = "train.csv", "friday.csv"
+    ncrt("export", *names, "--holdout", "friday.csv", "--ignore", "bytes", "--out", "out")
+    for name in names:
+        pd.read_csv(name).drop(columns="bytes").to_csv(name, index=False)
+    assert held(*names) == 100
+
+
+def test_a_test_file_on_its_own_is_spared_what_was_done_to_the_whole(ncrt, held):
+    def changed_alone(*options):
+        said = ncrt("export", "test.csv", *options, "--out", "alone.csv")
+        return said, Path("alone.csv").read_bytes() != Path("test.csv").read_bytes()
+
+    ncrt("scan", *BOTH, "--no-holdout")
+    ncrt("export", *BOTH, "--accept-all", "--out", "out")
+    assert changed_alone()[1]
+    held(*BOTH, "--holdout", Path("test.csv").resolve())
+    said, changed = changed_alone()
+    assert not changed
+    assert "#1 no longer applies to 5 held-out rows" in said
+    ncrt("scan", "test.csv")
+    assert changed_alone("--accept-all")[1]
+
+
+def test_a_scan_with_decisions_sees_no_bulk_action_on_held_out_rows(ncrt, held, workspace):
+    ncrt("scan", *BOTH, "--no-holdout")
+    ncrt("export", *BOTH, "--accept-all", "--out", "out")
+    ncrt("scan", *BOTH, "--holdout", "test.csv", "--with-decisions", "--out", "report.csv")
+    assert (pd.read_csv("report.csv")["status"][240:] == "noisy").sum() == 5
+
+
 def test_a_split_is_held_out_when_it_joins_files_that_were_opened_before(held, workspace):
     open_file(workspace, "train.csv", ignore=("bytes",))
     assert held(*BOTH) == 100

@@ -141,6 +141,13 @@ def test_history_numbers_the_actions_and_undo_takes_back_any_one(ncrt, small, wo
     ncrt("undo", "a.csv", 1, fails="undone already")
     ncrt("undo", "a.csv", 4, fails="decides nothing")
     ncrt("undo", "b.csv", 2, fails="no action 2")
+    ncrt("undo", "a.csv", "--label", "label", "b.csv", fails="unrecognized arguments: b.csv")
+    assert "two" in ncrt("undo", "a.csv", "--label", "label", 2)
+
+
+def test_an_answer_for_a_second_label_that_is_not_there_is_refused(ncrt, small):
+    answer = "--second-label", "size:DoS=1"
+    ncrt("export", "a.csv", *answer, "--out", "out.csv", fails='no column "size". It has none.')
 
 
 def test_an_export_mentions_injected_noise(ncrt, desk):

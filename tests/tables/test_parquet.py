@@ -8,6 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from ncrt_core.tables import ExportOptions, write_export
+from ncrt_core.tables.row_groups import find_pieces
 from tests.tables.samples import FLOWS, NO_EDITS, edits, opened, save
 
 TIMES = [datetime(9999, 12, 31), datetime(1, 1, 1), None, *[datetime(2017, 7, 3, 8, 55, 58, 9)] * 3]
@@ -91,6 +92,11 @@ def test_int96_times_keep_far_years_and_nanoseconds(tmp_path):
     out = exported(tmp_path, parquet(table, **LAYOUTS["spark"]), edits({0: "DoS"}))
     assert opened(out).table.frame["until"][0] == datetime(9999, 12, 31)
     assert pq.read_table(out)["seen"].to_pylist() == NANOSECONDS.to_pylist()
+
+
+def test_a_cluster_reads_int96_times_of_far_years_too(tmp_path):
+    (piece,) = find_pieces([save(tmp_path, "t.parquet", parquet(TABLE, (6,), **LAYOUTS["spark"]))])
+    assert piece.read()["until"].to_pylist() == TIMES
 
 
 def test_times_stay_times_when_only_one_file_reaches_a_far_year(tmp_path):

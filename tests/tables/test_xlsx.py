@@ -16,7 +16,6 @@ from openpyxl.worksheet.formula import ArrayFormula
 from openpyxl.worksheet.table import Table
 from PIL import Image as Picture
 
-from ncrt_core import InputError
 from ncrt_core.tables import write_export
 from ncrt_core.tables.formats.xlsx_references import DeletedRows
 from tests.tables.samples import FLOWS, edits, labels_of, opened, save, sheets, zipped
@@ -194,7 +193,10 @@ def test_a_hidden_sheet_is_neither_read_nor_changed(tmp_path, state, backup):
     assert parts(out.read_bytes())[FIRST] == parts(content)[FIRST]
 
 
-def test_a_workbook_with_only_hidden_rows_says_so(tmp_path):
-    content = sheets({"cover": pd.DataFrame(), "flows": FLOWS}, flows="hidden")
-    with pytest.raises(InputError, match='only on hidden sheets: "flows"'):
-        opened(save(tmp_path, "t.xlsx", content))
+@pytest.mark.parametrize("cover", [pd.DataFrame(), pd.DataFrame({"Label": ["a"], "Rows": [6]})])
+def test_a_hidden_sheet_is_read_if_it_is_the_only_table(tmp_path, cover):
+    content = sheets({"cover": cover, "flows": FLOWS}, flows="hidden")
+    data = opened(export(tmp_path, content, edits({0: "DoS"})))
+    assert labels_of(data) == ["DoS", *FLOWS.Label[1:]]
+    assert 'only table is on hidden sheets: "flows"' in data.table.notes[0]
+    assert data.table.places.gaps == ((),)

@@ -47,23 +47,18 @@ class Workbook:
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             sheets = [sheet for page in book.worksheets if (sheet := _read_sheet(name, page))]
             self.package = Package(name, archive)
-        visible = [sheet for sheet in sheets if not sheet.is_hidden]
-        hidden = [sheet.title for sheet in sheets if sheet.is_hidden]
-        if hidden and not any(sheet.rows for sheet in visible):
-            raise InputError(
-                f"{name} has rows only on hidden sheets: {in_quotes(hidden)}. Unhide the table."
-            )
-        if not visible:
+        if not sheets:
             raise InputError(f"{name} is empty. Choose a file with a header and rows.")
-        self.sheets = _like_largest(visible)
+        self.sheets = _table_sheets(sheets)
         self.gaps = _gaps(self.sheets, _like_largest(sheets))
         header = max(self.sheets, key=_size).header
         self.names = unique_names(header.names)
-        others = [sheet.title for sheet in visible if sheet not in self.sheets]
+        unread = [sheet for sheet in sheets if sheet not in self.sheets]
         unsaved = [s.title for s in self.sheets if self.package.has_unsaved_formulas(s.title)]
         said = {
-            "hidden sheets are not read": hidden,
-            "sheets with other columns are not read": others,
+            "its only table is on hidden sheets": [s.title for s in self.sheets if s.is_hidden],
+            "hidden sheets are not read": [s.title for s in unread if s.is_hidden],
+            "sheets with other columns are not read": [s.title for s in unread if not s.is_hidden],
             "formulas that no spreadsheet has worked out yet are read as empty, on": unsaved,
         }
         notes = [f"{name}: {words}: {in_quotes(which)}." for words, which in said.items() if which]
@@ -159,6 +154,18 @@ def _read_sheet(name: str, page: Any) -> _Sheet | None:
 
 def _size(sheet: _Sheet) -> int:
     return len(sheet.rows) * len(sheet.header.names)
+
+
+def _table_sheets(sheets: list[_Sheet]) -> list[_Sheet]:
+    """Hidden ones count only if every visible one is a cover page or a summary beside them."""
+    largest = max(sheets, key=_size)
+
+    def is_summary(sheet: _Sheet) -> bool:
+        is_narrow = 2 * len(sheet.header.names) < len(largest.header.names)
+        return not sheet.rows or (is_narrow and 2 * len(sheet.rows) < len(largest.rows))
+
+    visible = [sheet for sheet in sheets if not sheet.is_hidden]
+    return _like_largest(sheets if all(map(is_summary, visible)) else visible)
 
 
 def _like_largest(sheets: list[_Sheet]) -> list[_Sheet]:
