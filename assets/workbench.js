@@ -111,13 +111,23 @@ export default component((root, send) => {
     const blind = how === "spot check";
     const doubted = card?.proposal && card.status !== "clean";
     const hasRows = card && rowsIn(card) > 0;
+    // These two share a button's place, but not a key: a run of A must stop where proposals do.
     return [
+      !blind && {
+        key: "l",
+        words: `Change to ${card?.lookalike ?? ""}`,
+        help: "Where nothing is proposed: relabel as the class that it is compared with",
+        when: hasRows && card.lookalike,
+        hidden: !card?.lookalike,
+        run: () => decide("relabel", card.lookalike),
+      },
       !blind && {
         key: "a",
         // It names the label, or "Accept" could be taken for accepting the present one.
         words: card?.proposal
           ? `${doubted ? "Accept" : "Change to"} ${card.proposal}`
           : "No change proposed",
+        hidden: Boolean(card?.lookalike),
         help: "Accept the proposed label",
         when: hasRows && card.proposal,
         primary: doubted,
@@ -254,9 +264,9 @@ export default component((root, send) => {
         ),
       );
     }
-    entries.forEach(({ words, help, when, primary }, place) => {
+    entries.forEach(({ words, help, when, primary, hidden = false }, place) => {
       const button = row.children[place];
-      Object.assign(button, { disabled: !when, title: help ?? `Relabel as ${words}` });
+      Object.assign(button, { hidden, disabled: !when, title: help ?? `Relabel as ${words}` });
       button.classList.toggle("primary", Boolean(primary));
       button.firstChild.textContent = words;
     });

@@ -3,13 +3,13 @@
 import streamlit as st
 
 from ncrt_core.review.cells import counted
-from ncrt_core.review.health import assess, looks_like
-from ncrt_core.review.overlap import how_to_settle, overlap_sentence
+from ncrt_core.review.health import looks_like
 from ncrt_core.workspace.desk import Desk
-from ncrt_core.workspace.selection import ByOverlap, ByPair, ByUnlike, training_status
+from ncrt_core.workspace.selection import ByPair, ByUnlike, training_status
 from pages.widgets.component import mount
 from pages.widgets.explorer import show_explorer
 from pages.widgets.health import show_health
+from pages.widgets.overlap_view import point_out_overlap
 from pages.widgets.scanning import require_scan, rerun_button
 from pages.widgets.selecting import filter_button, narrow, selection, show_selection_bar
 from pages.widgets.session import open_current_desk, show_heading
@@ -36,15 +36,6 @@ def point_out_unlike(desk: Desk) -> None:
             "info",
         )
         st.button("Select them", on_click=narrow, args=(desk, ByUnlike()), disabled=not count)
-
-
-def point_out_overlap(desk: Desk) -> None:
-    sentence = overlap_sentence(assess(desk.findings, desk.data).overlaps, desk.findings.classes)
-    if sentence is None:
-        return
-    with st.container(horizontal=True, vertical_alignment="center", key="overlap"):
-        show_text(f"{sentence} {how_to_settle('rescan with your decisions')}", "info")
-        st.button("Select those rows", on_click=narrow, args=(desk, ByOverlap()))
 
 
 desk = open_current_desk()

@@ -4,10 +4,12 @@ import streamlit as st
 
 from ncrt_core.methods.triage import Status
 from ncrt_core.workspace.desk import Desk
-from ncrt_core.workspace.selection import selected
+from ncrt_core.workspace.selection import ByOverlap, selected
+from ncrt_core.workspace.settling import count_answers
 from pages.widgets.bulk import confirm
 from pages.widgets.history_view import show_history
 from pages.widgets.leads_view import show_leads
+from pages.widgets.overlap_view import show_settling
 from pages.widgets.rules_view import show_rules
 from pages.widgets.scanning import require_scan, rescan_button
 from pages.widgets.selecting import filter_button, selection, show_selection_bar
@@ -57,7 +59,7 @@ with st.container(key="notices_slot"):
     require_scan(desk)
 with st.container(horizontal=True, vertical_alignment="center"):
     show_heading(desk)
-    rescan_button(desk)
+    rescan_button(desk, primary=count_answers(desk).call_for_rescan)
     if st.button("Export", icon=":material/arrow_forward:", icon_position="right"):
         st.switch_page("pages/export.py")
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -69,6 +71,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
 with st.container(key="selection_slot"):
     if view in NARROWED:
         show_selection_bar(desk)
+    if view == "Rows" and ByOverlap() in selection(desk):
+        show_settling(desk)
 with st.container():
     VIEWS[view](desk)
 watch_progress(desk)

@@ -66,14 +66,14 @@ def _filters(data: LabelledTable, by: str, row: int) -> tuple[str, tuple[Filter,
 def find_leads(
     data: LabelledTable, decided: Decided, angles: list[str], most: int = 100
 ) -> list[Lead]:
-    """Values that are nearly all one label come first; the others follow by size."""
+    """Among training rows. Values that are nearly all one label come first, then the largest."""
     leads = [lead for by in angles for lead in _leads_by(data, decided, by, most)]
     return sorted(leads, key=lambda lead: (-lead.strength, -lead.rows))[:most]
 
 
 def _leads_by(data: LabelledTable, decided: Decided, by: str, most: int) -> list[Lead]:
     values = _values(data, by)
-    known = np.flatnonzero((decided.label != UNLABELLED) & (values >= 0))
+    known = np.flatnonzero((decided.label != UNLABELLED) & (values >= 0) & ~data.held_out)
     if not len(known):
         return []
     counts = csr_array((np.ones(len(known), dtype=int), (values[known], decided.label[known])))

@@ -11,6 +11,7 @@ from ncrt_core.features.exact_search import nearest
 from ncrt_core.features.sampling import fair_sample, rarity
 from ncrt_core.methods.triage import Status
 from ncrt_core.review.findings import Findings
+from ncrt_core.review.health import assess
 from ncrt_core.review.profiles import Profiles, Reason
 from ncrt_core.tables import LabelledTable
 
@@ -42,8 +43,11 @@ class Lens:
         self._data, self._findings = data, findings
         clean = findings.status(findings.suggested) == Status.CLEAN
         labelled = (findings.given != UNLABELLED) & ~data.held_out
+        # Without their hard rows, classes that overlap would seem to lie well apart.
+        overlapping = [c for overlap in assess(findings, data).overlaps for c in overlap.classes]
+        kept = np.isin(findings.given, overlapping) & (findings.evidence.proposal == findings.given)
         # A class with no clean row is still a class to compare with.
-        self._trusted = labelled & (clean | ~np.isin(findings.given, findings.given[clean]))
+        self._trusted = labelled & (clean | kept | ~np.isin(findings.given, findings.given[clean]))
         # In new traffic a class may have no labelled row, and then those proposed it stand in.
         proposal = findings.evidence.proposal
         stand_in = ~np.isin(proposal, findings.given[labelled]) & ~data.held_out
@@ -81,7 +85,7 @@ class Lens:
         return lists
 
     def _rival(self, rows: IntVector, probes: IntVector) -> tuple[int | None, str | None]:
-        """What the scan proposes for most of the rows; failing that, the nearest other class."""
+        """What the scan proposes for most of the rows, or else likens them to, or the nearest."""
         findings = self._findings
         given = findings.given[rows[0]]
         moved = rows[findings.evidence.proposal[rows] != given]
@@ -92,6 +96,8 @@ class Lens:
         others = self._reference[self._classes[self._reference] != given]
         if not len(others):
             return None, None
+        likened = self._classes[others] == commonest(findings.evidence.lookalike[rows])
+        others = others[likened] if likened.any() else others
         _, found = nearest(findings.points[probes], findings.points[others], min(3, len(others)))
         near = others[found.ravel()]
         rival = commonest(self._classes[near])

@@ -13,6 +13,7 @@ from ncrt_core.review.findings import Findings
 
 MIN_ROWS, MIN_SHARE = 10, 0.05  # of a label's rows
 PAIRS_NAMED = 6
+ENOUGH_ANSWERS = 30  # row decisions, for a rescan to tell noise from overlap
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def overlap_sentence(overlaps: Sequence[Overlap], classes: Sequence[str]) -> str
 
 
 def how_to_settle(rescan: str) -> str:
-    return f"If you doubt them, decide about 30 one by one, and {rescan}."
+    return f"If you doubt them, decide about {ENOUGH_ANSWERS} one by one, and {rescan}."
 
 
 def in_overlap(findings: Findings, overlaps: Sequence[Overlap]) -> BoolVector:

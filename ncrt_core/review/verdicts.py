@@ -35,9 +35,7 @@ def row_verdict(
     if not weighs_labels:
         return f"{backing}, but the scan keeps that label: in the end it finds no likelier class."
     if confidence >= NO_DOUBT:
-        return (
-            f"{backing}, but the scan keeps that label: nothing shows that such labels are wrong."
-        )
+        return f"{backing}, but the scan keeps that label: the classes may simply overlap here."
     return f"{backing}, but the label is evidence too. With both weighed, the scan is {sure}."
 
 

@@ -42,6 +42,7 @@ class Card:
     summary: str = ""
     values: list[str] = field(default_factory=list)  # a row's cells, column by column
     proposal: str | None = None  # what "accept" gives; never the label that it has
+    lookalike: str | None = None  # a label that is one key away, though nothing proposes it
     status: str = ""
     verdict: str = ""  # the scan's view, in a sentence
     remarks: list[str] = field(default_factory=list)
@@ -85,6 +86,17 @@ def _offer(desk: Desk, rows: IntVector, label: str | None) -> str | None:
     return label if changes else None
 
 
+def _overlap_remark(desk: Desk, rows: IntVector, rival: int | None) -> list[str]:
+    """Said of rows that keep their label because the columns cannot tell it from `rival`."""
+    findings, given = desk.findings, desk.findings.given[rows[0]]
+    overlapping = {overlap.classes for overlap in assess(findings, desk.data).overlaps}
+    if rival is None or {given, rival} not in overlapping:
+        return []
+    if commonest(findings.evidence.proposal[rows]) != given:
+        return []
+    return [f"These columns cannot tell {findings.classes[given]} from {findings.classes[rival]}."]
+
+
 def _shared(desk: Desk, rows: IntVector, look: Look, texts: pd.DataFrame, tags: list[str]) -> dict:
     """The parts that a row's card and a group's have alike."""
     findings, decided = desk.findings, desk.decided
@@ -116,17 +128,15 @@ def row_cards(desk: Desk, rows: IntVector) -> list[Card]:
     twins = np.flatnonzero(np.isin(findings.twin, findings.twin[rows]))
     twin_of = findings.twin[twins]
     weighs_labels = desk.scan.settings.recipe.method == "combined"
-    overlapping = {overlap.classes for overlap in assess(findings, desk.data).overlaps}
     cards, notes = [], notes_on(desk.history, [*rows[:, None]])
     for row, look, noted in zip(rows.tolist(), looks, notes, strict=True):
         same = findings.twin[look.examples] == findings.twin[row]
         tags = ["this row", *("identical" if identical else "" for identical in same)]
         shown = replace(look, examples=np.append(row, look.examples))
         remarks = _twin_remark(desk, row, twins[twin_of == findings.twin[row]])
-        given, lookalike = findings.given[row], findings.evidence.lookalike[row]
-        if findings.evidence.proposal[row] == given and {given, lookalike} in overlapping:
-            names = findings.classes[given], findings.classes[lookalike]
-            remarks.append("These columns cannot tell {} from {}.".format(*names))
+        alone = np.array([row])
+        remarks += _overlap_remark(desk, alone, look.rival)
+        proposal = _offer(desk, alone, findings.labels[findings.offered[row]])
         if findings.unlike is not None and findings.unlike[row]:
             remarks.append("It is unlike any row of the reviewed table.")
         if (original := desk.decided.original[row]) != desk.decided.label[row]:
@@ -137,7 +147,8 @@ def row_cards(desk: Desk, rows: IntVector) -> list[Card]:
             Card(
                 key=str(row),
                 values=texts.to_numpy()[texts.index.get_loc(row)].tolist(),
-                proposal=_offer(desk, np.array([row]), findings.labels[findings.offered[row]]),
+                proposal=proposal,
+                lookalike=None if proposal else _offer(desk, alone, look.rival_label),
                 status=STATUS_WORDS[status[row]],
                 verdict=row_verdict(
                     findings, row, status[row], desk.scan.thresholds, weighs_labels=weighs_labels
@@ -145,7 +156,7 @@ def row_cards(desk: Desk, rows: IntVector) -> list[Card]:
                 remarks=remarks,
                 notes=noted,
                 places=places[[row]].astype(float).round(4).tolist(),
-                **_shared(desk, np.array([row]), shown, texts, tags),
+                **_shared(desk, alone, shown, texts, tags),
             )
         )
     return cards
@@ -191,12 +202,15 @@ def group_cards(desk: Desk, parts: list[tuple[str, IntVector]]) -> list[Card]:
         halved = codes[(codes != UNLABELLED) & (2 * counts >= class_sizes[codes + 1])]
         phrases = describe(desk.data, rows) or [f"{r.feature} {r.value}" for r in look.reasons]
         doubted = int((desk.status[rows] != Status.CLEAN).sum())
+        offer = _offer(desk, rows, look.rival_label)
+        overlap = _overlap_remark(desk, rows, look.rival)
         cards.append(
             Card(
                 key=name,
                 size=len(rows),
                 summary=", ".join(phrases),
-                proposal=_offer(desk, rows, look.rival_label),
+                proposal=None if overlap else offer,
+                lookalike=offer if overlap else None,
                 status=STATUS_WORDS[commonest(desk.status[rows])],
                 verdict=f"The scan doubts {doubted:,} of {counted(len(rows), 'row')}."
                 if doubted
@@ -206,7 +220,7 @@ def group_cards(desk: Desk, parts: list[tuple[str, IntVector]]) -> list[Card]:
                 .round(4)
                 .tolist(),
                 halves=listed(list(spell(decided.names, halved))) or None,
-                remarks=_family_remarks(desk, rows),
+                remarks=overlap + _family_remarks(desk, rows),
                 notes=noted,
                 strays=find_strays(desk.data, rows),
                 splittable=can_split(findings, rows),

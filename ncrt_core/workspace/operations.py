@@ -14,7 +14,7 @@ from ncrt_core.tables import check_label
 from ncrt_core.workspace.analysts import Analyst
 from ncrt_core.workspace.datasets import find_dataset
 from ncrt_core.workspace.desk import Desk, open_desk
-from ncrt_core.workspace.history import REDO, UNDO, Action, reverse, stored_ids
+from ncrt_core.workspace.history import REDO, UNDO, Act, Action, record, reverse, stored_ids
 from ncrt_core.workspace.scans import list_scans, load_findings
 from ncrt_core.workspace.store import Workspace
 
@@ -49,8 +49,7 @@ def apply_operations(
             continue
         try:
             operation = msgspec.convert(message, Operation)
-            # A row's decision does not depend on earlier ones, so one desk serves a whole burst.
-            if operation.dataset not in desks or operation.how == "group":
+            if operation.dataset not in desks:
                 desks[operation.dataset] = _desk(workspace, analyst, operation.dataset)
             _apply(desks[operation.dataset], operation)
             stored.append(operation.id)
@@ -96,19 +95,24 @@ def _apply(desk: Desk, operation: Operation) -> None:
         label = check_label(desk.data, label or "")
     decision = Decision(np.empty(0, dtype=int), kind, label, operation.note)
     if operation.how == "group":
-        if operation.scan not in [scan.id for scan in list_scans(desk.workspace, desk.dataset)]:
-            raise InputError(f"The scan that made group {operation.key} has been deleted.")
-        findings = load_findings(desk.workspace, str(operation.scan))
-        if len(findings.given) != len(desk.decided.label):
-            raise InputError(f"The scan that made group {operation.key} read other rows.")
-        rows = part_rows(findings, operation.key)
-        shown = _as_seen(desk, operation.seen)
-        rows = np.setdiff1d(rows[shown.decided.undecided[rows]], operation.without)
-        plan = shown.plan([replace(decision, rows=rows)])
-        if not plan.rows:
-            raise InputError(f"Every row of group {operation.key} had been decided already.")
-        desk.record(act, plan.decisions)
+        _decide_group(desk, operation, act, decision)
     elif operation.key.isdecimal() and int(operation.key) < len(desk.decided.label):
         desk.record(act, (replace(decision, rows=np.array([int(operation.key)])),))
     else:
         raise InputError(f"There is no row {operation.key}.")
+
+
+def _decide_group(desk: Desk, operation: Operation, act: Act, decision: Decision) -> None:
+    if operation.scan not in [scan.id for scan in list_scans(desk.workspace, desk.dataset)]:
+        raise InputError(f"The scan that made group {operation.key} has been deleted.")
+    findings = load_findings(desk.workspace, str(operation.scan))
+    if len(findings.given) != len(desk.decided.label):
+        raise InputError(f"The scan that made group {operation.key} read other rows.")
+    members = np.setdiff1d(part_rows(findings, operation.key), operation.without)
+    # Under the lock, so that nothing is decided between reading the log and adding to it.
+    with desk.workspace.writing() as database:
+        shown = _as_seen(desk.caught_up(), operation.seen)
+        plan = shown.plan([replace(decision, rows=members[shown.decided.undecided[members]])])
+        if not plan.rows:
+            raise InputError(f"Every row of group {operation.key} had been decided already.")
+        record(database, desk.dataset, desk.data.table.places, act, plan.decisions)

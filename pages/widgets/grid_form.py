@@ -1,7 +1,6 @@
 """Choosing what an experiment runs."""
 
 from dataclasses import replace
-from itertools import combinations
 from typing import Any
 
 import streamlit as st
@@ -12,16 +11,15 @@ from ncrt_core.experiments.grid import MAX_SEEDS, Grid
 from ncrt_core.experiments.presets import PRESETS
 from ncrt_core.experiments.split import MIN_ROWS, training_size
 from ncrt_core.experiments.store import Experiment, load_results, plan_experiment, start_experiment
-from ncrt_core.pipeline.noise import MAX_RATE, NOISE_KINDS, mixture
+from ncrt_core.pipeline.noise import MAX_RATE, NOISE_KINDS
 from ncrt_core.review.cells import counted
 from ncrt_core.workspace.desk import Desk
 from pages.widgets.reading import GROUPINGS
 from pages.widgets.text import show_text
 
-NOISES = [*NOISE_KINDS, *map(mixture, combinations(NOISE_KINDS, 2))]
 RATES = range(0, int(MAX_RATE) + 1, 5)
 NOISE_HELP = "\n".join(f"- **{kind}**: {words}" for kind, words in NOISE_KINDS.items()) + (
-    "\n\nKinds joined by + share the rate evenly. Type any mixture of your own."
+    "\n\nType a mixture, such as uniform+block, whose kinds then share the rate evenly."
 )
 
 
@@ -54,7 +52,7 @@ def _choose_grid(desk: Desk, name: str) -> Grid:
     )
     noises = st.multiselect(
         "Noise",
-        NOISES,
+        NOISE_KINDS,  # no mixtures, since Enter takes the nearest offer over what was typed
         preset.grid.noises,
         help=NOISE_HELP,
         accept_new_options=True,
@@ -62,7 +60,13 @@ def _choose_grid(desk: Desk, name: str) -> Grid:
         **kept("noises"),
     )
     rates = st.multiselect(
-        "Rates", RATES, preset.grid.rates, "{}%".format, select_all=False, **kept("rates")
+        "Rates",
+        RATES,
+        preset.grid.rates,
+        "{}%".format,
+        filter_mode=None,  # or a typed 2 would become 25%
+        select_all=False,
+        **kept("rates"),
     )
     left, right = st.columns(2)
     seeds = left.number_input("Seeds", 1, MAX_SEEDS, preset.grid.seeds, **kept("seeds"))

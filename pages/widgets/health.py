@@ -25,10 +25,15 @@ def show_health(desk: Desk) -> None:
         "is not counted here: Review → Groups finds those."
     )
     doubts = list(health.doubts)
+    if kept := sum(overlap.rows for overlap in health.overlaps):
+        rows = counted(kept, "row")
+        doubts.insert(
+            0, f"It takes as right the {rows} whose classes these columns cannot tell apart."
+        )
     if desk.scan.settings.recipe.method != "combined":
         doubts.append("This method's confidence is not a probability, so the estimate is rough.")
-    for doubt in doubts:
-        show_text(f"Do not rely on this estimate alone. {doubt}", "warning")
+    if doubts:
+        show_text(" ".join(["Do not rely on this estimate alone.", *doubts]), "warning")
     table, matrix = st.columns(2)
     with table:
         _class_table(health)

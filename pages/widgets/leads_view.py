@@ -3,7 +3,7 @@
 import msgspec
 import streamlit as st
 
-from ncrt_core.review.cells import listed
+from ncrt_core.review.cells import counted, listed
 from ncrt_core.review.filters import Filter
 from ncrt_core.review.leads import Lead, find_leads, lead_angles
 from ncrt_core.workspace.desk import Desk
@@ -36,6 +36,8 @@ def show_leads(desk: Desk) -> None:
         st.session_state["view"] = "Selection"
 
     mount("leads", [_line(lead) for lead in leads], choice=select)
+    if held_out := int(desk.data.held_out.sum()):
+        st.caption(f"Not in these counts: {counted(held_out, 'held-out row')}.")
 
 
 def _line(lead: Lead) -> dict[str, object]:

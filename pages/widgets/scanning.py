@@ -26,6 +26,8 @@ from pages.widgets.text import show_text
 from pages.widgets.watch_routes import Line
 from pages.widgets.watching import show_live
 
+RESCAN = "Rescan with my decisions"
+
 
 def start_scan(
     dataset: Dataset, recipe: Recipe, *, with_decisions: bool = False, like: str | None = None
@@ -112,9 +114,11 @@ def rerun_button(desk: Desk) -> None:
         st.rerun()
 
 
-def rescan_button(desk: Desk) -> None:
+def rescan_button(desk: Desk, *, primary: bool) -> None:
     if st.button(
-        "Rescan with my decisions",
+        RESCAN,
+        type="primary" if primary else "secondary",
+        key="rescan",
         help="Takes the rows that you decided as certain, which brings up others like them.",
         disabled=not desk.decided.certain.any(),
     ):

@@ -86,7 +86,7 @@ def test_every_key_does_what_its_button_says(demo):
     page = app.tab("/review")
     assert on_screen(page) == rows[0]
     page.keyboard.press("?")
-    keys = page.locator(".actions kbd").all_inner_texts()
+    keys = page.locator(".actions kbd").all_text_contents()
     assert page.locator(".help kbd").all_inner_texts() == [*keys, "1–9"]
     page.keyboard.press("Escape")
 
@@ -175,7 +175,7 @@ def test_keeping_a_row_that_is_revisited_keeps_its_correction(demo):
     choose(page, "Is", "unsure")
     click(page, "Apply filter")
     expect(page.locator(".workbench")).to_have_attribute("data-key", "8")
-    expect(page.get_by_role("button", name="No change proposed")).to_be_disabled()
+    expect(page.locator(".actions [data-key=a]")).to_be_disabled()
     page.wait_for_timeout(500)
     page.keyboard.type("ad")
     saved(page)

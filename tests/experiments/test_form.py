@@ -2,11 +2,22 @@ import sys
 
 from streamlit.testing.v1 import AppTest
 
+from ncrt_core.pipeline.noise import NOISE_KINDS
+
 
 def form(desk):
     from pages.widgets.grid_form import choose_experiment
 
     choose_experiment(desk)
+
+
+def test_enter_can_turn_no_typed_noise_or_rate_into_a_longer_one(desk):
+    _, noises, rates = (
+        AppTest.from_function(form, args=(desk,), default_timeout=60).run().multiselect
+    )
+    assert noises.options == list(NOISE_KINDS)
+    assert noises.proto.accept_new_options
+    assert "FILTER_MODE_NONE" in str(rates.proto)
 
 
 def test_confident_learning_is_offered_only_where_cleanlab_is_installed(desk, monkeypatch):

@@ -26,3 +26,11 @@ def test_a_leads_filters_select_the_rows_that_it_counts():
                 lead.label: lead.rows - sum(lead.exceptions.values()),
                 **lead.exceptions,
             }
+
+
+def test_held_out_rows_are_not_counted():
+    flows = demo_flows()[0]
+    flows["split"] = np.resize(["train", "test"], len(flows))
+    data, training = labelled(flows, holdout=("split=test",)), flows[::2]
+    leads = find_leads(data, undecided(data), ["dst_ip"], most=5)
+    assert [lead.rows for lead in leads] == [(training["dst_ip"] == x.value).sum() for x in leads]

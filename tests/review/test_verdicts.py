@@ -24,7 +24,7 @@ def verdict(given=0, proposal=0, support=0.02, confidence=0.999, entropy=0.1, we
 @pytest.mark.parametrize(
     ("row", "words"),
     [
-        ({}, "Benign only 2% of the time, but the scan keeps that label: nothing shows"),
+        ({}, "Benign only 2% of the time, but the scan keeps that label: the classes may"),
         ({"confidence": 0.6}, "With both weighed, the scan is 60% sure that it is Benign."),
         ({"weighs_labels": False}, "keeps that label: in the end it finds no likelier class."),
         ({"support": 1}, "Benign over 99% of the time. The scan finds no likelier class."),

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from ncrt_core.review.decisions import Kind
+from ncrt_core.review.parts import part_rows
 from ncrt_core.workspace.analysts import Analyst
 from ncrt_core.workspace.conflicts import find_conflicts, settle
 from ncrt_core.workspace.desk import open_desk
@@ -92,3 +93,18 @@ def test_a_groups_decision_reaches_only_the_rows_that_its_card_showed(pair, kind
     sent = operation(a, "1", how="group", key=str(group), kind=kind, seen=seen.number)
     apply_operations(a.workspace, a.analyst, [sent])
     assert again(a).history.actions[-1].decisions[0].rows.tolist() == shown
+
+
+def test_a_groups_decision_sees_what_was_decided_just_before_it_is_recorded(pair, monkeypatch):
+    a, _ = pair
+    group = pd.Series(a.findings.group).mode()[0]
+    late, *others = np.flatnonzero(a.findings.group == group).tolist()
+
+    def overtaken(findings, name):
+        decide(open_desk(a.workspace, a.dataset), [late], Kind.KEEP)
+        return part_rows(findings, name)
+
+    monkeypatch.setattr("ncrt_core.workspace.operations.part_rows", overtaken)
+    sent = operation(a, "1", how="group", key=str(group), kind="drop", seen=0)
+    apply_operations(a.workspace, a.analyst, [sent])
+    assert np.flatnonzero(again(a).decided.kind == Kind.DROP).tolist() == others
