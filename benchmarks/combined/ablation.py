@@ -10,16 +10,37 @@ import pandas as pd
 
 from benchmarks.combined.judge import options, scoreboard
 from ncrt_core.features.propagation import as_shares
-from ncrt_core.methods.combined import blend, estimation, method
+from ncrt_core.methods.combined import blend, method
+from ncrt_core.methods.combined.cores import Cores
 from ncrt_core.methods.combined.islands import Islands
+from ncrt_core.methods.combined.noise import Noise
+from ncrt_core.methods.combined.ranks import Ranks
 
 
-def free_matrix(territories: list, totals: np.ndarray) -> tuple[np.ndarray, list[int]]:
-    """Each class's anchors give its line of T outright."""
-    matrix = np.eye(len(totals))
-    for place in territories:
-        matrix[place.owner] = place.anchors
-    return as_shares(as_shares(matrix) + 1e-6), []
+def all_noise(cores: Cores, totals: np.ndarray, benign: int | None) -> Noise:
+    """Every stray label in a core is taken for noise."""
+    matrix = np.where(cores.found[:, None], cores.counts, np.eye(len(totals)))
+    return Noise(as_shares(as_shares(matrix) + 1e-6))
+
+
+class Values(Ranks):
+    def __init__(self, points: np.ndarray) -> None:
+        self.points = self.ranked = points
+
+    def values_at(self, columns: np.ndarray, ranks: np.ndarray) -> np.ndarray:
+        return ranks
+
+
+def one_forest() -> Any:
+    """The second forest is the first again."""
+    grow, first = method.Forest, []
+
+    def forest(ranks: Ranks, votes: np.ndarray, trees: int, *rest: Any) -> Any:
+        if trees == method.FIRST_TREES:
+            first[:] = [grow(ranks, votes, trees, *rest)]
+        return first[0]
+
+    return patch.object(method, "Forest", forest)
 
 
 def keeping(kinds: list[int]) -> Any:
@@ -31,11 +52,11 @@ def keeping(kinds: list[int]) -> Any:
 
 VARIANTS = {
     "the whole method": patch.dict({}),
-    "no shared rates in T": patch.object(estimation, "estimate_matrix", free_matrix),
-    "no drift": patch.object(estimation, "estimate_drift", lambda *_: 0.0),
+    "no test": patch.object(method, "estimate_noise", all_noise),
+    "no ranks": patch.object(method, "Ranks", Values),
     "no regions": keeping([1, 2, 3]),
     "no label shares": keeping([0]),
-    "no second forest": patch.object(method, "FIRST_SAY", 1.0),
+    "no second forest": one_forest(),
     "no islands": patch.object(Islands, "revise", lambda _, shares, near: shares),
     "no benefit for rare labels": patch.object(method, "MAX_BENEFIT", 1.0),
 }
@@ -47,7 +68,7 @@ def run_with(change: Any, scan: Callable, *case: Any) -> pd.DataFrame:
 
 
 def main() -> None:
-    parser = options(__doc__, "none uniform-20 swap-40 boundary-20")
+    parser = options(__doc__, "none uniform-20 swap-40")
     parser.add_argument("--datasets", nargs="+", default=["nsl", "cic", "unsw"])
     args = parser.parse_args()
     judge = scoreboard(args.scoreboard)

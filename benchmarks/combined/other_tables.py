@@ -9,10 +9,11 @@ from benchmarks.combined.judge import options, scoreboard
 from ncrt_core.tables import Choices, find_sources, label_table, read_table
 
 FILES = {
+    "ton-iot": "ton-iot/train_test_network.parquet",
+    "ctu": "ctu-mixed/011.conn.log.labeled.gz",
     "netflow": "netflow/nf_bot_iot_v2_reduced.csv.gz",
     "zeek": "iot-23/conn.log.labeled",
-    "nsl, ungrouped": "nsl-kdd/KDDTrain+_20Percent.txt",
-    "cic, ungrouped": "cic-ids2017/cicids2017_sample_raw79.csv",
+    "ddos2019": "cic-ddos2019/combined_data.csv.gz",
 }
 
 
@@ -23,7 +24,7 @@ def load(path: Path) -> tuple[pd.DataFrame, pd.Series]:
 
 
 def main() -> None:
-    args = options(__doc__, "none uniform-2 uniform-20 missed-40 boundary-20").parse_args()
+    args = options(__doc__, "none uniform-2 uniform-20 missed-40 swap-20").parse_args()
     judge = scoreboard(args.scoreboard)
     for name, file in FILES.items():
         judge.DATASETS[name] = partial(load, args.scoreboard.parent / "data" / file)

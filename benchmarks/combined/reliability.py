@@ -57,7 +57,7 @@ def draw(curve: pd.DataFrame, path: Path) -> None:
 
 
 def main() -> None:
-    parser = options(__doc__, "uniform-5 uniform-20 missed-40 swap-40 boundary-20")
+    parser = options(__doc__, "uniform-5 uniform-20 missed-40 swap-40")
     parser.add_argument("--out", type=Path, default=ROOT / "docs" / "images" / "reliability.png")
     args = parser.parse_args()
     judge = scoreboard(args.scoreboard)
