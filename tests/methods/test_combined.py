@@ -79,10 +79,20 @@ def test_attacks_that_lost_most_of_their_labels_to_benign_get_them_back(sizes):
     assert (scan(rows, labels, benign=0)["fixed"] != truth).mean() < 0.02
 
 
-def test_one_attack_alone_that_is_often_filed_as_benign_gets_its_labels_back():
+def test_benign_labels_in_one_attack_while_others_have_none_are_only_doubted():
     rows, truth = blobs([1500, 600, 600])
-    labels = np.where((truth == 1) & (np.random.default_rng(1).random(len(truth)) < 0.3), 0, truth)
-    assert (scan(rows, labels, benign=0)["fixed"] != truth).mean() < 0.005
+    shared = (truth == 1) & (np.random.default_rng(1).random(len(truth)) < 0.3)
+    report = scan(rows, np.where(shared, 0, truth), benign=0)
+    assert (report["status"] != "noisy").all()
+    assert (report["status"][shared] == "hard").mean() > 0.95
+
+
+def test_classes_that_draw_on_a_few_shared_values_keep_their_labels():
+    rng = np.random.default_rng(0)
+    mixes = np.array([[0.9, 0.05, 0.05], [0.15, 0.6, 0.25], [0.3, 0.2, 0.5], [0.5, 0.4, 0.1]])
+    value = rng.integers(len(mixes), size=3000)
+    labels = (rng.random((3000, 1)) > mixes.cumsum(axis=1)[value]).sum(axis=1)
+    assert (scan(np.eye(4)[value], labels, benign=0)["fixed"] == labels).all()
 
 
 @pytest.mark.parametrize(

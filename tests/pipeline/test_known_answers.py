@@ -19,11 +19,11 @@ CLUSTER = np.repeat(["benign", "dos", "scan"], 800)
 
 
 def table(folder, real, filed_as):
-    """Three clusters. A third of one carries another label, which the columns cannot see."""
+    """Three clusters. A third of the `real` ones carry another label, which the columns cannot see."""
     rng = np.random.default_rng(0)
     centres = 4 * pd.get_dummies(CLUSTER).to_numpy() + 10
     flows = pd.DataFrame(centres + rng.normal(0, 0.5, centres.shape)).add_prefix("size_")
-    stray = (real == CLUSTER) & (rng.random(len(CLUSTER)) < 1 / 3)
+    stray = np.isin(CLUSTER, real) & (rng.random(len(CLUSTER)) < 1 / 3)
     flows.assign(label=np.where(stray, filed_as, CLUSTER)).to_csv(folder / "flows.csv", index=False)
     return folder / "flows.csv", stray
 
@@ -49,22 +49,24 @@ def assert_proposes_the_clusters(desk, stray):
     assert sentence(desk) is None
 
 
-@pytest.mark.parametrize(("real", "filed_as"), [("dos", "scan"), ("benign", "worm")])
+@pytest.mark.parametrize(
+    ("real", "filed_as"), [("dos", "scan"), ("dos", "benign"), ("benign", "worm")]
+)
 def test_corrections_show_that_it_is_noise(workspace, tmp_path, real, filed_as):
     path, stray = table(tmp_path, real, filed_as)
     desk = scan_file(workspace, path)
     assert not (desk.status == Status.NOISY).any()
     assert (desk.status[stray] == Status.HARD).mean() > 0.95
-    assert f"cannot tell {real} from {filed_as}, so" in sentence(desk)
+    assert "cannot tell {} from {}, so".format(*sorted([real, filed_as])) in sentence(desk)
     assert stray[top_of_queue(desk)].all()
     for row in top_of_queue(desk):
         desk = decide(desk, [row], Kind.RELABEL, real)
     assert_proposes_the_clusters(rescan(desk), stray)
 
 
-@pytest.mark.parametrize("filed_as", ["scan", "benign"])
-def test_kept_labels_show_that_it_is_overlap(workspace, tmp_path, filed_as):
-    path, stray = table(tmp_path, "dos", filed_as)
+@pytest.mark.parametrize(("real", "filed_as"), [("dos", "scan"), (["dos", "scan"], "benign")])
+def test_kept_labels_show_that_it_is_overlap(workspace, tmp_path, real, filed_as):
+    path, stray = table(tmp_path, real, filed_as)
     desk = scan_file(workspace, path)
     assert (desk.status[stray] == Status.NOISY).any() == (filed_as == "benign")
     for row in top_of_queue(desk):

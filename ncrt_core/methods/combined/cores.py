@@ -8,11 +8,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ncrt_core.arrays import BoolVector, FloatMatrix, IntMatrix, IntVector
+from ncrt_core.arrays import BoolVector, FloatMatrix, IntVector
+from ncrt_core.features.neighbours import Neighbours
 from ncrt_core.methods.combined.territories import find_homes, rows_holding
 
 LAYERS = np.array([0.2, 0.4, 0.6])  # where each layer of the core ends, in shares of a territory
-NEXT_DOOR = 7  # neighbours: as many as a bundle can have twins
+NEXT_DOOR = 7  # neighbours, not counting identical rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,36 +30,40 @@ class Cores:
     """In each matrix, the core's class runs down and the label runs across."""
 
     found: BoolVector  # the classes that have a core
-    layers: FloatMatrix  # the votes, one matrix a layer, the innermost first
+    layers: FloatMatrix  # rows, one matrix a layer, the innermost first
     contact: FloatMatrix  # the share of the core's neighbours that lie in the label's territory
     corrected: FloatMatrix  # known answers: rows with the label that were given the core's class
     kept: FloatMatrix  # and those that kept the label
 
     @cached_property
-    def votes(self) -> FloatMatrix:
+    def counts(self) -> FloatMatrix:
         return self.layers.sum(axis=0)
 
     @cached_property
     def layer_sizes(self) -> FloatMatrix:
-        """Layers × classes, in votes."""
+        """Layers × classes, in rows."""
         return self.layers.sum(axis=2)
 
 
 def find_cores(
-    around: FloatMatrix, votes: FloatMatrix, neighbours: IntMatrix, answers: KnownAnswers
+    around: FloatMatrix, votes: FloatMatrix, near: Neighbours, answers: KnownAnswers
 ) -> Cores:
     """`around` holds the label shares around each bundle, its own left out."""
     home, classes = find_homes(around, votes), votes.shape[1]
+    # Noise strikes row by row, so here every row counts: n identical rows cast only √n votes.
+    rows = votes * votes.sum(axis=1, keepdims=True)
     layers = np.zeros((len(LAYERS), classes, classes))
     contact, corrected, kept = np.zeros((3, classes, classes))
+    distinct = near.distance > 0
+    next_door = distinct & (distinct.cumsum(axis=1) <= NEXT_DOOR)
     for owner in np.unique(home):
         members = np.flatnonzero(home == owner)
         ranked = members[np.argsort(-around[members, owner], kind="stable")]
         ends = rows_holding(votes[ranked], LAYERS * votes[ranked].sum())
-        layers[:, owner] = [votes[layer].sum(axis=0) for layer in np.split(ranked, ends)[:-1]]
+        layers[:, owner] = [rows[layer].sum(axis=0) for layer in np.split(ranked, ends)[:-1]]
 
         core = ranked[: ends[-1]]
-        beside = home[neighbours[core, :NEXT_DOOR]].ravel()
+        beside = home[near.index[core][next_door[core]]]
         contact[owner] = np.bincount(beside[beside != owner], minlength=classes) / max(
             len(beside), 1
         )

@@ -14,7 +14,7 @@ from ncrt_core.methods.combined.territories import too_many
 
 # The odds that the test must give, by how usual that kind of error is. Without known answers, one
 # cell gives under 10, and two that agree give 25 to 500.
-MISSED_ATTACK, USUAL, UNUSUAL, ONE_PAIR = 1.5, 15, 100, 1000
+MISSED_ATTACKS, USUAL, UNUSUAL = 1.5, 15, 1000
 MOST_MISSED = 0.8  # past this, the attack is likelier to be a small part of some benign traffic
 FAINT = 3e-4  # a rate that is as good as none
 MIN_KEPT = 0.05
@@ -27,10 +27,11 @@ class ErrorKind:
     classes: IntVector
     labels: IntVector
     odds_needed: float
+    cells_needed: int = 2  # one cell cannot show that a rate is shared
 
 
 def estimate_noise(cores: Cores, totals: FloatVector, benign: int | None) -> Noise:
-    """`totals` holds each label's votes in the whole table."""
+    """`totals` holds each label's rows in the whole table."""
     steps = np.zeros((len(totals), len(totals)), dtype=int)  # each cell's index into RATES
     # A label with no core may be a class that the columns cannot see, so it is no evidence.
     telling = cores.found | (np.arange(len(totals)) == benign) | (cores.corrected + cores.kept > 0)
@@ -40,35 +41,40 @@ def estimate_noise(cores: Cores, totals: FloatVector, benign: int | None) -> Noi
             index.ravel() for index in np.broadcast_arrays(kind.classes, kind.labels)
         )
         cells = classes[evidence[classes, labels]], labels[evidence[classes, labels]]
-        # One cell cannot show that a rate is shared.
-        if len(cells[0]) >= min(2, len(classes)):
+        if len(cells[0]) >= kind.cells_needed:
             verdict = weigh(cores, *cells, steps[cells])
             if verdict.log_odds > np.log(kind.odds_needed):
                 steps[classes, labels] = steps[classes, labels].clip(verdict.step)
-    return Noise(_transition_matrix(RATES[steps], cores.votes.sum(axis=1), totals))
+    return Noise(_transition_matrix(RATES[steps], cores.counts.sum(axis=1), totals))
 
 
 def _error_kinds(cores: Cores, benign: int | None, steps: IntMatrix) -> Iterator[ErrorKind]:
     """The widest first. Each is tested on what those before it have left in `steps`."""
     every, owners = np.arange(len(steps)), np.flatnonzero(cores.found)
-    votes = cores.votes
+    counts = cores.counts
     yield ErrorKind(every[:, None], every, USUAL)
     if benign is not None:
-        yield ErrorKind(every, every[[benign]], USUAL)
+        needed = (MISSED_ATTACKS, 1) if _is_one_way(cores, benign, steps[benign]) else (USUAL, 2)
+        yield ErrorKind(every, every[[benign]], *needed)
         yield ErrorKind(every[[benign]], every, USUAL)
     for label in owners:
         yield ErrorKind(every, every[[label]], UNUSUAL)
     if len(owners) > 2:
-        commonest_stray = (votes - np.diag(np.diag(votes)))[owners].argmax(axis=1)
+        commonest_stray = (counts - np.diag(np.diag(counts)))[owners].argmax(axis=1)
         yield ErrorKind(owners, commonest_stray, UNUSUAL)
-    if benign is not None and cores.found[benign]:
-        # Overlap runs both ways, so it would put the attack's label in the benign core too.
-        one_way = ~too_many(votes[benign], votes[benign].sum(), RATES[steps[benign]] + FAINT)
-        credible = votes[:, benign] < MOST_MISSED * votes.sum(axis=1)
-        for attack in every[one_way & credible]:
-            yield ErrorKind(every[[attack]], every[[benign]], MISSED_ATTACK)
     for owner, label in np.argwhere(cores.corrected > 0):
-        yield ErrorKind(every[[owner]], every[[label]], ONE_PAIR)
+        yield ErrorKind(every[[owner]], every[[label]], UNUSUAL, cells_needed=1)
+
+
+def _is_one_way(cores: Cores, benign: int, settled: IntVector) -> bool:
+    """Overlap with the attacks would also put their labels in the benign core, beyond any noise."""
+    attacks = np.flatnonzero(cores.found & (np.arange(len(settled)) != benign))
+    sizes = cores.counts.sum(axis=1)
+    both_ways = too_many(
+        cores.counts[benign, attacks], sizes[benign], RATES[settled[attacks]] + FAINT
+    )
+    credible = cores.counts[attacks, benign] < MOST_MISSED * sizes[attacks]
+    return bool(cores.found[benign] and not both_ways.any() and credible.any())
 
 
 def _transition_matrix(rates: FloatMatrix, sizes: FloatVector, totals: FloatVector) -> FloatMatrix:

@@ -117,8 +117,10 @@ class Combined:
             label_shares = forest.label_shares(votes)
         answers = KnownAnswers(bundles.of_row[asked], given[asked], decided[asked])
         # The nearest reach is too jumpy to rank rows by.
-        cores = find_cores(label_shares[1:].mean(axis=0), votes, near.index, answers)
-        return estimate_noise(cores, votes.sum(axis=0), self._setup.benign)
+        cores = find_cores(label_shares[1:].mean(axis=0), votes, near, answers)
+        return estimate_noise(
+            cores, np.bincount(given, minlength=votes.shape[1]), self._setup.benign
+        )
 
     def _around_new(self, points: FloatMatrix) -> Surroundings:
         near = self._index.nearest_to(points)

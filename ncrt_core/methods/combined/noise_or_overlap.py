@@ -22,12 +22,15 @@ LEVEL_OVERLAP = 0.1  # the chance that overlap is the same in every layer, just 
 USUAL_RISE = 0.15  # otherwise, its mean rise from one layer to the next, as an angle
 FULL_CONTACT = 0.04  # with this share of its neighbours in other classes, a core overlaps them
 CONTACT_DOUBT = 0.05  # neither that nor the lack of it is certain
-MOST_VOTES = 400  # more would tell apart rates that differ by a twentieth, as real noise may
+MOST_ROWS = 400  # more would tell apart rates that differ by a twentieth, as real noise may
 ANSWER_DOUBT = 0.3  # analysts choose which rows to decide, so that one answer proves little
 
+# Both give the weight of each rate (down) to which overlap may raise a lower one (across).
 _steps = ANGLES[:, None] - ANGLES
 RISE = np.where(_steps >= 0, np.exp(-_steps / USUAL_RISE), 0)
 RISE /= RISE.sum(axis=0)
+# In the innermost layer, overlap may have any rate, and is often faint.
+START = np.maximum(1 / len(RATES), RISE[:, :1] / 2) * (_steps >= 0)
 
 
 @dataclass(frozen=True)
@@ -68,19 +71,19 @@ def _likelihoods(
     stray = cores.layers[:, *cells]
     rest = (cores.layer_sizes[:, cells[0]] - stray).clip(0)
     # Each label also helps to rank the rows around it, which doubles a count's variance.
-    weight = 1 / (2 + np.minimum(stray, rest).mean(axis=0) / MOST_VOTES)
+    weight = 1 / (2 + np.minimum(stray, rest).mean(axis=0) / MOST_ROWS)
     logs = xlogy((weight * stray)[..., None], RATES) + (weight * rest)[..., None] * np.log1p(-RATES)
     layers = np.exp(logs - logs.max(axis=2, keepdims=True))
     level, rising = layers.prod(axis=0), layers[-1]
     for inner in layers[-2::-1]:
         rising = inner * (rising @ RISE)
     by_innermost_rate = LEVEL_OVERLAP * level + (1 - LEVEL_OVERLAP) * rising
-    return level, by_innermost_rate[:, ::-1].cumsum(axis=1)[:, ::-1] / len(RATES)
+    return level, by_innermost_rate @ START
 
 
 def _answers(cores: Cores, cells: tuple[IntVector, IntVector]) -> FloatMatrix:
     """Cells × rates: the log-likelihood of the known answers, if that much is noise."""
-    stray_rate = (cores.votes[cells] + 0.5) / (cores.layer_sizes[:, cells[0]].sum(axis=0) + 1)
+    stray_rate = (cores.counts[cells] + 0.5) / (cores.layer_sizes[:, cells[0]].sum(axis=0) + 1)
     wrong = ANSWER_DOUBT + (1 - 2 * ANSWER_DOUBT) * (RATES / stray_rate[:, None]).clip(max=1)
     corrected, kept = cores.corrected[cells][:, None], cores.kept[cells][:, None]
     return corrected * np.log(wrong) + kept * np.log1p(-wrong)
