@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from pkgutil import resolve_name
 
-from ncrt_core.cli.parser import parse
+from ncrt_core.cli.parser import build_parser, parse
 from ncrt_core.errors import EXPECTED_ERRORS, explain
 
 
@@ -12,7 +12,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "app")
-    options = parse(words)
+    options = parse(build_parser(), words)
     try:
         # By name, so that a command loads only the libraries that it needs.
         resolve_name(f"ncrt_core.cli.{options.command}:run")(options)

@@ -81,7 +81,8 @@ def _check_outputs(
     """The log and the report are written last, when it is too late to fail."""
     tables = export_paths(desk.unspoiled, layout, options.out) if options.out else []
     records = list(filter(None, [options.log, options.report]))
-    inputs = [*options.paths, *sources, *protected_files(desk), *filter(None, [options.rules])]
+    protected = protected_files(desk.workspace, desk.dataset)
+    inputs = [*options.paths, *sources, *protected, *filter(None, [options.rules])]
     refuse_overwriting(desk.workspace, [*tables, *records], inputs)
     for path in records:
         folder = next(parent for parent in path.resolve().parents if parent.exists())
@@ -129,6 +130,8 @@ def _carry_out(steps: Steps, plan: ExportPlan, options: Namespace) -> tuple[Step
 
 
 def _summarise(plan: ExportPlan, options: Namespace) -> None:
+    source = plan.desk.unspoiled
+    questions = open_questions(source, plan.relabelled, plan.layout) if options.dry_run else []
     rows, labels = counted(plan.rows, "row"), counted(int(plan.changed.sum()), "label")
     if options.dry_run:
         say(f"Dry run: {labels} would change, in an export of {rows}.")
@@ -143,8 +146,7 @@ def _summarise(plan: ExportPlan, options: Namespace) -> None:
         )
     for remark in remarks(plan):
         say(remark.text)
-    source = plan.desk.unspoiled
-    for question in open_questions(source, plan.relabelled, plan.layout) if options.dry_run else ():
+    for question in questions:
         tell(f'The export will need --second-label "{question.column}:{question.label}=VALUE".')
     if not plan.options.merge and suggests_merge(source, plan.relabelled):
         tell("A file that held one class now holds several. --merge writes them all as one file.")

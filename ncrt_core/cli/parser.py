@@ -215,8 +215,7 @@ def build_parser() -> ArgumentParser:
     return parser
 
 
-def parse(words: list[str]) -> Namespace:
-    parser = build_parser()
+def parse(parser: ArgumentParser, words: list[str]) -> Namespace:
     options, rest = parser.parse_known_args(words)
     if options.command == "undo":  # argparse cannot take a word after a list of any length
         paths, numbered = options.paths, rest or options.paths

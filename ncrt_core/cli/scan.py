@@ -23,7 +23,7 @@ from ncrt_core.tables.cells import fold
 from ncrt_core.workspace.choices import recall_choices
 from ncrt_core.workspace.datasets import Dataset
 from ncrt_core.workspace.desk import Desk, open_desk
-from ncrt_core.workspace.exporting import refuse_overwriting
+from ncrt_core.workspace.exporting import protected_files, refuse_overwriting
 from ncrt_core.workspace.opening import identify_dataset, open_dataset
 from ncrt_core.workspace.provenance import spared_note
 from ncrt_core.workspace.scanner import scan_dataset
@@ -53,6 +53,9 @@ def run(options: Namespace) -> None:
     choices = choices_from(options, workspace, sources)
     like = _open_example(workspace, old_sources, options.label) if old_sources else None
     choices = replace(choices, like_label=like.label) if like else choices
+    if options.out:  # what its earlier scans learnt from is known only once the table is read
+        known = identify_dataset(workspace, sources, choices, noise)
+        refuse_overwriting(workspace, [options.out], protected_files(workspace, known))
     dataset = open_dataset(workspace, sources, choices, noise)
     # From here on nothing is recalled, since a scan beside this one may store other options.
     choices = replace(choices, label=dataset.label)

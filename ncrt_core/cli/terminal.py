@@ -4,12 +4,14 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 
+from ncrt_core.os_names import readable
+
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def _harmless(line: str, encoding: str | None) -> str:
     """A label must not be able to send the terminal an escape sequence."""
-    shown = _CONTROL.sub(lambda match: repr(match[0])[1:-1], line)
+    shown = _CONTROL.sub(lambda match: repr(match[0])[1:-1], readable(line))
     return shown.encode(encoding or "utf-8", "backslashreplace").decode(encoding or "utf-8")
 
 

@@ -10,7 +10,7 @@ from ncrt_core.tables import Exported, ExportOptions, export_names, is_table_nam
 from ncrt_core.tables.export import drafted_export
 from ncrt_core.tables.outputs import refuse_sources
 from ncrt_core.tables.sources import WORKSPACE_DATABASE, WORKSPACE_FOLDERS
-from ncrt_core.workspace.datasets import find_dataset
+from ncrt_core.workspace.datasets import Dataset, find_dataset
 from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.export_plan import ExportPlan, Extras, plan_export
 from ncrt_core.workspace.file_order import in_named_order
@@ -29,14 +29,15 @@ def write_planned(plan: ExportPlan, dest: Path | str) -> Exported:
 
 def drafted(plan: ExportPlan, dest: Path | str) -> AbstractContextManager[Exported]:
     source, edits, _ = in_named_order(plan.desk, plan.edits, plan.extras.order)
-    return drafted_export(source, edits, dest, plan.layout, protected_files(plan.desk))
+    protected = protected_files(plan.desk.workspace, plan.desk.dataset)
+    return drafted_export(source, edits, dest, plan.layout, protected)
 
 
-def protected_files(desk: Desk) -> list[Path]:
+def protected_files(workspace: Workspace, dataset: Dataset) -> list[Path]:
     """The dataset's own, and those of the tables that its scans learnt from."""
-    learnt = {scan.settings.like for scan in list_scans(desk.workspace, desk.dataset)}
-    teachers = [find_dataset(desk.workspace, like) for like in learnt if like]
-    return [path for dataset in (desk.dataset, *teachers) if dataset for path in dataset.origins]
+    learnt = {scan.settings.like for scan in list_scans(workspace, dataset)}
+    teachers = [find_dataset(workspace, like) for like in learnt if like]
+    return [path for one in (dataset, *teachers) if one for path in one.origins]
 
 
 def write_download(plan: ExportPlan, scratch: Path) -> Path:

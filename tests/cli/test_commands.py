@@ -30,7 +30,7 @@ def changed_lines(first, second):
 
 
 def test_help_loads_no_heavy_library():
-    script = "import sys, ncrt_core.cli as c; c.parse(['scan', 'x']); print('numpy' in sys.modules)"
+    script = "import sys, ncrt_core.cli as c; c.build_parser(); print('numpy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
 
 

@@ -53,4 +53,5 @@ def test_the_table_that_was_learnt_from_is_never_overwritten(ncrt, desk):
     ncrt("scan", "new.csv", "--like", "flows.csv")
     ncrt("export", "new.csv", "--out", "flows.csv", fails="never overwritten")
     ncrt("export", "new.csv", "--out", "o.csv", "--log", "flows.csv", fails="never overwritten")
+    ncrt("scan", "new.csv", "--out", "flows.csv", fails="never overwritten")
     assert Path("flows.csv").read_bytes() == before

@@ -52,6 +52,7 @@ def test_a_file_name_need_not_be_utf8(ncrt, launch, workspace, tmp_path):
     ncrt("export", folder, "--accept-all", "--out", "out", "--log", "log.csv", "--report", "r.html")
     assert Path("out/caf%E9.csv").read_bytes() == odd.read_bytes()
     assert list_datasets(workspace)[0].origins[0] == odd
+    assert "to %E9.csv;" in ncrt("export", folder, "--merge", "--out", os.fsdecode(b"\xe9.csv"))
     assert launch(odd).paths == (odd,)
     assert offered_files(folder, ())["caf%E9.csv"] == [odd]
 
