@@ -152,7 +152,7 @@ def prepare(dataset: Dataset) -> None:
     desk = open_current_desk()
     with heading:
         show_heading(desk)
-    labels, columns, scan = st.columns([8, 10, 7], border=True)
+    labels, columns, scan = st.columns([10, 10, 7], border=True)
     with labels:
         show_classes(desk)
     with columns:
