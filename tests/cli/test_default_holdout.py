@@ -7,7 +7,9 @@ import pandas as pd
 import pytest
 
 import ncrt_core
-from tests.helpers import append_row, open_file, small_flows
+from ncrt_core.review.decisions import Kind
+from ncrt_core.workspace.desk import open_desk
+from tests.helpers import append_row, decide, open_file, small_flows
 
 BOTH = "train.csv", "test.csv"
 
@@ -94,10 +96,11 @@ def test_a_test_file_on_its_own_is_spared_what_was_done_to_the_whole(ncrt, held)
 
 
 def test_a_scan_with_decisions_sees_no_bulk_action_on_held_out_rows(ncrt, held, workspace):
-    ncrt("scan", *BOTH, "--no-holdout")
-    ncrt("export", *BOTH, "--accept-all", "--out", "out")
-    ncrt("scan", *BOTH, "--holdout", "test.csv", "--with-decisions", "--out", "report.csv")
-    assert (pd.read_csv("report.csv")["status"][240:] == "noisy").sum() == 5
+    ncrt("scan", *BOTH, "--with-decisions", "--out", "before.csv")
+    desk = open_desk(workspace, open_file(workspace, *BOTH))
+    decide(desk, range(240, 300), Kind.RELABEL, "Worm", how="selection")
+    ncrt("scan", *BOTH, "--holdout", "test.csv", "--with-decisions", "--out", "after.csv")
+    pd.testing.assert_frame_equal(pd.read_csv("after.csv"), pd.read_csv("before.csv"))
 
 
 def test_a_split_is_held_out_when_it_joins_files_that_were_opened_before(held, workspace):
