@@ -19,7 +19,7 @@ CLUSTER = np.repeat(["benign", "dos", "scan"], 800)
 
 
 def table(folder, real, filed_as):
-    """Three clusters. A third of the `real` ones carry another label, which the columns cannot see."""
+    """Three clusters. A third of the `real` ones carry another label, unseen by the columns."""
     rng = np.random.default_rng(0)
     centres = 4 * pd.get_dummies(CLUSTER).to_numpy() + 10
     flows = pd.DataFrame(centres + rng.normal(0, 0.5, centres.shape)).add_prefix("size_")
