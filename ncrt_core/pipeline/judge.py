@@ -34,7 +34,8 @@ class Judge:
         review: Review | None = None,
     ) -> None:
         self.positions, self.taught = features.index.to_numpy(), families.classes_of(labels)
-        self._labels, self.families = labels, families
+        self._labels, self.families, self.seed = labels, families, recipe.seed
+        self.certain, self.given = certain, review.given if review else self.taught
         if len(np.setdiff1d(self.taught, [UNLABELLED])) < 2:
             raise InputError(
                 "The rows to learn from have fewer than two classes, so there is nothing to "

@@ -8,6 +8,7 @@ from ncrt_core.methods.base import Progress, Scores, normalised_entropy
 from ncrt_core.methods.shares import support
 from ncrt_core.pipeline.judge import Judge
 from ncrt_core.pipeline.novelty import find_unlike
+from ncrt_core.review.learning import pull_of_decisions
 
 ROUNDS = 15
 COUNTED = 100_000  # rows from which the noise is estimated
@@ -23,6 +24,7 @@ def score_new_traffic(
     So are the rows of a class that the reference lacks: either may be a new attack.
     """
     shares = judge.score(rows, np.full(len(rows), UNLABELLED), None, progress).beliefs
+    shares = _after_corrections(judge, rows, shares)
     lookalike, benign = shares.argmax(axis=1), judge.benign
     turns_benign = (lookalike == benign) & (given != benign)
     unlike = find_unlike(judge.rows, judge.taught == benign, rows, turns_benign)
@@ -38,6 +40,24 @@ def score_new_traffic(
     beliefs[foreign] = BENEFIT * own + (1 - BENEFIT) * shares[foreign]
     entropy = np.where(foreign, 1, normalised_entropy(shares))
     return Scores(entropy, support(shares, given) * ~foreign, beliefs, lookalike), unlike
+
+
+def _after_corrections(judge: Judge, rows: FloatMatrix, shares: FloatMatrix) -> FloatMatrix:
+    """Corrections in the reviewed table reach a new row as if it had the label of those near it."""
+    decided = judge.certain & (judge.given != UNLABELLED)
+    if not (decided & (judge.taught != judge.given)).any():
+        return shares
+    likeliest, no = shares.argmax(axis=1), np.zeros(len(rows), dtype=bool)
+    pull = pull_of_decisions(
+        np.concatenate([judge.rows, rows]),
+        np.append(judge.given, likeliest),
+        np.append(judge.taught, likeliest),
+        np.append(decided, no),
+        np.append(np.ones_like(decided), no),
+        shares.shape[1],
+        judge.seed,
+    )[len(decided) :]
+    return shares * (1 - pull.sum(axis=1, keepdims=True)) + pull
 
 
 def _transitions(shares: FloatMatrix, given: IntVector) -> FloatMatrix:

@@ -44,15 +44,27 @@ def heed_decisions(
     decided = certain & training & (given != UNLABELLED)
     if not (decided & (taught != given)).any():
         return scores
+    classes = scores.beliefs.shape[1]
+    return _pulled(scores, pull_of_decisions(rows, given, taught, decided, training, classes, seed))
+
+
+def pull_of_decisions(
+    rows: FloatMatrix,
+    given: IntVector,
+    taught: IntVector,
+    decided: BoolVector,
+    training: BoolVector,
+    classes: int,
+    seed: int,
+) -> FloatMatrix:
+    """The share of each row's belief that passes to each class other than its given one."""
     known = training & (taught != UNLABELLED)
-    votes = ValueVotes(
-        rows[known], taught[known], np.ones(known.sum()), scores.beliefs.shape[1], seed
-    )
+    votes = ValueVotes(rows[known], taught[known], np.ones(known.sum()), classes, seed)
     places, doubt = votes.read(rows, taught.clip(0))
     chosen = np.flatnonzero(decided)[np.argsort(-doubt[decided], kind="stable")[:MOST_DECISIONS]]
     precedents = _weigh(chosen, places, given, taught, training & (given != UNLABELLED))
 
-    pull = np.zeros_like(scores.beliefs)
+    pull = np.zeros((len(rows), classes))
     for label in np.unique(given[precedents.rows[precedents.force > 0]]):
         hearers = np.flatnonzero(given == label)
         source, nearness = _listen(places[hearers], places, precedents, given == label)
@@ -60,7 +72,7 @@ def heed_decisions(
         weight = nearness / (nearness.sum(axis=1) + STEADINESS * np.sqrt(odds))[:, None]
         verdicts = taught[precedents.rows[source]]
         np.add.at(pull, (hearers[:, None], verdicts), weight * precedents.force[source])
-    return _pulled(scores, pull)
+    return pull
 
 
 def _weigh(
@@ -82,7 +94,6 @@ def _listen(
 
 
 def _pulled(scores: Scores, pull: FloatMatrix) -> Scores:
-    """`pull` is the share of each row's belief that passes to each class other than its own."""
     left = 1 - pull.sum(axis=1)
     beliefs = scores.beliefs * left[:, None] + pull
     change = normalised_entropy(beliefs) - normalised_entropy(scores.beliefs)

@@ -8,6 +8,7 @@ import pytest
 
 import ncrt_core
 from ncrt_core.review.decisions import Kind
+from ncrt_core.tables.demo import demo_flows
 from ncrt_core.workspace.datasets import list_datasets
 from ncrt_core.workspace.history import UNDO, reverse
 from tests.helpers import again, decide
@@ -230,7 +231,7 @@ def test_new_traffic_is_judged_by_the_old_decisions_and_exported(ncrt, desk, tmp
     flows = pd.read_csv(tmp_path / "flows.csv")
     was_dos = (flows["label"] == "DoS").to_numpy()
     decide(desk, was_dos.nonzero()[0], Kind.RELABEL, "Flood")
-    new = flows[was_dos].head(50).assign(label="Benign")
+    new = flows[was_dos & (demo_flows()[1] == "DoS")].head(50).assign(label="Benign")
     new.to_csv(tmp_path / "new.csv", index=False)
     ncrt("scan", "new.csv", fails="--like")
     out = ncrt("scan", "new.csv", "--like", "flows.csv", "--out", "report.csv")

@@ -6,7 +6,7 @@ from ncrt_core.methods.base import Scores
 from ncrt_core.methods.catalogue import METHODS
 from ncrt_core.methods.triage import Status
 from ncrt_core.pipeline.recipe import Recipe
-from ncrt_core.pipeline.scanning import run_scan
+from ncrt_core.pipeline.scanning import Reviewed, run_scan
 from ncrt_core.review.decisions import Decision, Kind, apply_decisions, spell
 from ncrt_core.review.learning import heed_decisions
 from ncrt_core.tables.demo import demo_flows
@@ -53,6 +53,17 @@ def test_ten_decisions_in_a_block_bring_up_the_rest_of_it(data, method):
     assert (proposed(after)[REST] == "Port scan").mean() > 0.85
     assert np.isin(np.flatnonzero(after.group == 0), REST).mean() > 0.9
     assert (status(after)[~WRONG] != Status.CLEAN).mean() < 0.01
+
+
+def test_ten_decisions_in_a_reviewed_table_bring_up_the_block_in_new_traffic():
+    old = labelled(FLOWS.drop(REST[::2]).reset_index(drop=True), label="label")
+    ten = np.flatnonzero(FLOWS.index.drop(REST[::2]).isin(TEN))
+    decided = apply_decisions(old.labels, [Decision(ten, Kind.RELABEL, "Port scan")])
+    benign = np.flatnonzero(TRUTH == "Benign")[::10]
+    new = labelled(FLOWS.loc[[*REST[::2], *benign]].drop(columns="label"), like_label="label")
+    offered = proposed(run_scan(new, Recipe(), like=Reviewed(old, decided)))
+    assert (offered[: len(REST[::2])] == "Port scan").mean() > 0.85
+    assert (offered[len(REST[::2]) :] == "Benign").mean() > 0.99
 
 
 def test_a_label_that_the_analyst_made_up_spreads_too(data):
