@@ -5,7 +5,7 @@ import streamlit as st
 from ncrt_core.methods.triage import Status
 from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.selection import ByOverlap, selected
-from ncrt_core.workspace.settling import count_answers
+from ncrt_core.workspace.settling import can_settle, count_answers
 from pages.widgets.bulk import confirm
 from pages.widgets.history_view import show_history
 from pages.widgets.leads_view import show_leads
@@ -71,7 +71,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 with st.container(key="selection_slot"):
     if view in NARROWED:
         show_selection_bar(desk)
-    if view == "Rows" and ByOverlap() in selection(desk):
+    if view == "Rows" and ByOverlap() in selection(desk) and can_settle(desk):
         show_settling(desk)
 with st.container():
     VIEWS[view](desk)

@@ -19,8 +19,14 @@ class Answers:
         return self.rows >= ENOUGH_ANSWERS and self.unheard > 0
 
 
+def can_settle(desk: Desk) -> bool:
+    """The papers' methods have no test of noise against overlap for decisions to inform."""
+    return desk.scan.settings.recipe.method == "combined"
+
+
 def count_answers(desk: Desk) -> Answers:
     answered = ByOverlap().mask(desk) & desk.decided.one_by_one & desk.decided.certain
+    answered &= can_settle(desk)
     unheard = np.full_like(answered, not desk.scan.settings.with_decisions)
     for action in desk.history.standing():
         if action.act.at > desk.scan.finished:

@@ -2,12 +2,11 @@
 
 import streamlit as st
 
-from ncrt_core.review.cells import counted
 from ncrt_core.review.health import assess
 from ncrt_core.review.overlap import ENOUGH_ANSWERS, how_to_settle, overlap_sentence
 from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.selection import ByOverlap
-from ncrt_core.workspace.settling import count_answers
+from ncrt_core.workspace.settling import can_settle, count_answers
 from pages.widgets.scanning import RESCAN, rescan_button
 from pages.widgets.selecting import narrow, select_only
 from pages.widgets.text import show_text
@@ -18,10 +17,12 @@ def point_out_overlap(desk: Desk) -> None:
     if sentence is None:
         return
     answers = count_answers(desk)
-    if answers.call_for_rescan:
+    if not can_settle(desk):
+        advice = "This method may overrule others of those labels, though they are right."
+    elif answers.call_for_rescan:
         advice = f"{answers.rows:,} of them are decided, which a rescan can learn from."
     elif answers.rows >= ENOUGH_ANSWERS:
-        advice = f"That still holds with {counted(answers.rows, 'row')} of them decided."
+        advice = f"That still holds with {answers.rows:,} of them decided."
     else:
         advice = how_to_settle("rescan")
     with st.container(horizontal=True, vertical_alignment="center", key="overlap"):
@@ -29,7 +30,7 @@ def point_out_overlap(desk: Desk) -> None:
         st.button("Select those rows", on_click=narrow, args=(desk, ByOverlap()))
         if answers.call_for_rescan:
             rescan_button(desk, primary=True)
-        elif st.button("Decide some of them"):
+        elif can_settle(desk) and st.button("Decide some of them"):
             select_only(desk, ByOverlap())
             st.session_state["next view"] = "Rows"
             st.switch_page("pages/review.py")
