@@ -14,16 +14,15 @@ PAGES = ["/", "/explore", "/review", "/export", "/experiments"]
 
 
 def assert_every_page_is_shut(app, words, context=None):
+    page, received = (context or app.context).new_page(), []  # one, which compiles Streamlit once
+    page.on("websocket", lambda ws: ws.on("framereceived", lambda frame: received.append(frame)))
     for path in PAGES:
-        page, received = (context or app.context).new_page(), []
-        page.on(
-            "websocket", lambda ws, seen=received: ws.on("framereceived", lambda f: seen.append(f))
-        )
+        received.clear()
         page.goto(app.address + path)
         expect(page.get_by_role("heading", name=words)).to_be_visible()
         sent = b"".join(received)
         assert words.encode() in sent and b"flows.csv" not in sent and b"Benign" not in sent
-        page.close()
+    page.close()
 
 
 def visit(app, name):
