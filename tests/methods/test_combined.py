@@ -266,3 +266,11 @@ def test_progress_names_each_stage_and_never_goes_back():
     Combined(Setup(2, progress=stages.__setitem__)).fit(rows, truth, np.zeros(100, bool))
     assert len(stages) > 2
     assert np.all(np.diff([0, *stages.values(), 1]) >= 0)
+
+
+def test_a_small_benign_class_is_found_although_most_of_its_label_is_noise():
+    rows, truth = blobs([600, 1500, 1200, 1000, 700])
+    rng = np.random.default_rng(1)
+    swapped = np.where(truth == 0, rng.integers(1, 5, len(truth)), 0)
+    labels = np.where(rng.random(len(truth)) < 0.4, swapped, truth)
+    assert (scan(rows, labels, benign=0)["fixed"] != truth).mean() < 0.01

@@ -11,7 +11,7 @@ from ncrt_core.methods.anchors import class_anchors, local_anchors
 from ncrt_core.methods.base import Setup
 from ncrt_core.methods.classifiers import absolute_error, exchanged_loss, kept_share
 from ncrt_core.methods.ncrt import Ncrt, looks_noisy
-from ncrt_core.methods.sentinel import Sentinel, settled, spread_anchors
+from ncrt_core.methods.sentinel import Sentinel, only_confidence, settled, spread_anchors
 from ncrt_core.methods.shares import Opinion, vote_weights
 from ncrt_core.methods.suggestions import suggest_entropy, suggest_support
 from ncrt_core.methods.triage import Thresholds
@@ -110,8 +110,8 @@ def test_anchors_spread_as_ten_rounds_of_the_symmetric_operator():
 
 def test_a_row_is_settled_from_a_share_of_d_and_never_if_no_anchor_reached_it():
     heard = np.array([[4.0, 1.0], [3.0, 1.0], [0.0, 0.0]])
-    assert settled(heard, 0.8).tolist() == [True, False, False]
-    assert settled(heard, 0).tolist() == [True, True, False]
+    assert settled(heard, only_confidence(0.8)).tolist() == [True, False, False]
+    assert settled(heard, only_confidence(0)).tolist() == [True, True, False]
 
 
 def test_mae_is_the_distance_from_the_one_hot_label():

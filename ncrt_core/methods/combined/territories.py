@@ -7,7 +7,10 @@ from ncrt_core.arrays import BoolVector, FloatMatrix, FloatVector, IntVector
 
 CHANCE = 1e-3  # a count less likely than this is taken to have a cause
 LEAD = 1.15  # in its own territory a label is at least this much commoner than in another's
-SEED_SHARE, SEED_VOTES = 0.5, 10  # a territory starts this large, in its label's votes
+# A territory starts from one of these shares of its label's votes, whichever stands out more. Most
+# of a label's rows may be noise, or its own class may have lost most of its labels.
+SEED_SHARES = np.array([0.2, 0.5])
+SEED_VOTES = 10
 ROUNDS = 3
 
 
@@ -16,8 +19,10 @@ def find_homes(around: FloatMatrix, votes: FloatMatrix) -> IntVector:
     tallies: dict[int, FloatVector] = {}
     for label in np.flatnonzero(votes.any(axis=0)).tolist():
         ranked = votes[np.argsort(-around[:, label], kind="stable")]
-        wanted = max(SEED_VOTES, SEED_SHARE * votes[:, label].sum())
-        tallies[label] = ranked[: rows_holding(ranked, wanted)].sum(axis=0)
+        wanted = (SEED_SHARES * votes[:, label].sum()).clip(SEED_VOTES)
+        seeds = np.stack([ranked[:end].sum(axis=0) for end in rows_holding(ranked, wanted)])
+        sizes, usual = seeds.sum(axis=1), votes[:, label].sum() / votes.sum()
+        tallies[label] = seeds[((seeds[:, label] - usual * sizes) / np.sqrt(sizes)).argmax()]
     for _ in range(ROUNDS):
         owners = distinct_owners(tallies)
         profiles = np.stack([tallies[owner] / tallies[owner].sum() for owner in owners])
@@ -39,7 +44,7 @@ def distinct_owners(tallies: dict[int, FloatVector]) -> IntVector:
     return np.array(owners)
 
 
-def rows_holding(votes: FloatMatrix, wanted: FloatVector | float) -> IntVector:
+def rows_holding(votes: FloatMatrix, wanted: FloatVector) -> IntVector:
     """How many of the first rows it takes to gather the wanted votes."""
     return votes.sum(axis=1).cumsum().searchsorted(wanted) + 1
 
