@@ -28,6 +28,7 @@ from ncrt_core.workspace.opening import identify_dataset, open_dataset
 from ncrt_core.workspace.provenance import spared_note
 from ncrt_core.workspace.scanner import scan_dataset
 from ncrt_core.workspace.scans import ScanSettings, set_thresholds
+from ncrt_core.workspace.settling import can_settle
 from ncrt_core.workspace.store import Workspace, open_workspace
 from ncrt_core.workspace.stranded import require_clear_label, stranded_labels, stranded_notes
 from ncrt_core.workspace.usual_choices import usual_choices
@@ -146,7 +147,9 @@ def _summarise(desk: Desk) -> None:
         say("Held out, and never changed in bulk:")
         _say_counts(np.bincount(status[held_out], minlength=len(STATUS_WORDS)).tolist())
     if overlap := ScanResult(desk.data, desk.findings, desk.scan.thresholds).overlap:
-        say(f"{overlap} {how_to_settle('scan again with --with-decisions')}")
+        say(overlap)
+        if can_settle(desk):
+            say(how_to_settle("scan again with --with-decisions"))
     if unlike is not None:
         say(f"Unlike anything in the reviewed table: {counted(int(unlike.sum()), 'row')}.")
     if desk.errors:
