@@ -18,7 +18,7 @@ from ncrt_core.tables.document import Patch
 from ncrt_core.tables.limits import MAX_LINE_BYTES, MIB, line_too_long
 
 BLANK = r"[\s\x00\x1a\x{a0}\x{feff}]"
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]  # strictest first
+_ENCODINGS = ["utf_16", "cp1252"]  # strictest first
 _BATCH_LINES = 2**15
 _NOTHING = pa.scalar("", pa.large_string())
 
@@ -123,20 +123,32 @@ class Lines:
 
 
 def read_lines(name: str, content: bytes) -> Lines:
-    # Tables are not prose, so the library's limit on "mess" is lifted.
-    telling = content[:4096] if content.isascii() else content
-    matches = charset_normalizer.from_bytes(telling, cp_isolation=_ENCODINGS, threshold=9)
-    if not matches:
-        raise not_text(name)
-    found = min((match.encoding for match in matches), key=_ENCODINGS.index)
-    del matches  # they hold the whole text
-    # Writing back needs the byte order, which the library's name for UTF-16 leaves out.
-    byte_order = "utf_16_be" if content.startswith(codecs.BOM_UTF16_BE) else "utf_16_le"
-    encoding = {"ascii": "utf_8", "utf_16": byte_order}.get(found, found)
+    encoding = "utf_8" if _is_utf8(content) else _other_encoding(name, content)
     text = content if encoding == "utf_8" else content.decode(encoding).encode()
     if text.count(0, 0, 4096) > 16:
         raise not_text(name)
     return Lines(name, text, encoding, _line_offsets(name, text))
+
+
+def _is_utf8(content: bytes) -> bool:
+    """Checked in place: decoded, a file can take four times its size."""
+    ends = pa.py_buffer(np.array([0, len(content)], dtype=np.int64))
+    try:
+        pa.LargeStringArray.from_buffers(1, ends, pa.py_buffer(content)).validate(full=True)
+    except pa.ArrowInvalid:
+        return False
+    return True
+
+
+def _other_encoding(name: str, content: bytes) -> str:
+    # Tables are not prose, so the library's limit on "mess" is lifted.
+    matches = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=9)
+    if not matches:
+        raise not_text(name)
+    found = min((match.encoding for match in matches), key=_ENCODINGS.index)
+    # Writing back needs the byte order, which the library's name for UTF-16 leaves out.
+    byte_order = "utf_16_be" if content.startswith(codecs.BOM_UTF16_BE) else "utf_16_le"
+    return byte_order if found == "utf_16" else found
 
 
 def not_text(name: str) -> InputError:
