@@ -18,9 +18,9 @@ def metric(page, name):
 
 
 def test_what_is_recorded_and_exported_is_what_was_shown(serve, workspace, tmp_path):
-    flows = demo_flows()[0].head(2000)
-    pd.concat([flows[:1500], flows[:100]]).to_csv(tmp_path / "train.csv", index=False)
-    flows[1500:].to_csv(tmp_path / "test.csv", index=False)
+    flows = demo_flows()[0].head(3000)
+    pd.concat([flows[:2500], flows[:100]]).to_csv(tmp_path / "train.csv", index=False)
+    flows[2500:].to_csv(tmp_path / "test.csv", index=False)
     desk = scan_file(
         workspace, tmp_path / "train.csv", tmp_path / "test.csv", holdout=("test.csv",)
     )
@@ -29,8 +29,8 @@ def test_what_is_recorded_and_exported_is_what_was_shown(serve, workspace, tmp_p
     )
     desk.apply([(desk.act(RULE, rule_about(mistyped)), plan_rule(desk, mistyped))])
     change_rules(desk, add=[corrected])
-    desk = decide(desk, [1600], Kind.RELABEL, "Worm")
-    kept, *noisy = np.flatnonzero(((desk.status == Status.NOISY) & desk.decided.undecided)[:1600])
+    desk = decide(desk, [2600], Kind.RELABEL, "Worm")
+    kept, *noisy = np.flatnonzero(((desk.status == Status.NOISY) & desk.decided.undecided)[:2600])
     page = serve().tab("/review")
     on_screen(page)
 
@@ -51,7 +51,7 @@ def test_what_is_recorded_and_exported_is_what_was_shown(serve, workspace, tmp_p
     wait_for(lambda: "B0tnet" not in labels_now(again(desk)))
 
     go(page, "Export")
-    expect(metric(page, "Rows written")).to_have_text("2,100")
+    expect(metric(page, "Rows written")).to_have_text("3,100")
     expect(page.get_by_text("Held out: 500 rows, 1 relabelled")).to_be_visible()
     expect(page.get_by_text('creates the new class "Worm"')).to_be_visible()
     expect(page.get_by_role("heading", name="Held-out rows that change")).to_be_visible()
@@ -64,7 +64,7 @@ def test_what_is_recorded_and_exported_is_what_was_shown(serve, workspace, tmp_p
     go(page, "Export")
     expect(page.get_by_role("combobox", name="Format")).to_have_value("As it came")
     table = pd.read_csv(download(page, "Download the corrected table", tmp_path))
-    assert len(table) <= 2000
+    assert len(table) <= 3000
     expect(metric(page, "Rows written")).to_have_text(f"{len(table):,}")
     assert table.query("label == 'Worm'")["ncrt_split"].tolist() == ["test"]
-    assert f"holds {len(table):,} of 2,100" in download(page, "Report", tmp_path).read_text()
+    assert f"holds {len(table):,} of 3,100" in download(page, "Report", tmp_path).read_text()

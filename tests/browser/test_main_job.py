@@ -103,7 +103,7 @@ def test_a_scan_can_be_cancelled(serve, public_data):
 
 
 def test_an_upload_is_asked_about_its_label_and_scans_as_in_python(serve, tmp_path):
-    flows = demo_flows()[0].head(1500).rename(columns={"label": "kind"})
+    flows = demo_flows()[0].head(2500).rename(columns={"label": "kind"})
     content = gzip.compress(flows.to_csv(sep=";", decimal=",", index=False).encode("utf-16"))
     page = serve().tab()
     click(page, "Upload", "tab")
@@ -117,7 +117,9 @@ def test_an_upload_is_asked_about_its_label_and_scans_as_in_python(serve, tmp_pa
     expect(page.get_by_text("Columns: 9 features")).to_be_visible()
     click(page, "Run")
     report = ncrt_core.scan(flows, label="kind", ignore="duration").to_frame()
-    expect(figure(page, "noisy")).to_have_text(str((report["status"] == "noisy").sum()))
+    noisy = (report["status"] == "noisy").sum()
+    assert noisy
+    expect(figure(page, "noisy")).to_have_text(str(noisy))
     go(page, "Export")
     assert gzip.decompress(
         download(page, "Download the", tmp_path).read_bytes()
