@@ -170,7 +170,9 @@ def _on_decisions(plan: ExportPlan) -> list[Remark]:
             said.append(Remark(f"{rows} undecided: a proposal alone changes nothing."))
         if held:
             rows = counted(held, "held-out row")
-            said.append(Remark(f"The scan doubts {rows}, which no bulk action changes."))
+            said.append(
+                Remark(f"The scan proposes a change for {rows}, which no bulk action changes.")
+            )
     if disputed := disputed_rows(desk):
         text = (
             f"{counted(disputed, 'row')} in conflict will take the later decision, until "

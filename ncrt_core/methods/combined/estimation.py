@@ -30,7 +30,7 @@ class ErrorKind:
     cells_needed: int = 2  # one cell cannot show that a rate is shared
 
 
-def estimate_noise(cores: Cores, totals: FloatVector, benign: int | None) -> Noise:
+def estimate_noise(cores: Cores, totals: IntVector, benign: int | None) -> Noise:
     """`totals` holds each label's rows in the whole table."""
     steps = np.zeros((len(totals), len(totals)), dtype=int)  # each cell's index into RATES
     # A label with no core may be a class that the columns cannot see, so it is no evidence.
@@ -77,7 +77,7 @@ def _is_one_way(cores: Cores, benign: int, settled: IntVector) -> bool:
     return bool(cores.found[benign] and not both_ways.any() and credible.any())
 
 
-def _transition_matrix(rates: FloatMatrix, sizes: FloatVector, totals: FloatVector) -> FloatMatrix:
+def _transition_matrix(rates: FloatMatrix, sizes: FloatVector, totals: IntVector) -> FloatMatrix:
     np.fill_diagonal(rates, 0)
     # A label cannot be given in error much more often than it is given, the row's own aside.
     others = (totals - 1).clip(0) / totals.sum()

@@ -37,11 +37,17 @@ def distinct_owners(tallies: dict[int, FloatVector]) -> IntVector:
     for label in sorted(
         tallies, key=lambda c: -tallies[c][c] / (tallies[c].sum() + SEED_VOTES / 2)
     ):
-        rival = max(((tallies[o][label] + 0.5) / tallies[o].sum() for o in owners), default=0)
+        rival = max((least_share(tallies[owner], label) for owner in owners), default=0)
         expected = min(LEAD * rival, 1)
         if not owners or too_many(tallies[label][label], tallies[label].sum(), expected):
             owners.append(label)
     return np.array(owners)
+
+
+def least_share(tally: FloatVector, label: int) -> float:
+    """Less its standard error, twice: the highest of several shares is high by chance."""
+    share = (tally[label] + 0.5) / (tally.sum() + 1)
+    return max(share - 2 * np.sqrt(share * (1 - share) / tally.sum()), 0.5 / tally.sum())
 
 
 def rows_holding(votes: FloatMatrix, wanted: FloatVector) -> IntVector:
