@@ -75,7 +75,7 @@ def test_your_own_method_gets_the_spoiled_training_rows_and_nothing_else(flows):
 
     cells = compare(flows, Grid(("missed",), (80,), (), 1), {"idle": idle}).cells
     (task,), figures = seen, cells.set_index("method")
-    assert set(vars(task)) == {"rows", "labels", "classes", "seed"}
+    assert set(vars(task)) == {"rows", "labels", "classes", "seed", "benign"}
     assert (task.labels == 0).mean() == pytest.approx(0.9, abs=0.03)
     same = ["wrong_left", "accuracy", "macro_f1"]
     assert figures.loc["idle", same].tolist() == figures.loc["noisy-labels", same].tolist()

@@ -89,13 +89,13 @@ def test_a_merged_export_tells_the_split_unless_a_column_does(split, tmp_path):
 
 
 def test_held_out_rows_are_not_counted_as_waiting_for_a_decision(desk, tmp_path):
-    flows = pd.read_csv(tmp_path / "flows.csv")[:2000]
-    flows.assign(split=["train", "test"] * 1000).to_csv(tmp_path / "t.csv", index=False)
+    flows = pd.read_csv(tmp_path / "flows.csv")[:6000]
+    flows.assign(split=["train", "test"] * 3000).to_csv(tmp_path / "t.csv", index=False)
     desk = scan_file(desk.workspace, tmp_path / "t.csv", holdout=("split=test",))
     training, held = ((desk.status[side::2] == Status.NOISY).sum() for side in (0, 1))
     words = said(plan_export(desk, ExportOptions(), Extras()))
     assert f"{training} noisy training rows undecided" in words
-    assert f"doubts {held} held-out rows" in words
+    assert f"proposes a change for {held} held-out rows" in words
     assert re.search(rf"noisy</td>\D+{training}\D+{held}<", html_report(desk))
 
 
