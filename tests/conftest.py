@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -22,6 +23,12 @@ def pytest_collection_modifyitems(items):
     for item in items:
         lane = "browser" if item.path.parent.name == "browser" else "core"
         item.add_marker(pytest.mark.xdist_group(lane))
+
+
+@pytest.fixture(autouse=True)
+def _same_main_module(monkeypatch):
+    """AppTest leaves its script as `__main__`, which any process spawned later would run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 @pytest.fixture(scope="session")
