@@ -17,8 +17,10 @@ from ncrt_core.tables import Choices, find_sources, label_table, read_table
 MIN_ATTACK = 5  # rows
 
 
-def left_out_in_turn(path: Path, rows: int, seed: int) -> Iterator[dict[str, object]]:
-    data = label_table(read_table(find_sources([path])), Choices())
+def left_out_in_turn(
+    path: Path, label: str | None, rows: int, seed: int
+) -> Iterator[dict[str, object]]:
+    data = label_table(read_table(find_sources([path])), Choices(label))
     flows = data.features.assign(label=np.array(data.labels.names)[data.labels.codes])
     flows = flows.sample(min(rows, len(flows)), random_state=seed, ignore_index=True)
     sizes, first_half = flows["label"].value_counts().drop(data.benign), flows.index % 2 == 0
@@ -43,11 +45,14 @@ def left_out_in_turn(path: Path, rows: int, seed: int) -> Iterator[dict[str, obj
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="+", type=Path)
+    parser.add_argument("--label", help="the column with the attacks' names")
     parser.add_argument("--rows", type=int, default=12_001)
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     for path in args.tables:
-        table = pd.DataFrame(left_out_in_turn(path, args.rows, args.seed)).set_index("attack")
+        table = pd.DataFrame(left_out_in_turn(path, args.label, args.rows, args.seed)).set_index(
+            "attack"
+        )
         table.loc["mean"] = table.mean()
         print(path.name, table.round(1).to_string(), sep="\n", end="\n\n", flush=True)
 

@@ -47,7 +47,7 @@ def distinct_owners(tallies: dict[int, FloatVector]) -> IntVector:
 def least_share(tally: FloatVector, label: int) -> float:
     """Less its standard error, twice: the highest of several shares is high by chance."""
     share = (tally[label] + 0.5) / (tally.sum() + 1)
-    return max(share - 2 * np.sqrt(share * (1 - share) / tally.sum()), 0.5 / tally.sum())
+    return max(share - 2 * np.sqrt(share * (1 - share) / tally.sum()), CHANCE)
 
 
 def rows_holding(votes: FloatMatrix, wanted: FloatVector) -> IntVector:
