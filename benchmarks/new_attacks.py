@@ -53,7 +53,7 @@ def main() -> None:
         table = pd.DataFrame(left_out_in_turn(path, args.label, args.rows, args.seed)).set_index(
             "attack"
         )
-        table.loc["mean"] = table.mean()
+        table = pd.concat([table, table.mean().to_frame("mean").T])
         print(path.name, table.round(1).to_string(), sep="\n", end="\n\n", flush=True)
 
 
