@@ -21,7 +21,14 @@ def held(ncrt, tmp_path):
     return lambda *words: json.loads(ncrt("inspect", *words, "--json"))["held_out"]
 
 
-def test_test_labels_stay_unless_they_are_let_in(ncrt, held):
+@pytest.fixture
+def noisy_split(held):
+    """Enough wrong labels for a scan to be sure that they are noise."""
+    small_flows(1200).to_csv("train.csv", index=False)
+    small_flows(1200, seed=1).to_csv("test.csv", index=False)
+
+
+def test_test_labels_stay_unless_they_are_let_in(ncrt, held, noisy_split):
     def changed(*options):
         out = ncrt("scan", *BOTH, *options)
         told = ncrt.told
@@ -30,10 +37,12 @@ def test_test_labels_stay_unless_they_are_let_in(ncrt, held):
 
     said, files = changed()
     assert files == [True, False]
-    assert "240 rows and 100 held out" in said
+    assert "1,200 rows and 1,200 held out" in said
     assert "Holding out test.csv" in said
-    counts = [int(line.split()[1]) for line in said.splitlines() if line.startswith("  ")]
-    assert (sum(counts[:3]), sum(counts[3:])) == (240, 100)
+    counts = [
+        int(line.split()[1].replace(",", "")) for line in said.splitlines() if line.startswith("  ")
+    ]
+    assert (sum(counts[:3]), sum(counts[3:])) == (1200, 1200)
     assert changed("--no-holdout")[1] == [True, True]
     assert held(*BOTH) == 0
 
@@ -79,7 +88,7 @@ def test_a_file_that_has_lost_a_chosen_column_still_opens(ncrt, held):
     assert held(*names) == 100
 
 
-def test_a_test_file_on_its_own_is_spared_what_was_done_to_the_whole(ncrt, held):
+def test_a_test_file_on_its_own_is_spared_what_was_done_to_the_whole(ncrt, held, noisy_split):
     def changed_alone(*options):
         said = ncrt("export", "test.csv", *options, "--out", "alone.csv")
         return said, Path("alone.csv").read_bytes() != Path("test.csv").read_bytes()
@@ -90,7 +99,7 @@ def test_a_test_file_on_its_own_is_spared_what_was_done_to_the_whole(ncrt, held)
     held(*BOTH, "--holdout", Path("test.csv").resolve())
     said, changed = changed_alone()
     assert not changed
-    assert "#1 no longer applies to 5 held-out rows" in said
+    assert "#1 no longer applies to 60 held-out rows" in said
     ncrt("scan", "test.csv")
     assert changed_alone("--accept-all")[1]
 

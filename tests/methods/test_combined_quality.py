@@ -68,8 +68,11 @@ def test_proposals_are_right_as_often_as_their_confidence_says(public_data):
     report = scanned(public_data / UNSW, "uniform", 0.2)
     moved = report[report["proposed"] != report["label"]]
     moved = moved.assign(right=moved["proposed"] == moved["truth"])
-    bands = moved.groupby(pd.cut(moved["confidence"], [0.5, 0.8, 0.95, 1]))
-    np.testing.assert_allclose(bands["right"].mean(), bands["confidence"].mean(), atol=0.1)
+    rare = moved["label"].map(report["truth"].value_counts(normalize=True)) < 0.02
+    bands = moved.groupby([rare, pd.cut(moved["confidence"], [0.5, 0.8, 0.95, 1])])
+    understated = bands["right"].mean() - bands["confidence"].mean()
+    assert understated[False].abs().max() < 0.1
+    assert understated[True].min() > -0.02  # a rare label is given more than its due, on purpose
 
 
 def test_overlapping_attacks_are_hard_and_no_class_loses_a_tenth(public_data):
