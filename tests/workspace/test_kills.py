@@ -80,10 +80,12 @@ def test_every_acknowledged_decision_is_there_whole(desk, tmp_path):
     actions = again(desk).history.actions
     assert done <= {action.act.id for action in actions}
     assert len(actions) == desk.workspace.query("SELECT count(*) FROM actions")[0][0]
+    decided = desk.decided
     for action in actions[1:]:
         how, life = action.act.id.split("-")[0].split()
-        size = 1 if how == "row" else (desk.findings.group == int(life) % 3).sum()
-        assert sum(len(decision.rows) for decision in action.decisions) == size
+        on_the_card = (desk.findings.group == int(life) % 3) & decided.undecided
+        assert action.rows == (1 if how == "row" else on_the_card.sum())
+        decided = decided.after(action.decisions)
 
 
 def test_a_killed_export_is_whole_or_absent(desk, tmp_path):
