@@ -10,7 +10,7 @@ from ncrt_core.errors import InputError
 from ncrt_core.methods.triage import Evidence, Status, Thresholds
 from ncrt_core.review.decisions import spell
 from ncrt_core.review.findings import Findings
-from ncrt_core.review.overlap import overlap_sentence, overlaps_among
+from ncrt_core.review.overlap import overlap_sentence, training_overlaps
 from ncrt_core.tables import LabelledTable
 from ncrt_core.tables.edits import cell_value
 
@@ -26,7 +26,7 @@ class ScanResult:
     @property
     def overlap(self) -> str | None:
         """A sentence on the classes that the columns cannot tell apart, if there are any."""
-        overlaps = overlaps_among(self.findings, ~self.data.held_out)
+        overlaps = training_overlaps(self.findings, self.data)
         return overlap_sentence(overlaps, self.findings.classes)
 
     def to_frame(self) -> pd.DataFrame:

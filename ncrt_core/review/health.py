@@ -11,7 +11,7 @@ from ncrt_core.methods.triage import Status
 from ncrt_core.review.bulk import NO_LABEL
 from ncrt_core.review.cells import listed
 from ncrt_core.review.findings import Findings
-from ncrt_core.review.overlap import Overlap, overlaps_among
+from ncrt_core.review.overlap import Overlap, training_overlaps
 from ncrt_core.tables import LabelledTable
 
 FEW_ROWS = 500
@@ -59,7 +59,7 @@ def assess(findings: Findings, data: LabelledTable) -> Health:
     classes = classes.sort_values("rows", ascending=False, kind="stable")
     transition = findings.joint / findings.joint.sum(axis=1, keepdims=True).clip(1e-9)
     doubts = _doubts(findings, known, classes, transition)
-    overlaps = overlaps_among(findings, known)
+    overlaps = training_overlaps(findings, data)
     return Health(float(rows["suspicion"].mean()), classes, transition, doubts, overlaps)
 
 

@@ -11,7 +11,7 @@ from ncrt_core.features.exact_search import nearest
 from ncrt_core.features.sampling import fair_sample, rarity
 from ncrt_core.methods.triage import Status
 from ncrt_core.review.findings import Findings
-from ncrt_core.review.health import assess
+from ncrt_core.review.overlap import training_overlaps
 from ncrt_core.review.profiles import Profiles, Reason
 from ncrt_core.tables import LabelledTable
 
@@ -44,7 +44,7 @@ class Lens:
         clean = findings.status(findings.suggested) == Status.CLEAN
         labelled = (findings.given != UNLABELLED) & ~data.held_out
         # Without their hard rows, classes that overlap would seem to lie well apart.
-        overlapping = [c for overlap in assess(findings, data).overlaps for c in overlap.classes]
+        overlapping = [c for overlap in training_overlaps(findings, data) for c in overlap.classes]
         kept = np.isin(findings.given, overlapping) & (findings.evidence.proposal == findings.given)
         # A class with no clean row is still a class to compare with.
         self._trusted = labelled & (clean | kept | ~np.isin(findings.given, findings.given[clean]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector
 from ncrt_core.methods.triage import Evidence
 from ncrt_core.review.cells import counted
 from ncrt_core.review.findings import Findings
+from ncrt_core.tables import LabelledTable
 
 MIN_ROWS, MIN_SHARE = 10, 0.05  # of a label's rows
 PAIRS_NAMED = 6
@@ -44,8 +46,9 @@ def find_overlaps(counts: pd.Series) -> list[Overlap]:
     return sorted(overlaps, key=lambda overlap: -overlap.rows)
 
 
-def overlaps_among(findings: Findings, rows: BoolVector) -> list[Overlap]:
-    among = kept_among(findings.given, findings.evidence)
+@lru_cache(maxsize=2)
+def training_overlaps(findings: Findings, data: LabelledTable) -> list[Overlap]:
+    among, rows = kept_among(findings.given, findings.evidence), ~data.held_out
     return find_overlaps(count_pairs(findings.given[rows], among[rows]))
 
 

@@ -12,9 +12,9 @@ from ncrt_core.review.bulk import NO_LABEL
 from ncrt_core.review.cells import cell_text, counted, listed
 from ncrt_core.review.decisions import Kind, spell
 from ncrt_core.review.describing import describe, find_strays
-from ncrt_core.review.health import assess
 from ncrt_core.review.landmarks import context_columns, find_landmarks, readable
 from ncrt_core.review.lens import Look, commonest, lens_for
+from ncrt_core.review.overlap import training_overlaps
 from ncrt_core.review.parts import can_split
 from ncrt_core.review.profiles import Reason
 from ncrt_core.review.verdicts import row_verdict
@@ -89,7 +89,7 @@ def _offer(desk: Desk, rows: IntVector, label: str | None) -> str | None:
 def _overlap_remark(desk: Desk, rows: IntVector, rival: int | None) -> list[str]:
     """Said of rows that keep their label because the columns cannot tell it from `rival`."""
     findings, given = desk.findings, desk.findings.given[rows[0]]
-    overlapping = {overlap.classes for overlap in assess(findings, desk.data).overlaps}
+    overlapping = {overlap.classes for overlap in training_overlaps(findings, desk.data)}
     if rival is None or {given, rival} not in overlapping:
         return []
     if commonest(findings.evidence.proposal[rows]) != given:

@@ -12,8 +12,8 @@ from ncrt_core.review.bulk import NO_LABEL
 from ncrt_core.review.cells import listed
 from ncrt_core.review.decisions import Kind, spell
 from ncrt_core.review.filters import Filter, passing
-from ncrt_core.review.health import assess, find_tangles
-from ncrt_core.review.overlap import in_overlap
+from ncrt_core.review.health import find_tangles
+from ncrt_core.review.overlap import in_overlap, training_overlaps
 from ncrt_core.review.parts import part_rows
 from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.maps import MapKind, load_map
@@ -82,7 +82,7 @@ class ByOverlap:
         return "where the columns cannot tell classes apart"
 
     def mask(self, desk: Desk) -> BoolVector:
-        overlaps = assess(desk.findings, desk.data).overlaps
+        overlaps = training_overlaps(desk.findings, desk.data)
         return in_overlap(desk.findings, overlaps) & ~desk.data.held_out
 
 

@@ -2,8 +2,12 @@
 
 import streamlit as st
 
-from ncrt_core.review.health import assess
-from ncrt_core.review.overlap import ENOUGH_ANSWERS, how_to_settle, overlap_sentence
+from ncrt_core.review.overlap import (
+    ENOUGH_ANSWERS,
+    how_to_settle,
+    overlap_sentence,
+    training_overlaps,
+)
 from ncrt_core.workspace.desk import Desk
 from ncrt_core.workspace.selection import ByOverlap
 from ncrt_core.workspace.settling import can_settle, count_answers
@@ -13,7 +17,7 @@ from pages.widgets.text import show_text
 
 
 def point_out_overlap(desk: Desk) -> None:
-    sentence = overlap_sentence(assess(desk.findings, desk.data).overlaps, desk.findings.classes)
+    sentence = overlap_sentence(training_overlaps(desk.findings, desk.data), desk.findings.classes)
     if sentence is None:
         return
     answers = count_answers(desk)
