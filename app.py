@@ -4,8 +4,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.widgets.server import announce, guards, routes
-from pages.widgets.shell import explain_error, run_page
+from pages.server.middleware import guards
+from pages.server.routes import announce, routes
+from pages.views.shell import explain_error, run_page
 
 ASSETS = Path(__file__).with_name("assets")
 

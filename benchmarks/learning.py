@@ -15,12 +15,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ncrt_core.arrays import IntVector
+from ncrt_core.arrays import IntVector, spell
+from ncrt_core.io.reading import table_from_frame
 from ncrt_core.methods.catalogue import DEFAULT_METHOD, METHODS
-from ncrt_core.pipeline.recipe import Recipe
+from ncrt_core.pipeline.config import Recipe
 from ncrt_core.pipeline.scanning import run_scan
-from ncrt_core.review.decisions import Decision, Kind, apply_decisions, spell
-from ncrt_core.tables import Choices, LabelledTable, label_table, table_from_frame
+from ncrt_core.review.decisions import Decision, Kind, apply_decisions
+from ncrt_core.schema.labelled_table import LabelledTable
+from ncrt_core.schema.labelling import label_table
+from ncrt_core.schema.options import Choices
 
 SCOREBOARD = Path(__file__).resolve().parents[2] / "shared" / "scoreboard"
 BLOCKS = [f"{name}:block-20" for name in ("nsl", "cic", "cic-corrected", "doh")]

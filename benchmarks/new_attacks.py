@@ -12,7 +12,10 @@ import numpy as np
 import pandas as pd
 
 import ncrt_core
-from ncrt_core.tables import Choices, find_sources, label_table, read_table
+from ncrt_core.io.reading import read_table
+from ncrt_core.io.sources import find_sources
+from ncrt_core.schema.labelling import label_table
+from ncrt_core.schema.options import Choices
 
 MIN_ATTACK = 5  # rows
 

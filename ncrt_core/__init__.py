@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from ncrt_core.errors import InputError
 
 if TYPE_CHECKING:
-    from ncrt_core.pipeline.api import scan
+    from ncrt_core.session.api import scan
 
 __all__ = ["InputError", "scan"]
 
@@ -13,7 +13,7 @@ __all__ = ["InputError", "scan"]
 def __getattr__(name: str) -> Any:
     # Imported on first use, so that `ncrt --help` does not wait for pandas.
     if name == "scan":
-        from ncrt_core.pipeline.api import scan
+        from ncrt_core.session.api import scan
 
         return scan
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,5 +1,6 @@
-"""Names for the array shapes that cross module boundaries."""
+"""The array shapes that cross module boundaries, and the few operations that all layers use."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -12,3 +13,20 @@ IntMatrix = NDArray[np.integer[Any]]
 BoolVector = NDArray[np.bool_]
 
 UNLABELLED = -1  # the class code of a row with no label
+
+
+def spell(names: Iterable[object], codes: IntVector, unlabelled: object = "") -> np.ndarray:
+    """Class codes as their names."""
+    return np.array([*names, unlabelled], dtype=object)[codes]
+
+
+def one_hot(labels: IntVector, classes: int) -> FloatMatrix:
+    """A row with no label gets a line of zeros, and so casts no vote."""
+    return (labels[:, None] == np.arange(classes)).astype(np.float64)
+
+
+def as_shares(votes: FloatMatrix) -> FloatMatrix:
+    """Lines that sum to 1; even where there is no vote."""
+    total = votes.sum(axis=1, keepdims=True)
+    even = np.full(votes.shape, 1 / votes.shape[1])
+    return np.divide(votes, total, out=even, where=total > 0)

@@ -6,26 +6,32 @@ import streamlit as st
 
 from ncrt_core.errors import InputError, explain
 from ncrt_core.methods.catalogue import METHODS
-from ncrt_core.pipeline.noise import MAX_RATE, NOISE_KINDS, Noise, mixture, transition_matrix
-from ncrt_core.pipeline.recipe import MAX_SEED, Recipe
+from ncrt_core.pipeline.config import MAX_SEED, Recipe
+from ncrt_core.pipeline.injection.noise import (
+    MAX_RATE,
+    NOISE_KINDS,
+    Noise,
+    mixture,
+    transition_matrix,
+)
+from ncrt_core.session.opening import open_dataset, read_dataset
+from ncrt_core.session.scan_fit import why_outdated
+from ncrt_core.session.session import Desk
 from ncrt_core.workspace.datasets import Dataset, has_other_label, list_datasets
-from ncrt_core.workspace.desk import Desk
-from ncrt_core.workspace.opening import open_dataset, read_dataset
-from ncrt_core.workspace.scan_fit import why_outdated
 from ncrt_core.workspace.scans import last_settings
-from pages.widgets.picker import demo_button, show_picker
-from pages.widgets.reading import choose_holdout, show_classes, show_columns
-from pages.widgets.scanning import show_scan_progress, start_scan
-from pages.widgets.session import (
+from pages.common.tab import (
     current_dataset,
     open_current_desk,
     say_if_deleted,
     show_heading,
     switch_to,
 )
-from pages.widgets.storage import show_storage
-from pages.widgets.text import show_text
-from pages.widgets.transitions import show_injected
+from pages.common.text import show_text
+from pages.views.data.picker import demo_button, show_picker
+from pages.views.data.reading import choose_holdout, show_classes, show_columns
+from pages.views.data.storage import show_storage
+from pages.views.shared.scanning import show_scan_progress, start_scan
+from pages.views.shared.transitions import show_injected
 
 
 def welcome() -> None:

@@ -12,15 +12,15 @@ from ncrt_core.experiments.store import (
     running_experiments,
     start_experiment,
 )
-from ncrt_core.review.cells import counted, listed
+from ncrt_core.wording import counted, listed
 from ncrt_core.workspace.datasets import Dataset
 from ncrt_core.workspace.jobs import FAILED, RUNNING, Job
-from pages.widgets.grid_form import choose_experiment
-from pages.widgets.results_view import offer_outputs, show_noise, show_results
-from pages.widgets.scanning import show_job
-from pages.widgets.session import open_current_desk, show_heading, workspace
-from pages.widgets.text import show_text
-from pages.widgets.watching import rerun_when
+from pages.common.tab import open_current_desk, show_heading, workspace
+from pages.common.text import show_text
+from pages.components.watching import rerun_when
+from pages.views.experiments.grid_form import choose_experiment
+from pages.views.experiments.results import offer_outputs, show_noise, show_results
+from pages.views.shared.scanning import show_job
 
 
 def introduce(planned: Experiment | None) -> None:

@@ -2,18 +2,18 @@
 
 import streamlit as st
 
-from ncrt_core.review.cells import counted
 from ncrt_core.review.health import looks_like
-from ncrt_core.workspace.desk import Desk
-from ncrt_core.workspace.selection import ByPair, ByUnlike, training_status
-from pages.widgets.component import mount
-from pages.widgets.explorer import show_explorer
-from pages.widgets.health import show_health
-from pages.widgets.overlap_view import point_out_overlap
-from pages.widgets.scanning import require_scan, rerun_button
-from pages.widgets.selecting import filter_button, narrow, selection, show_selection_bar
-from pages.widgets.session import open_current_desk, show_heading
-from pages.widgets.text import show_text
+from ncrt_core.session.selection import ByPair, ByUnlike, training_status
+from ncrt_core.session.session import Desk
+from ncrt_core.wording import counted
+from pages.common.tab import narrow, open_current_desk, selection, show_heading
+from pages.common.text import show_text
+from pages.components.explorer import show_explorer
+from pages.components.mounting import mount
+from pages.views.explore.health import show_health
+from pages.views.shared.filtering import filter_button, show_selection_bar
+from pages.views.shared.overlap import point_out_overlap
+from pages.views.shared.scanning import require_scan, rerun_button
 
 
 def show_pairs(desk: Desk) -> None:

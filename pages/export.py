@@ -6,20 +6,23 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from ncrt_core.review.cells import counted
-from ncrt_core.tables import ExportOptions, open_questions, suggests_merge, write_sheet
-from ncrt_core.workspace.change_log import change_log
-from ncrt_core.workspace.desk import Desk
-from ncrt_core.workspace.export_plan import LEAVE_OUT, TWINS, ExportPlan, Extras, plan_export
-from ncrt_core.workspace.exporting import download_name, write_download
-from ncrt_core.workspace.html_report import html_report
-from ncrt_core.workspace.provenance import held_out_changes, origins, remarks
-from ncrt_core.workspace.stranded import stranded_files, stranded_label_notes
-from pages.widgets.benefit_view import show_benefit
-from pages.widgets.bulk import show_changes
-from pages.widgets.downloads import download_button
-from pages.widgets.session import open_current_desk, show_heading
-from pages.widgets.text import show_text
+from ncrt_core.io.export.options import ExportOptions
+from ncrt_core.io.sheets import write_sheet
+from ncrt_core.schema.edits.relabelling import suggests_merge
+from ncrt_core.schema.edits.second_labels import open_questions
+from ncrt_core.session.export.change_log import change_log
+from ncrt_core.session.export.html_report import html_report
+from ncrt_core.session.export.plan import LEAVE_OUT, TWINS, ExportPlan, Extras, plan_export
+from ncrt_core.session.export.provenance import held_out_changes, origins, remarks
+from ncrt_core.session.export.writing import download_name, write_download
+from ncrt_core.session.session import Desk
+from ncrt_core.session.unapplied import stranded_files, stranded_label_notes
+from ncrt_core.wording import counted
+from pages.common.tab import open_current_desk, show_heading
+from pages.common.text import show_text
+from pages.components.downloads import download_button
+from pages.views.export.benefit import show_benefit
+from pages.views.shared.bulk import show_changes
 
 HELD_OUT_SHOWN = 1000
 FORMATS: dict[str, Any] = {

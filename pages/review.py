@@ -3,21 +3,21 @@
 import streamlit as st
 
 from ncrt_core.methods.triage import Status
-from ncrt_core.workspace.desk import Desk
-from ncrt_core.workspace.selection import ByOverlap, selected
-from ncrt_core.workspace.settling import can_settle, count_answers
-from pages.widgets.bulk import confirm
-from pages.widgets.history_view import show_history
-from pages.widgets.leads_view import show_leads
-from pages.widgets.overlap_view import show_settling
-from pages.widgets.rules_view import show_rules
-from pages.widgets.scanning import require_scan, rescan_button
-from pages.widgets.selecting import filter_button, selection, show_selection_bar
-from pages.widgets.selection_view import show_selection
-from pages.widgets.session import open_current_desk, show_heading
-from pages.widgets.spot_check_view import show_spot_check
-from pages.widgets.team import show_conflicts, watch_progress
-from pages.widgets.workbench import review_groups, review_rows
+from ncrt_core.session.overlap_answers import can_settle, count_answers
+from ncrt_core.session.selection import ByOverlap, selected
+from ncrt_core.session.session import Desk
+from pages.common.tab import open_current_desk, selection, show_heading
+from pages.components.workbench import review_groups, review_rows
+from pages.views.review.history import show_history
+from pages.views.review.leads import show_leads
+from pages.views.review.rules import show_rules
+from pages.views.review.selection import show_selection
+from pages.views.review.spot_check import show_spot_check
+from pages.views.review.team import show_conflicts, watch_progress
+from pages.views.shared.bulk import confirm
+from pages.views.shared.filtering import filter_button, show_selection_bar
+from pages.views.shared.overlap import show_settling
+from pages.views.shared.scanning import require_scan, rescan_button
 
 VIEWS = {
     "Rows": review_rows,

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from ncrt_core.tables.demo import demo_flows
-from ncrt_core.workspace.desk import open_desk
+from ncrt_core.samples.demo import demo_flows
+from ncrt_core.session.session import open_desk
 from ncrt_core.workspace.store import open_workspace
 from tests.helpers import missing, open_file, scan_file
 

@@ -5,12 +5,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ncrt_core.pipeline.recipe import Recipe
-from ncrt_core.review.decisions import Decision, apply_decisions, spell
-from ncrt_core.tables import Choices, find_sources, label_table, table_from_frame
-from ncrt_core.workspace.desk import open_desk
-from ncrt_core.workspace.opening import current_choices, open_dataset
-from ncrt_core.workspace.scanner import scan_dataset
+from ncrt_core.arrays import spell
+from ncrt_core.io.reading import table_from_frame
+from ncrt_core.io.sources import find_sources
+from ncrt_core.pipeline.config import Recipe
+from ncrt_core.review.decisions import Decision, apply_decisions
+from ncrt_core.schema.labelling import label_table
+from ncrt_core.schema.options import Choices
+from ncrt_core.session.opening import current_choices, open_dataset
+from ncrt_core.session.scanner import scan_dataset
+from ncrt_core.session.session import open_desk
 from ncrt_core.workspace.scans import ScanSettings
 
 

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.combined.judge import options, scoreboard
-from ncrt_core.features.propagation import as_shares
+from ncrt_core.arrays import as_shares
 from ncrt_core.methods.combined import blend, method
 from ncrt_core.methods.combined.cores import Cores
-from ncrt_core.methods.combined.islands import Islands
-from ncrt_core.methods.combined.noise import Noise
+from ncrt_core.methods.combined.isolated_clusters import Islands
 from ncrt_core.methods.combined.ranks import Ranks
+from ncrt_core.methods.noise_model import Noise
 
 
 def all_noise(cores: Cores, totals: np.ndarray, benign: int | None) -> Noise:

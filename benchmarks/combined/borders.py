@@ -4,9 +4,11 @@ import pandas as pd
 
 import ncrt_core
 from benchmarks.combined.judge import DATASETS, options, scoreboard
-from ncrt_core.pipeline.noise import parse_noise, spoil
-from ncrt_core.review.decisions import spell
-from ncrt_core.tables import Choices, label_table, table_from_frame
+from ncrt_core.arrays import spell
+from ncrt_core.io.reading import table_from_frame
+from ncrt_core.pipeline.injection.noise import parse_noise, spoil
+from ncrt_core.schema.labelling import label_table
+from ncrt_core.schema.options import Choices
 
 QUEUE = 200  # the first rows that an analyst would be shown
 

@@ -6,7 +6,10 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.combined.judge import options, scoreboard
-from ncrt_core.tables import Choices, find_sources, label_table, read_table
+from ncrt_core.io.reading import read_table
+from ncrt_core.io.sources import find_sources
+from ncrt_core.schema.labelling import label_table
+from ncrt_core.schema.options import Choices
 
 FILES = {
     "ton-iot": "ton-iot/train_test_network.parquet",

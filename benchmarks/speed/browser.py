@@ -10,23 +10,14 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.speed.cli import ncrt
 from benchmarks.speed.workload import Timing, Workload
-from ncrt_core.pipeline.recipe import Recipe
+from ncrt_core.pipeline.config import Recipe
+from ncrt_core.session.opening import current_choices, open_demo
+from ncrt_core.session.scanner import scan_dataset
 from ncrt_core.workspace.datasets import list_datasets
 from ncrt_core.workspace.maps import draw_umap
-from ncrt_core.workspace.opening import current_choices, open_demo
-from ncrt_core.workspace.scanner import scan_dataset
 from ncrt_core.workspace.scans import ScanSettings, list_scans
 from ncrt_core.workspace.store import open_workspace
-from tests.browser.driving import (
-    FLAGS,
-    choose,
-    click,
-    drag,
-    go,
-    saved,
-    settle,
-    start_app,
-)
+from tests.browser.driving import FLAGS, choose, click, drag, go, saved, settle, start_app
 
 FRAME_AFTER = """async ([kind, step]) => {
     const start = performance.now();

@@ -11,9 +11,14 @@ from sklearn.manifold import trustworthiness
 
 import ncrt_core
 from benchmarks.speed.workload import Timing, Workload, timed
-from ncrt_core.features.umap_layout import umap_map
-from ncrt_core.review.decisions import spell
-from ncrt_core.tables import Choices, Edits, find_sources, label_table, read_table, write_export
+from ncrt_core.arrays import spell
+from ncrt_core.features.umap_map import umap_map
+from ncrt_core.io.export.writing import write_export
+from ncrt_core.io.reading import read_table
+from ncrt_core.io.sources import find_sources
+from ncrt_core.schema.edits.relabelling import Edits
+from ncrt_core.schema.labelling import label_table
+from ncrt_core.schema.options import Choices
 
 RIVALS = {
     "combined": "cleanlab+forest",

@@ -11,9 +11,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from ncrt_core.pipeline.noise import Noise, spoil
-from ncrt_core.review.decisions import spell
-from ncrt_core.tables import Choices, find_sources, label_table, read_table, table_from_frame
+from ncrt_core.arrays import spell
+from ncrt_core.io.reading import read_table, table_from_frame
+from ncrt_core.io.sources import find_sources
+from ncrt_core.pipeline.injection.noise import Noise, spoil
+from ncrt_core.schema.labelling import label_table
+from ncrt_core.schema.options import Choices
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
 NOISE = Noise("uniform", 10, seed=11)

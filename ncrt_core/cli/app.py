@@ -11,11 +11,11 @@ import ncrt_core
 from ncrt_core.cli.reading import choices_from, noise_from
 from ncrt_core.cli.terminal import tell
 from ncrt_core.errors import InputError
+from ncrt_core.io.sources import find_files, find_sources
 from ncrt_core.os_names import path_as_text
-from ncrt_core.tables import UnclearLabel, find_sources
-from ncrt_core.tables.sources import find_files
-from ncrt_core.workspace.launch import Launch, is_loopback
-from ncrt_core.workspace.opening import open_dataset
+from ncrt_core.schema.label_columns import UnclearLabel
+from ncrt_core.session.launch import Launch, is_loopback
+from ncrt_core.session.opening import open_dataset
 from ncrt_core.workspace.store import Workspace, open_workspace
 
 MAX_PORT = 65535

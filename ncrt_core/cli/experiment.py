@@ -21,13 +21,13 @@ from ncrt_core.experiments.store import (
     start_experiment,
 )
 from ncrt_core.experiments.tables import TESTED, all_sheets
-from ncrt_core.tables import find_sources
-from ncrt_core.workspace.choices import recall_files, remember_choices, with_roles
+from ncrt_core.io.sources import find_sources
+from ncrt_core.session.default_options import usual_choices
+from ncrt_core.session.export.writing import refuse_overwriting
+from ncrt_core.session.opening import identify_dataset, open_demo
 from ncrt_core.workspace.datasets import keep_bytes, save_dataset
-from ncrt_core.workspace.exporting import refuse_overwriting
-from ncrt_core.workspace.opening import identify_dataset, open_demo
+from ncrt_core.workspace.options import recall_files, remember_choices, with_roles
 from ncrt_core.workspace.store import Workspace, open_workspace
-from ncrt_core.workspace.usual_choices import usual_choices
 
 
 def run(options: Namespace) -> None:

@@ -6,37 +6,35 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
+from ncrt_core.cli.bulk_steps import Steps, plan_steps
 from ncrt_core.cli.reading import desk_from, holdout_notes, noise_from
-from ncrt_core.cli.steps import Steps, plan_steps
 from ncrt_core.cli.terminal import say, say_table, tell
 from ncrt_core.errors import InputError
-from ncrt_core.review.cells import counted, listed
+from ncrt_core.io.atomic import atomic_write
+from ncrt_core.io.export.options import ExportOptions
+from ncrt_core.io.export.outputs import check_name, export_paths
+from ncrt_core.io.sheets import write_sheet
+from ncrt_core.io.signatures import BINARY_FORMATS, table_suffix
+from ncrt_core.io.sources import find_sources
 from ncrt_core.review.rules import parse_rules
-from ncrt_core.tables import (
-    ExportOptions,
-    atomic_write,
-    find_sources,
-    open_questions,
-    suggests_merge,
-    write_sheet,
-)
-from ncrt_core.tables.outputs import check_name, export_paths
-from ncrt_core.tables.signatures import BINARY_FORMATS, table_suffix
-from ncrt_core.workspace.change_log import change_log
-from ncrt_core.workspace.desk import Desk, Overtaken
-from ncrt_core.workspace.export_plan import ExportPlan, Extras, plan_export
-from ncrt_core.workspace.exporting import (
+from ncrt_core.schema.edits.relabelling import suggests_merge
+from ncrt_core.schema.edits.second_labels import open_questions
+from ncrt_core.session.export.change_log import change_log
+from ncrt_core.session.export.html_report import html_report
+from ncrt_core.session.export.plan import ExportPlan, Extras, plan_export
+from ncrt_core.session.export.provenance import origins, remarks
+from ncrt_core.session.export.writing import (
     drafted,
     protected_files,
     refuse_overwriting,
     write_planned,
 )
-from ncrt_core.workspace.html_report import html_report
-from ncrt_core.workspace.opening import store_dataset
-from ncrt_core.workspace.provenance import origins, remarks
+from ncrt_core.session.opening import store_dataset
+from ncrt_core.session.session import Desk, Overtaken
+from ncrt_core.session.unapplied import require_clear_label, stranded_files, stranded_notes
+from ncrt_core.wording import counted, listed
 from ncrt_core.workspace.scans import list_scans
 from ncrt_core.workspace.store import open_workspace
-from ncrt_core.workspace.stranded import require_clear_label, stranded_files, stranded_notes
 
 
 def run(options: Namespace) -> None:

@@ -4,13 +4,12 @@ from argparse import Namespace
 
 from ncrt_core.cli.reading import desk_from, noise_from
 from ncrt_core.cli.terminal import say, say_table, tell
-from ncrt_core.review.cells import counted
-from ncrt_core.tables import find_sources
-from ncrt_core.workspace.desk import Desk
-from ncrt_core.workspace.history import Action
-from ncrt_core.workspace.html_report import action_words
+from ncrt_core.io.sources import find_sources
+from ncrt_core.review.history import Action, action_words
+from ncrt_core.session.session import Desk
+from ncrt_core.session.unapplied import stranded_notes
+from ncrt_core.wording import counted
 from ncrt_core.workspace.store import open_workspace
-from ncrt_core.workspace.stranded import stranded_notes
 
 
 def run(options: Namespace) -> None:

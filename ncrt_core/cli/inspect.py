@@ -6,13 +6,15 @@ from dataclasses import asdict, replace
 
 from ncrt_core.cli.reading import choices_from, desk_from, holdout_notes
 from ncrt_core.cli.terminal import say, say_table, tell
-from ncrt_core.review.overview import class_counts, reading_notes, size_words
-from ncrt_core.tables import LabelledTable, find_sources, held_out_twins
-from ncrt_core.workspace.choices import remember_choices
-from ncrt_core.workspace.opening import read_sources
-from ncrt_core.workspace.provenance import spared_note
+from ncrt_core.io.sources import find_sources
+from ncrt_core.schema.duplicates import held_out_twins
+from ncrt_core.schema.labelled_table import LabelledTable
+from ncrt_core.schema.overview import class_counts, reading_notes, size_words
+from ncrt_core.session.default_options import usual_choices
+from ncrt_core.session.export.provenance import spared_note
+from ncrt_core.session.opening import read_sources
+from ncrt_core.workspace.options import remember_choices
 from ncrt_core.workspace.store import open_workspace
-from ncrt_core.workspace.usual_choices import usual_choices
 
 
 def run(options: Namespace) -> None:

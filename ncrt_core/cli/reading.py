@@ -3,15 +3,16 @@
 from argparse import Namespace
 from dataclasses import replace
 
+from ncrt_core.io.table import Source
 from ncrt_core.os_names import readable
-from ncrt_core.pipeline.noise import Noise, parse_noise
-from ncrt_core.review.cells import listed
-from ncrt_core.tables import Choices, Source
-from ncrt_core.workspace.choices import with_roles
-from ncrt_core.workspace.desk import Desk, open_desk
-from ncrt_core.workspace.opening import identify_dataset
+from ncrt_core.pipeline.injection.noise import Noise, parse_noise
+from ncrt_core.schema.options import Choices
+from ncrt_core.session.default_options import usual_choices
+from ncrt_core.session.opening import identify_dataset
+from ncrt_core.session.session import Desk, open_desk
+from ncrt_core.wording import listed
+from ncrt_core.workspace.options import with_roles
 from ncrt_core.workspace.store import Workspace
-from ncrt_core.workspace.usual_choices import usual_choices
 
 
 def choices_from(options: Namespace, workspace: Workspace, sources: tuple[Source, ...]) -> Choices:

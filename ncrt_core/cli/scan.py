@@ -11,27 +11,30 @@ import numpy as np
 from ncrt_core.cli.reading import choices_from, holdout_notes, noise_from
 from ncrt_core.cli.terminal import say, say_table, tell
 from ncrt_core.errors import InputError
+from ncrt_core.io.cells import fold
+from ncrt_core.io.sheets import write_sheet
+from ncrt_core.io.sources import find_sources
+from ncrt_core.io.table import Source
 from ncrt_core.methods.triage import Thresholds
-from ncrt_core.pipeline.metrics import Errors, measure_recovery
-from ncrt_core.pipeline.recipe import Recipe
+from ncrt_core.pipeline.config import Recipe
+from ncrt_core.pipeline.injection.recovery import Errors, measure_recovery
+from ncrt_core.pipeline.overlap import how_to_settle
 from ncrt_core.pipeline.report import STATUS_WORDS, ScanResult, adjust_thresholds, check_thresholds
-from ncrt_core.review.cells import counted, listed
-from ncrt_core.review.overlap import how_to_settle
-from ncrt_core.review.overview import size_words
-from ncrt_core.tables import Choices, Source, find_sources, write_sheet
-from ncrt_core.tables.cells import fold
-from ncrt_core.workspace.choices import recall_choices
+from ncrt_core.schema.options import Choices
+from ncrt_core.schema.overview import size_words
+from ncrt_core.session.default_options import usual_choices
+from ncrt_core.session.export.provenance import spared_note
+from ncrt_core.session.export.writing import protected_files, refuse_overwriting
+from ncrt_core.session.opening import identify_dataset, open_dataset
+from ncrt_core.session.overlap_answers import can_settle
+from ncrt_core.session.scanner import scan_dataset
+from ncrt_core.session.session import Desk, open_desk
+from ncrt_core.session.unapplied import require_clear_label, stranded_labels, stranded_notes
+from ncrt_core.wording import counted, listed
 from ncrt_core.workspace.datasets import Dataset
-from ncrt_core.workspace.desk import Desk, open_desk
-from ncrt_core.workspace.exporting import protected_files, refuse_overwriting
-from ncrt_core.workspace.opening import identify_dataset, open_dataset
-from ncrt_core.workspace.provenance import spared_note
-from ncrt_core.workspace.scanner import scan_dataset
+from ncrt_core.workspace.options import recall_choices
 from ncrt_core.workspace.scans import ScanSettings, set_thresholds
-from ncrt_core.workspace.settling import can_settle
 from ncrt_core.workspace.store import Workspace, open_workspace
-from ncrt_core.workspace.stranded import require_clear_label, stranded_labels, stranded_notes
-from ncrt_core.workspace.usual_choices import usual_choices
 
 REPORT_SUFFIXES = {".csv", ".parquet", ".pq", ".xlsx"}
 

@@ -5,9 +5,10 @@ from argparse import Namespace
 from ncrt_core.cli.history import action_line, look_up
 from ncrt_core.cli.terminal import say, say_table
 from ncrt_core.errors import InputError
-from ncrt_core.workspace.desk import Desk
-from ncrt_core.workspace.history import UNDO, Action, reverse
-from ncrt_core.workspace.stranded import require_clear_label
+from ncrt_core.review.history import UNDO, Action
+from ncrt_core.session.session import Desk
+from ncrt_core.session.unapplied import require_clear_label
+from ncrt_core.workspace.action_log import reverse
 
 
 def run(options: Namespace) -> None:

@@ -7,8 +7,9 @@ from ncrt_core.experiments.results import Results
 from ncrt_core.experiments.runner import run_cells
 from ncrt_core.experiments.store import settle_grid
 from ncrt_core.experiments.task import Cleaner
-from ncrt_core.pipeline.api import TableLike, load_table
-from ncrt_core.tables import Choices, Grouping, label_table
+from ncrt_core.schema.labelling import label_table
+from ncrt_core.schema.options import Choices, Grouping
+from ncrt_core.session.api import TableLike, load_table
 
 
 def compare(

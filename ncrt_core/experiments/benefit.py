@@ -9,12 +9,12 @@ from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector
 from ncrt_core.errors import InputError
 from ncrt_core.experiments.task import Task
 from ncrt_core.features.encoding import fit_encoding
-from ncrt_core.review.cells import counted
 from ncrt_core.review.decisions import Kind
 from ncrt_core.review.spot_check import Estimate, Sample, estimate_error
-from ncrt_core.tables import find_twins
-from ncrt_core.workspace.desk import Desk
-from ncrt_core.workspace.spot_checks import SpotCheck
+from ncrt_core.schema.duplicates import find_twins
+from ncrt_core.session.session import Desk
+from ncrt_core.session.spot_checks import SpotCheck
+from ncrt_core.wording import counted
 
 MIN_CHECKED = 30
 MAX_TRAINING = 100_000  # rows; the classifier's steps would not reach many more

@@ -4,8 +4,8 @@ import numpy as np
 
 from ncrt_core.arrays import UNLABELLED, FloatMatrix, IntVector
 from ncrt_core.experiments.task import Task
-from ncrt_core.features.network import Schedule, outputs
-from ncrt_core.methods.classifiers import train_classifier
+from ncrt_core.methods.papers.classifiers import train_classifier
+from ncrt_core.methods.papers.network import Schedule, outputs
 
 SCHEDULE = Schedule(epochs=30, min_steps=300, max_steps=1200, learning_rate=2e-3)
 

@@ -7,11 +7,11 @@ import numpy as np
 from ncrt_core.arrays import IntVector
 from ncrt_core.experiments.task import Task
 from ncrt_core.methods.base import Method, Setup
-from ncrt_core.methods.combined import Combined
-from ncrt_core.methods.ncrt import Ncrt
-from ncrt_core.methods.sentinel import MIN_CONFIDENCE, Sentinel, only_confidence
+from ncrt_core.methods.combined.method import Combined
+from ncrt_core.methods.papers.ncrt import Ncrt
+from ncrt_core.methods.papers.sentinel import MIN_CONFIDENCE, Sentinel, only_confidence
 from ncrt_core.methods.triage import Status, triage
-from ncrt_core.pipeline.judge import evidence_of
+from ncrt_core.pipeline.fitted_scan import evidence_of
 
 
 def _fit(method: Method, task: Task) -> None:

@@ -35,7 +35,7 @@ class Grid:
     def checked(self, own_methods: Collection[str] = ()) -> "Grid":
         """With repeats gone, rates in order, and a researcher's own methods in front."""
         # Late, because the command line's grammar reads the presets and must load no pandas.
-        from ncrt_core.pipeline.noise import MAX_RATE, mixture
+        from ncrt_core.pipeline.injection.noise import MAX_RATE, mixture
 
         methods = tuple(dict.fromkeys([*own_methods, *self.methods]))
         for noun, chosen in (("noise", self.noises), ("rate", self.rates), ("method", methods)):

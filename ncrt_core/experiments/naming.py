@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ncrt_core.experiments.results import Results
 from ncrt_core.experiments.store import Experiment
-from ncrt_core.review.cells import counted
+from ncrt_core.wording import counted
 
 GROUPED = {"detailed": "", "family": " by attack family", "binary": " as attack against benign"}
 

@@ -14,7 +14,8 @@ from ncrt_core.experiments.results import Results
 from ncrt_core.experiments.settings_file import settings_text
 from ncrt_core.experiments.store import Experiment
 from ncrt_core.experiments.tables import TESTED, all_sheets, latex, markdown
-from ncrt_core.tables import atomic_write, sheet_bytes
+from ncrt_core.io.atomic import atomic_write
+from ncrt_core.io.sheets import sheet_bytes
 
 
 @dataclass(frozen=True)

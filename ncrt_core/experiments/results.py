@@ -9,7 +9,7 @@ import pandas as pd
 from ncrt_core.experiments.catalogue import ALL_BENIGN, NOISY, TRUTH
 from ncrt_core.experiments.grid import Cell, Grid
 from ncrt_core.experiments.measures import MEASURES, Figures
-from ncrt_core.review.cells import counted
+from ncrt_core.wording import counted
 
 SETTING = ["noise", "rate"]
 

@@ -9,7 +9,7 @@ from ncrt_core.experiments.store import list_experiments, load_results, save_out
 from ncrt_core.experiments.task import Cleaner
 from ncrt_core.experiments.trial import Trial
 from ncrt_core.methods.base import Progress, no_progress
-from ncrt_core.tables import LabelledTable
+from ncrt_core.schema.labelled_table import LabelledTable
 from ncrt_core.workspace.store import Workspace
 
 

@@ -9,7 +9,9 @@ import msgspec
 from ncrt_core.errors import InputError
 from ncrt_core.experiments.grid import Grid
 from ncrt_core.experiments.store import Experiment
-from ncrt_core.tables import Choices, Source, find_sources
+from ncrt_core.io.sources import find_sources
+from ncrt_core.io.table import Source
+from ncrt_core.schema.options import Choices
 from ncrt_core.workspace.store import Workspace
 
 

@@ -9,8 +9,9 @@ import pandas as pd
 from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector
 from ncrt_core.errors import InputError
 from ncrt_core.features.encoding import fit_encoding
-from ncrt_core.pipeline.noise import Noise, spoil_codes, transition_matrix
-from ncrt_core.tables import LabelledTable, find_twins
+from ncrt_core.pipeline.injection.noise import Noise, spoil_codes, transition_matrix
+from ncrt_core.schema.duplicates import find_twins
+from ncrt_core.schema.labelled_table import LabelledTable
 
 TRAIN_ROWS = 10_000
 TEST_ROWS = 1_000  # a table that cannot spare these as well is halved

@@ -10,12 +10,14 @@ from ncrt_core.errors import InputError
 from ncrt_core.experiments.grid import Cell, Grid
 from ncrt_core.experiments.results import Outcome, Results
 from ncrt_core.experiments.split import training_size
-from ncrt_core.pipeline.noise import Noise
-from ncrt_core.tables import Choices, LabelledTable
-from ncrt_core.workspace.datasets import Dataset, fingerprint
+from ncrt_core.identifiers import fingerprint, now, to_json
+from ncrt_core.pipeline.injection.noise import Noise
+from ncrt_core.schema.labelled_table import LabelledTable
+from ncrt_core.schema.options import Choices
+from ncrt_core.session.opening import read_dataset
+from ncrt_core.workspace.datasets import Dataset
 from ncrt_core.workspace.jobs import RUNNING, Job, latest_job, start_job
-from ncrt_core.workspace.opening import read_dataset
-from ncrt_core.workspace.store import Workspace, now, to_json
+from ncrt_core.workspace.store import Workspace
 
 JOB = "experiment"
 

@@ -15,8 +15,8 @@ from ncrt_core.experiments.measures import Figures, judge_labels, judge_predicti
 from ncrt_core.experiments.results import Outcome
 from ncrt_core.experiments.split import split_table
 from ncrt_core.experiments.task import Cleaner, Task
-from ncrt_core.pipeline.noise import Noise
-from ncrt_core.tables import LabelledTable
+from ncrt_core.pipeline.injection.noise import Noise
+from ncrt_core.schema.labelled_table import LabelledTable
 
 
 def _checked(answer: object, task: Task) -> IntVector:

@@ -1,1 +1,1 @@
-"""Rows as points: encoding, learned features, neighbours, propagation and the 2-D map."""
+"""Rows as points: encoding, the neighbour search and the 2-D map."""

@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 from scipy.special import entr
 
-from ncrt_core.arrays import BoolVector, FloatMatrix, FloatVector, IntVector
+from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, FloatVector, IntVector
 from ncrt_core.methods.triage import Thresholds
 
 NEW_ROW = -1  # in `reference`: a row that the method was not fitted on
@@ -72,3 +72,13 @@ class Method(Protocol):
 def normalised_entropy(shares: FloatMatrix) -> FloatVector:
     """H_norm: 0 where one class has it all, 1 where all classes have the same share."""
     return (entr(shares).sum(axis=1) / np.log(shares.shape[1])).clip(0, 1)
+
+
+def support(shares: FloatMatrix, labels: IntVector) -> FloatVector:
+    """p_self: the share of the row's own label."""
+    return np.where(labels == UNLABELLED, 0, shares[np.arange(len(labels)), labels])
+
+
+def scores_from(shares: FloatMatrix, beliefs: FloatMatrix, labels: IntVector) -> Scores:
+    entropy = normalised_entropy(shares)
+    return Scores(entropy, support(shares, labels), beliefs, shares.argmax(axis=1))

@@ -30,14 +30,14 @@ METHODS = {
         "NCRT",
         "Learns features, compares each label with its neighbours', and propagates corrections. "
         + OVERRULES,
-        "ncrt_core.methods.ncrt:Ncrt",
+        "ncrt_core.methods.papers.ncrt:Ncrt",
         uses_thresholds=True,
     ),
     "sentinel": Entry(
         "SilentSentinel",
         "Spreads the labels of trusted rows over a graph; two networks settle the rest. "
         + OVERRULES,
-        "ncrt_core.methods.sentinel:Sentinel",
+        "ncrt_core.methods.papers.sentinel:Sentinel",
         uses_thresholds=True,
     ),
 }

@@ -1,1 +1,1 @@
-"""From a table to a scan: noise injection, the scan itself and its metrics."""
+"""One scan: its config, the fitted object and its result, in memory or on a cluster."""

@@ -16,21 +16,27 @@ from distributed import Client, Future, KilledWorker
 
 from ncrt_core.arrays import FloatMatrix, IntVector
 from ncrt_core.errors import InputError
+from ncrt_core.io.atomic import atomic_folder
+from ncrt_core.io.columns import stack
+from ncrt_core.io.row_groups import Piece, as_table, find_pieces
+from ncrt_core.io.sheets import write_sheet
+from ncrt_core.io.sources import find_files
+from ncrt_core.io.table import Table
+from ncrt_core.methods.combined.forest import Reading
 from ncrt_core.methods.triage import Evidence, Thresholds, triage
-from ncrt_core.pipeline.judge import Judge, evidence_of
-from ncrt_core.pipeline.recipe import Recipe
+from ncrt_core.pipeline.config import Recipe
+from ncrt_core.pipeline.fitted_scan import Judge, evidence_of
+from ncrt_core.pipeline.groups.grouper import Grouper, group_worth, number_groups
+from ncrt_core.pipeline.groups.standing import Standing, take_stock
+from ncrt_core.pipeline.overlap import count_pairs, find_overlaps, kept_among, overlap_sentence
 from ncrt_core.pipeline.reference import Sampler, pilot_rows
 from ncrt_core.pipeline.report import STATUS_WORDS, adjust_thresholds, report_rows
-from ncrt_core.review.cells import listed
-from ncrt_core.review.groups import Grouper, Standing, group_worth, number_groups, take_stock
-from ncrt_core.review.overlap import count_pairs, find_overlaps, kept_among, overlap_sentence
-from ncrt_core.tables import Choices, find_twins, write_sheet
-from ncrt_core.tables.atomic import atomic_folder
-from ncrt_core.tables.columns import stack
-from ncrt_core.tables.holdout import files_named_test, suggest_holdout
-from ncrt_core.tables.labelling import label_column
-from ncrt_core.tables.row_groups import Piece, Reading, as_table, find_pieces
-from ncrt_core.tables.sources import find_files
+from ncrt_core.schema.duplicates import find_twins
+from ncrt_core.schema.holdout import files_named_test, suggest_holdout
+from ncrt_core.schema.labelling import label_column, label_table
+from ncrt_core.schema.options import Choices
+from ncrt_core.schema.shared_features import features_like
+from ncrt_core.wording import listed
 
 CONNECT_SECONDS = 15
 FAN_IN = 8
@@ -244,3 +250,31 @@ def _write(report: pd.DataFrame, numbers: pd.Series, path: Path) -> list[int]:
     ranked = report["group"].map(numbers).astype(np.int32)
     write_sheet(report.drop(columns=WORKING).assign(group=ranked), path)
     return [int((report["status"] == word).sum()) for word in STATUS_WORDS]
+
+
+class Reading:
+    """How a sample was read, so that every piece is read the same way.
+
+    The sample must show each value of the label columns: see `label_examples`.
+    """
+
+    def __init__(self, choices: Choices, *sample: pa.Table) -> None:
+        table = as_table(*sample)
+        self.data = label_table(table, choices)
+        self._columns = [self.data.label, *self.data.second_labels]
+        self._example = self._keys(table).drop_duplicates().rename_axis("example row").reset_index()
+
+    def _keys(self, table: Table) -> pd.DataFrame:
+        return table.frame[self._columns].astype("string")
+
+    def label_examples(self, piece: Piece) -> pd.DataFrame:
+        """The piece's first row of each kind, indexed by position."""
+        return self._keys(as_table(piece.read())).set_axis(piece.positions).drop_duplicates()
+
+    def labels(self, table: Table) -> tuple[pd.Series, IntVector]:
+        """The label's cells and codes."""
+        example = self._keys(table).merge(self._example, "left")["example row"].to_numpy()
+        return self.data.table.frame[self.data.label].iloc[example], self.data.labels.codes[example]
+
+    def features(self, table: Table) -> pd.DataFrame:
+        return features_like(table, self.data)

@@ -2,13 +2,11 @@
 
 import numpy as np
 
-from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector
-from ncrt_core.features.propagation import as_shares, one_hot
-from ncrt_core.methods.base import Progress, Scores, normalised_entropy
-from ncrt_core.methods.shares import support
-from ncrt_core.pipeline.judge import Judge
+from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector, as_shares, one_hot
+from ncrt_core.methods.base import Progress, Scores, normalised_entropy, support
+from ncrt_core.pipeline.feedback import pull_of_decisions
+from ncrt_core.pipeline.fitted_scan import Judge
 from ncrt_core.pipeline.novelty import find_unlike
-from ncrt_core.review.learning import pull_of_decisions
 
 ROUNDS = 15
 COUNTED = 100_000  # rows from which the noise is estimated

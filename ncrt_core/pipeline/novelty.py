@@ -4,7 +4,7 @@ import numpy as np
 
 from ncrt_core.arrays import BoolVector, FloatMatrix, FloatVector
 from ncrt_core.features.neighbours import rough_index
-from ncrt_core.tables import find_twins
+from ncrt_core.schema.duplicates import find_twins
 
 # Both are quantiles of the distance from a reviewed row to its nearest.
 FAMILIAR, FAMILIAR_BENIGN = 0.99, 0.7

@@ -11,7 +11,7 @@ from sklearn.utils import gen_batches
 from ncrt_core.arrays import BoolVector, IntVector
 from ncrt_core.features.encoding import fit_encoding
 from ncrt_core.features.neighbours import NeighbourIndex
-from ncrt_core.pipeline.recipe import PART, Recipe
+from ncrt_core.pipeline.config import PART, Recipe
 
 PILOT = 20_000
 PROBES = 500

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ncrt_core.arrays import IntVector
+from ncrt_core.arrays import IntVector, spell
 from ncrt_core.errors import InputError
 from ncrt_core.methods.triage import Evidence, Status, Thresholds
-from ncrt_core.review.decisions import spell
-from ncrt_core.review.findings import Findings
-from ncrt_core.review.overlap import overlap_sentence, training_overlaps
-from ncrt_core.tables import LabelledTable
-from ncrt_core.tables.edits import cell_value
+from ncrt_core.pipeline.overlap import overlap_sentence, training_overlaps
+from ncrt_core.pipeline.result import Findings
+from ncrt_core.schema.edits.relabelling import cell_value
+from ncrt_core.schema.labelled_table import LabelledTable
 
 STATUS_WORDS = tuple(status.name.lower() for status in Status)
 

@@ -6,18 +6,21 @@ import numpy as np
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector
 from ncrt_core.errors import InputError
+from ncrt_core.io.cells import fold
+from ncrt_core.io.names import in_quotes
 from ncrt_core.methods.base import Progress, Review, Scores, no_progress, portion
-from ncrt_core.pipeline.judge import Judge, evidence_of
+from ncrt_core.pipeline.config import Recipe
+from ncrt_core.pipeline.feedback import heed_decisions
+from ncrt_core.pipeline.fitted_scan import Judge, evidence_of
+from ncrt_core.pipeline.groups.grouper import Grouper, number_groups
+from ncrt_core.pipeline.groups.standing import Standing, take_stock
 from ncrt_core.pipeline.new_traffic import score_new_traffic
-from ncrt_core.pipeline.recipe import Recipe
 from ncrt_core.pipeline.reference import choose_reference
+from ncrt_core.pipeline.result import Findings
 from ncrt_core.review.decisions import Decided, Kind, apply_decisions
-from ncrt_core.review.findings import Findings
-from ncrt_core.review.groups import Grouper, Standing, number_groups, take_stock
-from ncrt_core.review.learning import heed_decisions
-from ncrt_core.tables import Families, LabelledTable, features_like, find_twins
-from ncrt_core.tables.cells import fold
-from ncrt_core.tables.names import in_quotes
+from ncrt_core.schema.duplicates import find_twins
+from ncrt_core.schema.labelled_table import Families, LabelledTable
+from ncrt_core.schema.shared_features import features_like
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,1 +1,1 @@
-"""What an analyst looks at: groups, the queue and the table's health."""
+"""Decisions and their history, bulk plans, rules and spot checks. Nothing here is stored."""

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector
-from ncrt_core.review.cells import counted, listed
-from ncrt_core.review.decisions import Decided, Decision, Kind, spell
+from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector, spell
+from ncrt_core.review.decisions import Decided, Decision, Kind
+from ncrt_core.wording import counted, listed
 
 NO_LABEL = "(no label)"
 

@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector
-from ncrt_core.tables import Labels
-from ncrt_core.tables.cells import fold
+from ncrt_core.io.cells import fold
+from ncrt_core.schema.labelled_table import Labels
 
 
 class Kind(IntEnum):
@@ -91,8 +91,3 @@ def apply_decisions(labels: Labels, decisions: Iterable[Decision]) -> Decided:
     codes = labels.codes.astype(np.int32)
     kind, one_by_one = np.zeros(len(codes), np.int8), np.zeros(len(codes), bool)
     return Decided(labels.names, codes, codes, kind, one_by_one).after(decisions)
-
-
-def spell(names: Iterable[object], codes: IntVector, unlabelled: object = "") -> np.ndarray:
-    """Class codes as their names."""
-    return np.array([*names, unlabelled], dtype=object)[codes]

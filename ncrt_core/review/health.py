@@ -8,11 +8,11 @@ import pandas as pd
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector
 from ncrt_core.methods.triage import Status
+from ncrt_core.pipeline.overlap import Overlap, training_overlaps
+from ncrt_core.pipeline.result import Findings
 from ncrt_core.review.bulk import NO_LABEL
-from ncrt_core.review.cells import listed
-from ncrt_core.review.findings import Findings
-from ncrt_core.review.overlap import Overlap, training_overlaps
-from ncrt_core.tables import LabelledTable
+from ncrt_core.schema.labelled_table import LabelledTable
+from ncrt_core.wording import listed
 
 FEW_ROWS = 500
 FEW_IN_CLASS = 30

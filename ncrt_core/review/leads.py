@@ -8,11 +8,11 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from ncrt_core.arrays import UNLABELLED, IntVector
-from ncrt_core.review.cells import cell_text
 from ncrt_core.review.decisions import Decided
-from ncrt_core.review.filters import Filter
-from ncrt_core.review.landmarks import context_columns, find_landmarks
-from ncrt_core.tables import LabelledTable
+from ncrt_core.schema.filters import Filter
+from ncrt_core.schema.flow_fields import context_columns, find_landmarks
+from ncrt_core.schema.labelled_table import LabelledTable
+from ncrt_core.wording import cell_text
 
 NEARLY_ALL = 0.85
 HOST_PAIR, HOUR = "host pair", "hour"

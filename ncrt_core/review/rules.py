@@ -6,16 +6,18 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector
+from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector, spell
 from ncrt_core.errors import InputError
+from ncrt_core.io.cells import as_numbers, is_numeric
 from ncrt_core.review.bulk import NO_LABEL
-from ncrt_core.review.cells import as_numbers, cell_text, is_numeric
-from ncrt_core.review.decisions import Decided, Decision, Kind, spell
-from ncrt_core.review.filters import Filter, passing
-from ncrt_core.review.landmarks import find_landmarks
-from ncrt_core.review.numbers import read_number
-from ncrt_core.tables import LabelledTable, check_label
-from ncrt_core.tables.labels import class_meant
+from ncrt_core.review.decisions import Decided, Decision, Kind
+from ncrt_core.schema.edits.relabelling import check_label
+from ncrt_core.schema.filters import Filter, passing
+from ncrt_core.schema.flow_fields import find_landmarks
+from ncrt_core.schema.labelled_table import LabelledTable
+from ncrt_core.schema.labels import class_meant
+from ncrt_core.schema.numbers import read_number
+from ncrt_core.wording import cell_text
 
 COVERAGE = 0.97  # of a group, that each suggested condition must keep
 MAX_CONDITIONS = 4

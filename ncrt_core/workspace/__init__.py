@@ -1,1 +1,1 @@
-"""Stored datasets, scans and decisions, and the jobs that fill them."""
+"""Storage and background jobs."""

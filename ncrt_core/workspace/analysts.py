@@ -1,24 +1,7 @@
-"""Who is deciding."""
+"""The names that analysts give themselves."""
 
-import getpass
-import os
-from dataclasses import dataclass, field
-
-from ncrt_core.os_names import readable
+from ncrt_core.review.history import Analyst
 from ncrt_core.workspace.store import Workspace
-
-
-def _account_name() -> str:
-    try:
-        return readable(getpass.getuser())
-    except (KeyError, OSError):  # no passwd entry, as is usual in a container
-        return f"user {os.getuid()}"
-
-
-@dataclass(frozen=True)
-class Analyst:
-    id: str = ""  # a signed-in user's address, or else a browser's; empty on the command line
-    name: str = field(default_factory=_account_name)
 
 
 def at_browser(workspace: Workspace, browser: str) -> Analyst:

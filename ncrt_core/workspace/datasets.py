@@ -1,6 +1,5 @@
 """Datasets: source files, a label column and any injected noise."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,12 +8,14 @@ from pathlib import Path
 
 import msgspec
 
+from ncrt_core.identifiers import fingerprint, now, to_json
+from ncrt_core.io.atomic import atomic_write
+from ncrt_core.io.cells import fold
+from ncrt_core.io.sources import source_bytes
+from ncrt_core.io.table import Source
 from ncrt_core.os_names import path_as_text, path_from_text
-from ncrt_core.pipeline.noise import Noise
-from ncrt_core.tables import Source, atomic_write
-from ncrt_core.tables.cells import fold
-from ncrt_core.tables.sources import source_bytes
-from ncrt_core.workspace.store import Workspace, now, to_json
+from ncrt_core.pipeline.injection.noise import Noise
+from ncrt_core.workspace.store import Workspace
 
 
 @dataclass(frozen=True)
@@ -84,10 +85,6 @@ class Dataset:
             return path_from_text(file.origin) if file.origin and not kept.exists() else kept
 
         return tuple(Source(file.name, path(file), file.checksum) for file in self.files)
-
-
-def fingerprint(*parts: object) -> str:
-    return hashlib.sha256(to_json(parts).encode()).hexdigest()[:24]
 
 
 def files_fingerprint(files: Sequence[StoredFile | Source]) -> str:

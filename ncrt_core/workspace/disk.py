@@ -4,10 +4,11 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from ncrt_core.workspace.choices import forget_choices
+from ncrt_core.identifiers import to_json
 from ncrt_core.workspace.datasets import Dataset, list_datasets
 from ncrt_core.workspace.jobs import Job, cancel_job
-from ncrt_core.workspace.store import Workspace, to_json
+from ncrt_core.workspace.options import forget_choices
+from ncrt_core.workspace.store import Workspace
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
 

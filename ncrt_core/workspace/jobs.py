@@ -10,7 +10,8 @@ from pathlib import Path
 import psutil
 
 import ncrt_core
-from ncrt_core.workspace.store import Workspace, new_id, to_json
+from ncrt_core.identifiers import new_id, to_json
+from ncrt_core.workspace.store import Workspace
 
 RUNNING, DONE, FAILED, CANCELLED = "running", "done", "failed", "cancelled"
 DIED = "It stopped without a word. The usual cause is that the system ran out of memory."
@@ -52,7 +53,7 @@ def start_job(workspace: Workspace, kind: str, subject: str, settings: object = 
             return
         job_id = new_id()
         process = psutil.Popen(
-            [sys.executable, "-m", "ncrt_core.workspace.worker", str(workspace.folder), job_id],
+            [sys.executable, "-m", "ncrt_core.worker", str(workspace.folder), job_id],
             # Not the user's folder, whose files could shadow modules.
             cwd=Path(ncrt_core.__file__).parent.parent,
             stdin=subprocess.DEVNULL,

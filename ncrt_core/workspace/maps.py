@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from ncrt_core.arrays import FloatMatrix
-from ncrt_core.features.layout import pca_map
+from ncrt_core.features.pca_map import pca_map
 from ncrt_core.workspace.scans import load_array, load_findings, save_array
 from ncrt_core.workspace.store import Workspace
 
@@ -27,7 +27,7 @@ def has_umap(workspace: Workspace, scan_id: str) -> bool:
 
 
 def draw_umap(workspace: Workspace, scan_id: str) -> None:
-    from ncrt_core.features.umap_layout import umap_map  # slow to import, and only jobs need it
+    from ncrt_core.features.umap_map import umap_map  # slow to import, and only jobs need it
 
     findings = load_findings(workspace, scan_id)
     save_array(_path(workspace, scan_id, "UMAP"), umap_map(findings.points, findings.given))

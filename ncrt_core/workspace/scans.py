@@ -9,13 +9,15 @@ import msgspec
 import numpy as np
 from numpy.lib import format as npy
 
+from ncrt_core.identifiers import new_id, now, to_json
+from ncrt_core.io.atomic import atomic_write
 from ncrt_core.methods.triage import Evidence, Thresholds
-from ncrt_core.pipeline.recipe import Recipe
-from ncrt_core.review.findings import Findings
-from ncrt_core.tables import Choices, atomic_write
-from ncrt_core.workspace.choices import by_checksum, by_name
+from ncrt_core.pipeline.config import Recipe
+from ncrt_core.pipeline.result import Findings
+from ncrt_core.schema.options import Choices
 from ncrt_core.workspace.datasets import Dataset
-from ncrt_core.workspace.store import Workspace, new_id, now, to_json
+from ncrt_core.workspace.options import by_checksum, by_name
+from ncrt_core.workspace.store import Workspace
 
 ARRAYS = ("given", "offered", "joint", "points", "twin", "group")
 MEASURES = tuple(field.name for field in fields(Evidence))

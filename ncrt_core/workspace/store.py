@@ -2,18 +2,16 @@
 
 import sqlite3
 import stat
-import uuid
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 
-import msgspec
 from platformdirs import user_data_path
 
 from ncrt_core.errors import InputError
-from ncrt_core.tables.sources import WORKSPACE_DATABASE, WORKSPACE_FOLDERS
+from ncrt_core.identifiers import new_id
+from ncrt_core.io.sources import WORKSPACE_DATABASE, WORKSPACE_FOLDERS
 
 FORMAT_VERSION = 1
 SCHEMA = Path(__file__).with_name("schema.sql")
@@ -106,16 +104,3 @@ def _create(workspace: Workspace) -> None:
             database.execute(statement)
         database.execute("INSERT INTO workspace (id) VALUES (?)", (new_id(),))
         database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-
-
-def new_id() -> str:
-    return uuid.uuid4().hex
-
-
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="microseconds")
-
-
-def to_json(value: object) -> str:
-    # NumPy's scalars are not JSON's.
-    return msgspec.json.encode(value, enc_hook=lambda number: number.item()).decode()

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from ncrt_core.workspace.desk import open_desk
+from ncrt_core.session.session import open_desk
 from ncrt_core.workspace.jobs import RUNNING, latest_job, start_job
 from ncrt_core.workspace.store import open_workspace
 from tests.browser.driving import FLAGS, PATIENCE, free_port, start_app

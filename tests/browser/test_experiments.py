@@ -14,12 +14,12 @@ from ncrt_core.experiments.store import (
     save_outcome,
     start_experiment,
 )
-from ncrt_core.pipeline.noise import Noise
+from ncrt_core.pipeline.injection.noise import Noise
 from ncrt_core.review.decisions import Kind
-from ncrt_core.tables.demo import demo_flows
+from ncrt_core.samples.demo import demo_flows
+from ncrt_core.session.session import open_desk
+from ncrt_core.session.spot_checks import HOW, latest_spot_check, start_spot_check
 from ncrt_core.workspace.datasets import list_datasets
-from ncrt_core.workspace.desk import open_desk
-from ncrt_core.workspace.spot_checks import HOW, latest_spot_check, start_spot_check
 from tests.browser.driving import choose, click, download
 from tests.helpers import decide, open_file, wait_for
 

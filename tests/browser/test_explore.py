@@ -4,8 +4,8 @@ import numpy as np
 from playwright.sync_api import expect
 
 from ncrt_core.methods.triage import Status, Thresholds
-from ncrt_core.pipeline.metrics import measure_recovery
-from ncrt_core.pipeline.noise import Noise
+from ncrt_core.pipeline.injection.noise import Noise
+from ncrt_core.pipeline.injection.recovery import measure_recovery
 from ncrt_core.workspace.maps import load_map
 from tests.browser.driving import choose, click, drag, figure, go, on_screen, settle
 from tests.helpers import again, scan_file, wait_for

@@ -4,11 +4,11 @@ from playwright.sync_api import expect
 
 from ncrt_core.methods.triage import Status
 from ncrt_core.review.decisions import Kind
-from ncrt_core.review.filters import Filter
+from ncrt_core.review.history import RULE
 from ncrt_core.review.rules import Rule
-from ncrt_core.tables.demo import demo_flows
-from ncrt_core.workspace.history import RULE
-from ncrt_core.workspace.rulebook import change_rules, plan_rule, rule_about
+from ncrt_core.samples.demo import demo_flows
+from ncrt_core.schema.filters import Filter
+from ncrt_core.session.rulebook import change_rules, plan_rule, rule_about
 from tests.browser.driving import click, download, go, on_screen, settle
 from tests.helpers import again, decide, labels_now, scan_file, wait_for
 

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 from playwright.sync_api import expect
 
 from ncrt_core.methods.triage import Status, Thresholds
-from ncrt_core.pipeline.noise import Noise
+from ncrt_core.pipeline.injection.noise import Noise
 from ncrt_core.review.decisions import Kind
 from ncrt_core.workspace.scans import set_thresholds
 from tests.browser.driving import choose, click, go, on_screen, saved

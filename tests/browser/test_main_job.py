@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import ncrt_core
-from ncrt_core.tables.demo import demo_flows
+from ncrt_core.samples.demo import demo_flows
 from tests.browser.driving import choose, click, download, figure, go, on_screen, saved, settle
 from tests.browser.signing_in import sign_in
 from tests.helpers import wait_for

@@ -5,13 +5,13 @@ import pytest
 from playwright.sync_api import expect
 
 from ncrt_core.review.decisions import Kind
-from ncrt_core.review.filters import Filter
+from ncrt_core.review.history import Analyst
 from ncrt_core.review.rules import Rule
-from ncrt_core.tables.demo import demo_flows
-from ncrt_core.workspace.analysts import Analyst
-from ncrt_core.workspace.desk import open_desk
-from ncrt_core.workspace.launch import Launch
-from ncrt_core.workspace.rulebook import change_rules
+from ncrt_core.samples.demo import demo_flows
+from ncrt_core.schema.filters import Filter
+from ncrt_core.session.launch import Launch
+from ncrt_core.session.rulebook import change_rules
+from ncrt_core.session.session import open_desk
 from tests.browser.driving import click, download, figure, go, on_screen, saved, settle
 from tests.conftest import ROOT
 from tests.helpers import decide, scan_file

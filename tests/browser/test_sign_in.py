@@ -4,7 +4,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from ncrt_core.workspace.launch import Launch
+from ncrt_core.session.launch import Launch
 from tests.browser.driving import click, on_screen, saved
 from tests.browser.signing_in import ALLOWED, AUTH, sign_in, write_secrets
 from tests.conftest import ROOT

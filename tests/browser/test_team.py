@@ -3,8 +3,8 @@ import random
 from playwright.sync_api import expect
 
 from ncrt_core.review.decisions import Kind
+from ncrt_core.workspace.action_log import stored_ids
 from ncrt_core.workspace.datasets import list_datasets
-from ncrt_core.workspace.history import stored_ids
 from tests.browser.driving import click, go, on_screen, saved
 from tests.helpers import again, labels_now
 

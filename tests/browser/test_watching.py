@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from ncrt_core.tables.demo import demo_flows
+from ncrt_core.samples.demo import demo_flows
 from tests.browser.driving import click, figure, go, settle
 
 

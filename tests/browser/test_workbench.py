@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
+from ncrt_core.io.sheets import write_sheet
 from ncrt_core.review.decisions import Kind
-from ncrt_core.review.parts import part_rows
+from ncrt_core.review.group_parts import part_rows
 from ncrt_core.review.rules import parse_rules
-from ncrt_core.tables import write_sheet
-from ncrt_core.tables.demo import demo_flows
-from ncrt_core.workspace.change_log import change_log
-from ncrt_core.workspace.desk import open_desk
-from ncrt_core.workspace.rulebook import saved_rules
+from ncrt_core.samples.demo import demo_flows
+from ncrt_core.session.export.change_log import change_log
+from ncrt_core.session.rulebook import saved_rules
+from ncrt_core.session.session import open_desk
 from ncrt_core.workspace.store import open_workspace
 from tests.browser.driving import choose, click, download, go, on_screen, saved
 from tests.helpers import again, decide, labels_now, open_file, wait_for

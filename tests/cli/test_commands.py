@@ -8,9 +8,10 @@ import pytest
 
 import ncrt_core
 from ncrt_core.review.decisions import Kind
-from ncrt_core.tables.demo import demo_flows
+from ncrt_core.review.history import UNDO
+from ncrt_core.samples.demo import demo_flows
+from ncrt_core.workspace.action_log import reverse
 from ncrt_core.workspace.datasets import list_datasets
-from ncrt_core.workspace.history import UNDO, reverse
 from tests.helpers import again, decide
 
 RULES = """

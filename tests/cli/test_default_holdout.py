@@ -8,7 +8,7 @@ import pytest
 
 import ncrt_core
 from ncrt_core.review.decisions import Kind
-from ncrt_core.workspace.desk import open_desk
+from ncrt_core.session.session import open_desk
 from tests.helpers import append_row, decide, open_file, small_flows
 
 BOTH = "train.csv", "test.csv"

@@ -9,8 +9,8 @@ import pytest
 
 from ncrt_core.methods.triage import Status
 from ncrt_core.review.decisions import Kind
-from ncrt_core.workspace.analysts import Analyst
-from ncrt_core.workspace.desk import Desk, open_desk
+from ncrt_core.review.history import Analyst
+from ncrt_core.session.session import Desk, open_desk
 from ncrt_core.workspace.scans import move_thresholds
 from tests.helpers import again, decide, labels_now, open_file
 

@@ -7,9 +7,9 @@ import pytest
 
 from ncrt_core import InputError
 from ncrt_core.cli import scan as scan_command
+from ncrt_core.session.session import open_desk
 from ncrt_core.workspace import scans
 from ncrt_core.workspace.datasets import list_datasets
-from ncrt_core.workspace.desk import open_desk
 from tests.helpers import open_file, scan_file, small_flows
 
 

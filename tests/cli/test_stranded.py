@@ -6,12 +6,14 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from ncrt_core.io.sources import find_sources
 from ncrt_core.review.decisions import Kind
-from ncrt_core.tables import Choices, find_sources
-from ncrt_core.workspace.desk import open_desk
+from ncrt_core.review.history import UNDO
+from ncrt_core.schema.options import Choices
+from ncrt_core.session.opening import open_dataset
+from ncrt_core.session.session import open_desk
+from ncrt_core.workspace.action_log import reverse
 from ncrt_core.workspace.disk import delete_dataset
-from ncrt_core.workspace.history import UNDO, reverse
-from ncrt_core.workspace.opening import open_dataset
 from tests.helpers import append_row, decide, open_file, small_flows
 
 CHANGED = "has changed since it was reviewed"

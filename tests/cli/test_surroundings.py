@@ -9,9 +9,9 @@ import pandas as pd
 import pytest
 
 from ncrt_core.errors import InputError, explain
-from ncrt_core.workspace.analysts import Analyst
+from ncrt_core.review.history import Analyst
+from ncrt_core.session.launch import VARIABLE, offered_files, read_launch
 from ncrt_core.workspace.datasets import list_datasets
-from ncrt_core.workspace.launch import VARIABLE, offered_files, read_launch
 from ncrt_core.workspace.store import open_workspace
 from tests.helpers import labelled, small_flows
 

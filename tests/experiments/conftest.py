@@ -15,7 +15,7 @@ def flows():
 @pytest.fixture
 def short_training(monkeypatch):
     """Enough for three separate classes."""
-    from ncrt_core.features.network import Schedule
+    from ncrt_core.methods.papers.network import Schedule
 
     schedule = Schedule(epochs=1, min_steps=60, max_steps=60, learning_rate=5e-3)
     monkeypatch.setattr("ncrt_core.experiments.classifier.SCHEDULE", schedule)

@@ -3,11 +3,11 @@ import pandas as pd
 import pytest
 
 from ncrt_core.experiments.benefit import compare_hits, measure_benefit, obstacle, training_rows
-from ncrt_core.pipeline.noise import Noise
+from ncrt_core.pipeline.injection.noise import Noise
 from ncrt_core.review.decisions import Decision, Kind
 from ncrt_core.review.spot_check import Sample
-from ncrt_core.workspace.desk import open_desk
-from ncrt_core.workspace.spot_checks import HOW, latest_spot_check, start_spot_check
+from ncrt_core.session.session import open_desk
+from ncrt_core.session.spot_checks import HOW, latest_spot_check, start_spot_check
 from tests.helpers import again, open_file
 
 pytestmark = pytest.mark.usefixtures("short_training")

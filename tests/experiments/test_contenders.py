@@ -10,7 +10,7 @@ from ncrt_core.experiments.presets import PRESETS
 from ncrt_core.experiments.split import split_table
 from ncrt_core.experiments.task import Task
 from ncrt_core.features.encoding import fit_encoding
-from ncrt_core.pipeline.noise import Noise, spoil
+from ncrt_core.pipeline.injection.noise import Noise, spoil
 from tests.helpers import labelled
 
 pytestmark = pytest.mark.usefixtures("short_training")
@@ -38,9 +38,9 @@ def test_combined_gives_the_labels_that_accepting_a_scan_would(flows):
 @pytest.fixture
 def overlapping(monkeypatch):
     """Two classes with no gap between them, so that each step of SilentSentinel matters."""
-    from ncrt_core.features.network import Schedule
+    from ncrt_core.methods.papers.network import Schedule
 
-    monkeypatch.setattr("ncrt_core.methods.classifiers.CO_TEACHING", Schedule(1, 30, 30))
+    monkeypatch.setattr("ncrt_core.methods.papers.classifiers.CO_TEACHING", Schedule(1, 30, 30))
     rows = np.random.default_rng(0).normal(size=(400, 4)).astype(np.float32)
     task = Task(rows, (rows[:, 0] > 0).astype(int), 2, 0)
     return lambda name, **options: CONTENDERS[name].load()(task, **options)

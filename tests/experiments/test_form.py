@@ -2,11 +2,11 @@ import sys
 
 from streamlit.testing.v1 import AppTest
 
-from ncrt_core.pipeline.noise import NOISE_KINDS
+from ncrt_core.pipeline.injection.noise import NOISE_KINDS
 
 
 def form(desk):
-    from pages.widgets.grid_form import choose_experiment
+    from pages.views.experiments.grid_form import choose_experiment
 
     choose_experiment(desk)
 

@@ -9,7 +9,7 @@ from ncrt_core.experiments.outputs import outputs_of
 from ncrt_core.experiments.results import Outcome, Results
 from ncrt_core.experiments.store import Experiment
 from ncrt_core.experiments.tables import all_sheets, by_measure, by_rate, latex, markdown
-from ncrt_core.tables import Choices
+from ncrt_core.schema.options import Choices
 from ncrt_core.workspace.datasets import Dataset, StoredFile
 
 HOSTILE = "![](http://x.test) <b>a|b</b> 5% \\input{x}_"

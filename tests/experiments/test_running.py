@@ -14,10 +14,10 @@ from ncrt_core.experiments.store import (
     save_experiment,
     start_experiment,
 )
-from ncrt_core.pipeline.noise import Noise
-from ncrt_core.tables import Choices
+from ncrt_core.pipeline.injection.noise import Noise
+from ncrt_core.schema.options import Choices
+from ncrt_core.session.default_options import usual_choices
 from ncrt_core.workspace.jobs import RUNNING, cancel_job
-from ncrt_core.workspace.usual_choices import usual_choices
 from tests.helpers import open_file, wait_for
 
 pytestmark = pytest.mark.usefixtures("short_training")

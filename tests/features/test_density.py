@@ -1,8 +1,8 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from ncrt_core.features.density import MAX_NEIGHBOURS, adaptive_count, measure_density
-from ncrt_core.features.graph import Sites
+from ncrt_core.methods.papers.density import MAX_NEIGHBOURS, adaptive_count, measure_density
+from ncrt_core.methods.papers.graph import Sites
 
 
 def neighbour_counts(rows):

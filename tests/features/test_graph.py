@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 from scipy.stats import rankdata
 
-from ncrt_core.features.graph import Sites, undirected
+from ncrt_core.methods.papers.graph import Sites, undirected
 
 seeds, counts = st.integers(0, 1000), st.integers(1, 12)
 

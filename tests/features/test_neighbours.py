@@ -4,7 +4,10 @@ from scipy.spatial.distance import cdist
 
 from ncrt_core.features.encoding import fit_encoding
 from ncrt_core.features.neighbours import NeighbourIndex, rough_index
-from ncrt_core.tables import Choices, find_sources, label_table, read_table
+from ncrt_core.io.reading import read_table
+from ncrt_core.io.sources import find_sources
+from ncrt_core.schema.labelling import label_table
+from ncrt_core.schema.options import Choices
 
 
 def awkward_points(rng):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ncrt_core.features.network import Schedule, perceptron, train
+from ncrt_core.methods.papers.network import Schedule, perceptron, train
 
 
 def batches_seen(rows, schedule, odds=None):

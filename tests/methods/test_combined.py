@@ -7,8 +7,8 @@ import pytest
 import ncrt_core
 from ncrt_core.arrays import UNLABELLED
 from ncrt_core.methods.base import NEW_ROW, Setup
-from ncrt_core.methods.combined import Combined
-from ncrt_core.tables.demo import demo_flows
+from ncrt_core.methods.combined.method import Combined
+from ncrt_core.samples.demo import demo_flows
 
 COLUMNS = 12
 

@@ -7,7 +7,10 @@ import pandas as pd
 import pytest
 
 import ncrt_core
-from ncrt_core.tables import Choices, find_sources, label_table, read_table
+from ncrt_core.io.reading import read_table
+from ncrt_core.io.sources import find_sources
+from ncrt_core.schema.labelling import label_table
+from ncrt_core.schema.options import Choices
 
 NSL, CIC = "nsl-kdd/KDDTrain+_20Percent.txt", "cic-ids2017/cicids2017_sample_raw79.csv"
 UNSW, ZEEK = "unsw-nb15/UNSW_NB15_training-set.csv.gz", "iot-23/conn.log.labeled"

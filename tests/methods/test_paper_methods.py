@@ -9,8 +9,8 @@ import torch
 
 from ncrt_core.arrays import UNLABELLED
 from ncrt_core.methods.base import NEW_ROW, Setup
-from ncrt_core.methods.ncrt import Ncrt
-from ncrt_core.methods.sentinel import Sentinel
+from ncrt_core.methods.papers.ncrt import Ncrt
+from ncrt_core.methods.papers.sentinel import Sentinel
 from ncrt_core.methods.triage import Thresholds
 
 both = pytest.mark.parametrize("build", [Ncrt, Sentinel])

@@ -6,11 +6,14 @@ import numpy as np
 import pytest
 
 from ncrt_core.features.encoding import fit_encoding
+from ncrt_core.io.reading import read_table
+from ncrt_core.io.sources import find_sources
 from ncrt_core.methods.base import Setup
-from ncrt_core.methods.ncrt import Ncrt
-from ncrt_core.methods.sentinel import Sentinel
+from ncrt_core.methods.papers.ncrt import Ncrt
+from ncrt_core.methods.papers.sentinel import Sentinel
 from ncrt_core.methods.triage import Evidence, Status, triage
-from ncrt_core.tables import Choices, find_sources, label_table, read_table
+from ncrt_core.schema.labelling import label_table
+from ncrt_core.schema.options import Choices
 
 ROWS = 10_000
 FILES = {"nsl": "nsl-kdd/KDDTrain+_20Percent.txt", "cic": "cic-ids2017/cicids2017_sample_raw79.csv"}
@@ -98,5 +101,5 @@ def test_the_published_anchors_overturn_many_right_labels(wrong, table):
 def test_as_many_anchors_drawn_by_lot_overturn_few(wrong, table, monkeypatch):
     """So the harm comes from where the lowest losses lie, not from the later steps."""
     lot = np.random.default_rng(0).random(ROWS) < 0.2
-    monkeypatch.setattr("ncrt_core.methods.sentinel.class_anchors", lambda *_: lot)
+    monkeypatch.setattr("ncrt_core.methods.papers.sentinel.class_anchors", lambda *_: lot)
     assert wrong("published", table)[2] < 2

@@ -6,14 +6,14 @@ import torch
 from scipy.spatial.distance import cdist
 
 from ncrt_core.arrays import UNLABELLED
-from ncrt_core.features.graph import Sites
-from ncrt_core.methods.anchors import class_anchors, local_anchors
 from ncrt_core.methods.base import Setup
-from ncrt_core.methods.classifiers import absolute_error, exchanged_loss, kept_share
-from ncrt_core.methods.ncrt import Ncrt, looks_noisy
-from ncrt_core.methods.sentinel import Sentinel, only_confidence, settled, spread_anchors
-from ncrt_core.methods.shares import Opinion, vote_weights
-from ncrt_core.methods.suggestions import suggest_entropy, suggest_support
+from ncrt_core.methods.papers.anchors import class_anchors, local_anchors
+from ncrt_core.methods.papers.classifiers import absolute_error, exchanged_loss, kept_share
+from ncrt_core.methods.papers.graph import Sites
+from ncrt_core.methods.papers.ncrt import Ncrt, looks_noisy
+from ncrt_core.methods.papers.sentinel import Sentinel, only_confidence, settled, spread_anchors
+from ncrt_core.methods.papers.suggestions import suggest_entropy, suggest_support
+from ncrt_core.methods.papers.votes import Opinion, vote_weights
 from ncrt_core.methods.triage import Thresholds
 
 

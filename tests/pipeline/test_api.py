@@ -7,7 +7,7 @@ import pytest
 
 import ncrt_core
 from ncrt_core.methods.catalogue import METHODS
-from ncrt_core.tables.demo import demo_flows
+from ncrt_core.samples.demo import demo_flows
 
 COLUMNS = [
     "row",

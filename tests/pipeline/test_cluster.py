@@ -9,7 +9,7 @@ from distributed import Client, LocalCluster
 
 import ncrt_core
 from ncrt_core.cli import main
-from ncrt_core.tables.demo import demo_flows
+from ncrt_core.samples.demo import demo_flows
 from tests.helpers import wait_for
 
 

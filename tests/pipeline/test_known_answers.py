@@ -4,13 +4,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from ncrt_core.arrays import spell
 from ncrt_core.methods.triage import Status
-from ncrt_core.pipeline.recipe import Recipe
-from ncrt_core.review.decisions import Kind, spell
+from ncrt_core.pipeline.config import Recipe
+from ncrt_core.pipeline.overlap import overlap_sentence
+from ncrt_core.review.decisions import Kind
 from ncrt_core.review.health import assess
-from ncrt_core.review.overlap import overlap_sentence
-from ncrt_core.workspace.change_log import change_log, read_change_log
-from ncrt_core.workspace.scanner import scan_dataset
+from ncrt_core.session.export.change_log import change_log, read_change_log
+from ncrt_core.session.scanner import scan_dataset
 from ncrt_core.workspace.scans import ScanSettings
 from ncrt_core.workspace.store import open_workspace
 from tests.helpers import decide, scan_file

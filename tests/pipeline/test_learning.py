@@ -2,14 +2,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from ncrt_core.arrays import spell
 from ncrt_core.methods.base import Scores
 from ncrt_core.methods.catalogue import METHODS
 from ncrt_core.methods.triage import Status
-from ncrt_core.pipeline.recipe import Recipe
+from ncrt_core.pipeline.config import Recipe
+from ncrt_core.pipeline.feedback import heed_decisions
 from ncrt_core.pipeline.scanning import Reviewed, run_scan
-from ncrt_core.review.decisions import Decision, Kind, apply_decisions, spell
-from ncrt_core.review.learning import heed_decisions
-from ncrt_core.tables.demo import demo_flows
+from ncrt_core.review.decisions import Decision, Kind, apply_decisions
+from ncrt_core.samples.demo import demo_flows
 from tests.helpers import labelled
 
 FLOWS, TRUTH = demo_flows()

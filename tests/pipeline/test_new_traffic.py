@@ -3,8 +3,11 @@ import pandas as pd
 import pytest
 
 import ncrt_core
-from ncrt_core.tables import Choices, find_sources, label_table, read_table
-from ncrt_core.tables.demo import demo_flows
+from ncrt_core.io.reading import read_table
+from ncrt_core.io.sources import find_sources
+from ncrt_core.samples.demo import demo_flows
+from ncrt_core.schema.labelling import label_table
+from ncrt_core.schema.options import Choices
 
 
 @pytest.fixture(scope="module")

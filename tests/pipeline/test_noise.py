@@ -3,8 +3,14 @@ import pandas as pd
 import pytest
 
 from ncrt_core import InputError
-from ncrt_core.pipeline.metrics import Errors, measure_recovery
-from ncrt_core.pipeline.noise import Noise, parse_noise, spoil, spoil_codes, transition_matrix
+from ncrt_core.pipeline.injection.noise import (
+    Noise,
+    parse_noise,
+    spoil,
+    spoil_codes,
+    transition_matrix,
+)
+from ncrt_core.pipeline.injection.recovery import Errors, measure_recovery
 from tests.helpers import labelled
 
 

@@ -4,10 +4,10 @@ import pytest
 
 import ncrt_core
 from ncrt_core.methods.catalogue import METHODS
-from ncrt_core.pipeline import judge, reference
-from ncrt_core.pipeline.recipe import Recipe
+from ncrt_core.pipeline import fitted_scan, reference
+from ncrt_core.pipeline.config import Recipe
 from ncrt_core.pipeline.reference import choose_reference
-from ncrt_core.tables.demo import demo_flows
+from ncrt_core.samples.demo import demo_flows
 
 
 def test_the_sample_keeps_rare_classes_decisions_and_sparse_regions(monkeypatch):
@@ -35,7 +35,7 @@ def test_rows_outside_the_sample_are_judged_as_well_and_parts_change_nothing(mon
     whole = ncrt_core.scan(flows, method=method, reference_rows=3_000).to_frame()
     fixed = whole["proposed"].where(whole["status"] == "noisy", whole["label"])
     assert (fixed != truth).sum() < 0.3 * (flows["label"] != truth).sum()
-    monkeypatch.setattr(judge, "PART", 1_000)
+    monkeypatch.setattr(fitted_scan, "PART", 1_000)
     by_parts = ncrt_core.scan(flows, method=method, reference_rows=3_000).to_frame()
     pd.testing.assert_frame_equal(
         whole.drop(columns="group"), by_parts.drop(columns="group"), atol=1e-4

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from ncrt_core import InputError
-from ncrt_core.review.filters import Filter, common_values, passing
+from ncrt_core.schema.filters import Filter, common_values, passing
 from tests.helpers import labelled
 
 ISO = ["2017-07-06 13:59:59", "2017-07-06 14:00:00", "2017-07-06 14:45:30", "2017-07-07 23:30:00"]

@@ -9,12 +9,13 @@ from scipy.cluster.hierarchy import linkage
 
 import ncrt_core
 from ncrt_core.arrays import UNLABELLED
-from ncrt_core.review.groups import Grouper, Standing, ValueVotes, number_groups
-from ncrt_core.review.groups.cells import find_cells
-from ncrt_core.review.groups.tree import best_cut, ward_merges
-from ncrt_core.review.groups.values import bin_edges
-from ncrt_core.tables import find_twins
-from ncrt_core.tables.demo import demo_flows
+from ncrt_core.pipeline.groups.grouper import Grouper, number_groups
+from ncrt_core.pipeline.groups.hierarchy import best_cut, ward_merges
+from ncrt_core.pipeline.groups.microclusters import find_cells
+from ncrt_core.pipeline.groups.standing import Standing
+from ncrt_core.pipeline.groups.value_votes import ValueVotes, bin_edges
+from ncrt_core.samples.demo import demo_flows
+from ncrt_core.schema.duplicates import find_twins
 
 
 def grouped(rows, given, outcome=None, doubt=0.0, certain=False, seed=0):

@@ -1,9 +1,12 @@
 import numpy as np
 
-from ncrt_core.review.filters import passing
+from ncrt_core.io.reading import read_table
+from ncrt_core.io.sources import find_sources
 from ncrt_core.review.leads import find_leads, lead_angles
-from ncrt_core.tables import Choices, find_sources, label_table, read_table
-from ncrt_core.tables.demo import demo_flows
+from ncrt_core.samples.demo import demo_flows
+from ncrt_core.schema.filters import passing
+from ncrt_core.schema.labelling import label_table
+from ncrt_core.schema.options import Choices
 from tests.helpers import labelled, undecided
 
 

@@ -3,10 +3,10 @@ import pandas as pd
 from scipy.spatial.distance import cdist
 
 import ncrt_core
-from ncrt_core.review.describing import describe, find_strays
-from ncrt_core.review.lens import Lens
-from ncrt_core.review.parts import open_parts, part_rows
-from ncrt_core.tables.demo import demo_flows
+from ncrt_core.review.explanations.describing import describe, find_strays
+from ncrt_core.review.explanations.explainer import Lens
+from ncrt_core.review.group_parts import open_parts, part_rows
+from ncrt_core.samples.demo import demo_flows
 
 
 def scan_block():

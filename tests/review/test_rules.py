@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 from ncrt_core import InputError
-from ncrt_core.review.filters import Filter
+from ncrt_core.io.reading import read_table
+from ncrt_core.io.sources import find_sources
 from ncrt_core.review.rules import (
     Rule,
     matches_by_class,
@@ -12,8 +13,10 @@ from ncrt_core.review.rules import (
     rules_text,
     suggest_filters,
 )
-from ncrt_core.tables import Choices, find_sources, label_table, read_table
-from ncrt_core.tables.demo import demo_flows
+from ncrt_core.samples.demo import demo_flows
+from ncrt_core.schema.filters import Filter
+from ncrt_core.schema.labelling import label_table
+from ncrt_core.schema.options import Choices
 from tests.helpers import labelled, undecided
 
 HOST = Filter("src_ip", networks=("192.168.10.8",))

@@ -5,7 +5,7 @@ import pytest
 
 from ncrt_core.arrays import UNLABELLED
 from ncrt_core.methods.triage import Evidence, Thresholds, triage
-from ncrt_core.review.verdicts import row_verdict
+from ncrt_core.review.explanations.verdicts import row_verdict
 
 LIMITS = Thresholds(max_entropy=0.5, min_support=0.3, min_confidence=0.8)
 

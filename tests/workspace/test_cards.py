@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from ncrt_core.review.decisions import Kind
-from ncrt_core.workspace.cards import group_cards, row_cards
-from ncrt_core.workspace.settling import Answers, count_answers
+from ncrt_core.session.overlap_answers import Answers, count_answers
+from ncrt_core.session.views.cards import group_cards, row_cards
 from tests.helpers import decide, scan_file
 from tests.pipeline.test_known_answers import rescan, table
 

@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 from ncrt_core import InputError
+from ncrt_core.io.sheets import sheet_bytes
 from ncrt_core.review.decisions import Kind
-from ncrt_core.tables import sheet_bytes
-from ncrt_core.workspace.change_log import change_log, read_change_log
-from ncrt_core.workspace.desk import open_desk
-from ncrt_core.workspace.html_report import html_report
+from ncrt_core.session.export.change_log import change_log, read_change_log
+from ncrt_core.session.export.html_report import html_report
+from ncrt_core.session.session import open_desk
 from ncrt_core.workspace.store import open_workspace
 from tests.helpers import again, decide, labels_now, open_file
 

@@ -3,12 +3,12 @@ import pandas as pd
 import pytest
 
 from ncrt_core.review.decisions import Kind
-from ncrt_core.review.parts import part_rows
-from ncrt_core.workspace.analysts import Analyst
-from ncrt_core.workspace.conflicts import find_conflicts, settle
-from ncrt_core.workspace.desk import open_desk
-from ncrt_core.workspace.history import UNDO, reverse
-from ncrt_core.workspace.operations import apply_operations
+from ncrt_core.review.group_parts import part_rows
+from ncrt_core.review.history import UNDO, Analyst
+from ncrt_core.session.conflicts import find_conflicts, settle
+from ncrt_core.session.operations import apply_operations
+from ncrt_core.session.session import open_desk
+from ncrt_core.workspace.action_log import reverse
 from tests.helpers import again, decide, labels_now, operation
 
 
@@ -104,7 +104,7 @@ def test_a_groups_decision_sees_what_was_decided_just_before_it_is_recorded(pair
         decide(open_desk(a.workspace, a.dataset), [late], Kind.KEEP)
         return part_rows(findings, name)
 
-    monkeypatch.setattr("ncrt_core.workspace.operations.part_rows", overtaken)
+    monkeypatch.setattr("ncrt_core.session.operations.part_rows", overtaken)
     sent = operation(a, "1", how="group", key=str(group), kind="drop", seen=0)
     apply_operations(a.workspace, a.analyst, [sent])
     assert np.flatnonzero(again(a).decided.kind == Kind.DROP).tolist() == others

@@ -2,11 +2,12 @@ import pandas as pd
 
 from ncrt_core.experiments.presets import PRESETS
 from ncrt_core.experiments.store import list_experiments, plan_experiment, save_experiment
+from ncrt_core.io.reading import read_table
+from ncrt_core.io.sources import find_sources
 from ncrt_core.review.decisions import Kind
-from ncrt_core.tables import find_sources, read_table
-from ncrt_core.workspace import columns
+from ncrt_core.session.session import open_desk
+from ncrt_core.workspace import column_cache
 from ncrt_core.workspace.datasets import list_datasets
-from ncrt_core.workspace.desk import open_desk
 from ncrt_core.workspace.disk import delete_dataset, footprint
 from tests.helpers import again, decide, labels_now, open_file
 
@@ -43,7 +44,7 @@ def test_what_another_dataset_shares_stays(desk, tmp_path):
 
 
 def test_kept_columns_come_back_as_they_were_parsed(workspace, tmp_path, monkeypatch):
-    monkeypatch.setattr(columns, "WORTH_KEEPING", 0)
+    monkeypatch.setattr(column_cache, "WORTH_KEEPING", 0)
     (tmp_path / "a.csv").write_text("n,x,flag,text,none,label\n1,inf,true,a,,A\n,,,,,B\n")
     pd.DataFrame(
         {
@@ -56,7 +57,7 @@ def test_kept_columns_come_back_as_they_were_parsed(workspace, tmp_path, monkeyp
     ).to_parquet(tmp_path / "b.parquet")
     sources = find_sources([tmp_path / "a.csv", tmp_path / "b.parquet"])
     parsed = read_table(sources)
-    columns.keep_columns(workspace, parsed)
-    kept = columns.kept_columns(workspace, sources)
+    column_cache.keep_columns(workspace, parsed)
+    kept = column_cache.kept_columns(workspace, sources)
     pd.testing.assert_frame_equal(kept.frame, parsed.frame)
     assert vars(kept) | {"frame": None} == vars(parsed) | {"frame": None}

@@ -5,15 +5,15 @@ import re
 import pandas as pd
 import pytest
 
+from ncrt_core.io.export.options import ExportOptions
 from ncrt_core.methods.triage import Status
 from ncrt_core.review.decisions import Kind
-from ncrt_core.tables import ExportOptions
-from ncrt_core.workspace.change_log import change_log
-from ncrt_core.workspace.desk import open_desk
-from ncrt_core.workspace.export_plan import Extras, plan_export
-from ncrt_core.workspace.exporting import write_planned
-from ncrt_core.workspace.html_report import html_report
-from ncrt_core.workspace.provenance import held_out_changes, origins, remarks
+from ncrt_core.session.export.change_log import change_log
+from ncrt_core.session.export.html_report import html_report
+from ncrt_core.session.export.plan import Extras, plan_export
+from ncrt_core.session.export.provenance import held_out_changes, origins, remarks
+from ncrt_core.session.export.writing import write_planned
+from ncrt_core.session.session import open_desk
 from tests.helpers import decide, labels_now, open_file, scan_file
 
 MERGED = ExportOptions(merge=True)

@@ -8,15 +8,16 @@ import pytest
 
 from ncrt_core import InputError
 from ncrt_core.experiments.store import list_experiments
-from ncrt_core.tables import ExportOptions
+from ncrt_core.io.export.options import ExportOptions
+from ncrt_core.session.conflicts import find_conflicts
+from ncrt_core.session.export.plan import Extras
+from ncrt_core.session.export.writing import export
+from ncrt_core.session.rulebook import saved_rules
+from ncrt_core.session.session import open_desk
+from ncrt_core.session.spot_checks import latest_spot_check
+from ncrt_core.session.views.cards import row_cards
 from ncrt_core.workspace.analysts import at_browser
-from ncrt_core.workspace.cards import row_cards
-from ncrt_core.workspace.conflicts import find_conflicts
 from ncrt_core.workspace.datasets import list_datasets
-from ncrt_core.workspace.desk import open_desk
-from ncrt_core.workspace.exporting import Extras, export
-from ncrt_core.workspace.rulebook import saved_rules
-from ncrt_core.workspace.spot_checks import latest_spot_check
 from ncrt_core.workspace.store import FORMAT_VERSION, open_workspace
 
 FIXTURES = Path(__file__).with_name("formats")

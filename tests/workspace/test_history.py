@@ -2,14 +2,15 @@ import shutil
 
 import pandas as pd
 
-from ncrt_core.pipeline.noise import Noise
+from ncrt_core.io.sources import find_sources
+from ncrt_core.pipeline.injection.noise import Noise
 from ncrt_core.review.decisions import Kind
-from ncrt_core.tables import find_sources
-from ncrt_core.workspace.choices import recall_choices
-from ncrt_core.workspace.desk import open_desk
-from ncrt_core.workspace.history import REDO, UNDO, reverse
-from ncrt_core.workspace.operations import apply_operations
-from ncrt_core.workspace.spot_checks import latest_spot_check, start_spot_check
+from ncrt_core.review.history import REDO, UNDO
+from ncrt_core.session.operations import apply_operations
+from ncrt_core.session.session import open_desk
+from ncrt_core.session.spot_checks import latest_spot_check, start_spot_check
+from ncrt_core.workspace.action_log import reverse
+from ncrt_core.workspace.options import recall_choices
 from ncrt_core.workspace.store import open_workspace
 from tests.helpers import again, decide, labels_now, open_file, operation, scan_file
 

@@ -1,7 +1,7 @@
 import psutil
 
-from ncrt_core.pipeline.recipe import Recipe
-from ncrt_core.tables import Choices
+from ncrt_core.pipeline.config import Recipe
+from ncrt_core.schema.options import Choices
 from ncrt_core.workspace.jobs import RUNNING, cancel_job, latest_job, start_job
 from ncrt_core.workspace.scans import ScanSettings, list_scans
 from tests.helpers import again, wait_for

@@ -9,12 +9,13 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
+from ncrt_core.io.export.options import ExportOptions
 from ncrt_core.review.decisions import Kind
-from ncrt_core.tables import ExportOptions
-from ncrt_core.tables.demo import demo_flows
-from ncrt_core.workspace.columns import kept_columns
+from ncrt_core.samples.demo import demo_flows
+from ncrt_core.session.export.plan import Extras
+from ncrt_core.session.export.writing import export
+from ncrt_core.workspace.column_cache import kept_columns
 from ncrt_core.workspace.datasets import list_datasets
-from ncrt_core.workspace.exporting import Extras, export
 from ncrt_core.workspace.scans import list_scans, load_findings
 from ncrt_core.workspace.store import open_workspace
 from tests.helpers import again, decide, scan_file

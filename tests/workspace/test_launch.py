@@ -4,10 +4,11 @@ import zipfile
 import pytest
 
 from ncrt_core import InputError
-from ncrt_core.tables import ExportOptions
-from ncrt_core.workspace.desk import open_desk
-from ncrt_core.workspace.exporting import Extras, export
-from ncrt_core.workspace.launch import offered_files
+from ncrt_core.io.export.options import ExportOptions
+from ncrt_core.session.export.plan import Extras
+from ncrt_core.session.export.writing import export
+from ncrt_core.session.launch import offered_files
+from ncrt_core.session.session import open_desk
 from ncrt_core.workspace.store import open_workspace
 from tests.helpers import open_file
 

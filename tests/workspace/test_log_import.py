@@ -8,12 +8,12 @@ import pandas as pd
 import pytest
 
 from ncrt_core import InputError
+from ncrt_core.io.respelling import may_be
+from ncrt_core.io.sheets import sheet_bytes, write_sheet
 from ncrt_core.review.decisions import Kind
-from ncrt_core.tables import sheet_bytes, write_sheet
-from ncrt_core.tables.respelling import may_be
-from ncrt_core.workspace.analysts import Analyst
-from ncrt_core.workspace.change_log import change_log, read_change_log
-from ncrt_core.workspace.desk import open_desk
+from ncrt_core.review.history import Analyst
+from ncrt_core.session.export.change_log import change_log, read_change_log
+from ncrt_core.session.session import open_desk
 from ncrt_core.workspace.store import open_workspace
 from tests.helpers import again, decide, labels_now, open_file
 

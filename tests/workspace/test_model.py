@@ -10,20 +10,23 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from ncrt_core.pipeline.recipe import Recipe
+from ncrt_core.identifiers import new_id
+from ncrt_core.io.export.options import ExportOptions
+from ncrt_core.pipeline.config import Recipe
 from ncrt_core.review.decisions import Decision, Kind
-from ncrt_core.review.filters import Filter
+from ncrt_core.review.history import REDO, UNDO
 from ncrt_core.review.rules import Rule
-from ncrt_core.tables import ExportOptions
+from ncrt_core.schema.filters import Filter
+from ncrt_core.session.export.plan import Extras
+from ncrt_core.session.export.writing import export
+from ncrt_core.session.operations import apply_operations
+from ncrt_core.session.rulebook import plan_rule
+from ncrt_core.session.scanner import scan_dataset
+from ncrt_core.session.session import open_desk
+from ncrt_core.workspace.action_log import reverse
 from ncrt_core.workspace.datasets import list_datasets
-from ncrt_core.workspace.desk import open_desk
-from ncrt_core.workspace.exporting import Extras, export
-from ncrt_core.workspace.history import REDO, UNDO, reverse
-from ncrt_core.workspace.operations import apply_operations
-from ncrt_core.workspace.rulebook import plan_rule
-from ncrt_core.workspace.scanner import scan_dataset
 from ncrt_core.workspace.scans import ScanSettings
-from ncrt_core.workspace.store import new_id, open_workspace
+from ncrt_core.workspace.store import open_workspace
 from tests.helpers import again, labels_now, open_file
 
 ROWS = 12

@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 
 from ncrt_core.review.decisions import Decision, Kind
-from ncrt_core.review.filters import Filter
+from ncrt_core.review.history import REDO, RULE, UNDO
 from ncrt_core.review.rules import Rule
-from ncrt_core.workspace.desk import Overtaken, open_desk
-from ncrt_core.workspace.history import REDO, RULE, UNDO, reverse
-from ncrt_core.workspace.rulebook import (
+from ncrt_core.schema.filters import Filter
+from ncrt_core.session.rulebook import (
     change_rules,
     plan_rule,
     rule_about,
@@ -16,6 +15,8 @@ from ncrt_core.workspace.rulebook import (
     saved_rules,
     unused_rule_name,
 )
+from ncrt_core.session.session import Overtaken, open_desk
+from ncrt_core.workspace.action_log import reverse
 from tests.helpers import again, decide, labels_now, open_file
 
 

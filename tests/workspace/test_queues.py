@@ -2,15 +2,10 @@ import numpy as np
 
 from ncrt_core.methods.triage import Status
 from ncrt_core.review.decisions import Kind
-from ncrt_core.workspace.cards import group_cards, row_cards
-from ncrt_core.workspace.queues import waiting_in_groups, waiting_rows
-from ncrt_core.workspace.selection import ByHeldOut, ByStatus, proposes_change
-from ncrt_core.workspace.spot_checks import (
-    HOW,
-    latest_spot_check,
-    list_spot_checks,
-    start_spot_check,
-)
+from ncrt_core.session.queues import waiting_in_groups, waiting_rows
+from ncrt_core.session.selection import ByHeldOut, ByStatus, proposes_change
+from ncrt_core.session.spot_checks import HOW, latest_spot_check, list_spot_checks, start_spot_check
+from ncrt_core.session.views.cards import group_cards, row_cards
 from tests.helpers import decide, labels_now, scan_file
 
 

@@ -4,11 +4,11 @@ import numpy as np
 
 from ncrt_core.methods.triage import Status
 from ncrt_core.review.decisions import Kind
-from ncrt_core.review.filters import Filter
 from ncrt_core.review.health import looks_like
-from ncrt_core.workspace import selection as by
-from ncrt_core.workspace.listing import list_rows, sort_rows
+from ncrt_core.schema.filters import Filter
+from ncrt_core.session.views.listing import list_rows, sort_rows
 from ncrt_core.workspace.maps import load_map
+from pages.common.tab import selection as by
 from tests.helpers import decide
 
 

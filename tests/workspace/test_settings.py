@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 import streamlit as st
 
+from ncrt_core.session.session import open_desk
 from ncrt_core.workspace.datasets import list_datasets
-from ncrt_core.workspace.desk import open_desk
 from ncrt_core.workspace.disk import delete_dataset
-from pages.widgets.reading import _setting
+from pages.views.data.reading import _setting
 from tests.helpers import open_file, small_flows
 
 

@@ -2,14 +2,15 @@
 
 from itertools import count
 
-from ncrt_core.pipeline.recipe import Recipe
-from ncrt_core.tables import ExportOptions
-from ncrt_core.workspace import columns
+from ncrt_core.io.export.options import ExportOptions
+from ncrt_core.pipeline.config import Recipe
+from ncrt_core.session.export.plan import Extras
+from ncrt_core.session.export.writing import export
+from ncrt_core.session.operations import apply_operations
+from ncrt_core.session.scanner import scan_dataset
+from ncrt_core.session.session import open_desk
+from ncrt_core.workspace import column_cache
 from ncrt_core.workspace.datasets import list_datasets
-from ncrt_core.workspace.desk import open_desk
-from ncrt_core.workspace.exporting import Extras, export
-from ncrt_core.workspace.operations import apply_operations
-from ncrt_core.workspace.scanner import scan_dataset
 from ncrt_core.workspace.scans import ScanSettings
 from ncrt_core.workspace.store import open_workspace
 from tests.helpers import open_file, operation
@@ -21,7 +22,7 @@ def first_desk(folder):
 
 
 def importing(folder, life, tell):
-    columns.WORTH_KEEPING = 0
+    column_cache.WORTH_KEEPING = 0
     header, *rows = (folder / "a.csv").read_text().splitlines(keepends=True)
     tell.send(None)
     for step in count():

@@ -3,7 +3,7 @@
 import numpy as np
 from torch import nn
 
-from ncrt_core.features.network import perceptron
+from ncrt_core.methods.papers.network import perceptron
 
 WIDTHS = (128, 64, 32)
 

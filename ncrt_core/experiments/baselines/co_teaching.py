@@ -10,9 +10,15 @@ from torch.nn.functional import cross_entropy
 from ncrt_core.arrays import UNLABELLED, IntVector
 from ncrt_core.experiments.baselines.plain import warm_up
 from ncrt_core.experiments.task import Task
-from ncrt_core.features.network import class_shares, outputs, perceptron, tensor, train
-from ncrt_core.methods.classifiers import CO_TEACHING, HIDDEN, RAMP, exchanged_loss, kept_share
-from ncrt_core.methods.shares import support
+from ncrt_core.methods.base import support
+from ncrt_core.methods.papers.classifiers import (
+    CO_TEACHING,
+    HIDDEN,
+    RAMP,
+    exchanged_loss,
+    kept_share,
+)
+from ncrt_core.methods.papers.network import class_shares, outputs, perceptron, tensor, train
 
 
 def taught_loss(first: Tensor, second: Tensor, targets: Tensor, share: float, plus: bool) -> Tensor:

@@ -8,7 +8,7 @@ from ncrt_core.arrays import UNLABELLED, IntVector
 from ncrt_core.errors import InputError
 from ncrt_core.experiments.baselines.plain import warm_up
 from ncrt_core.experiments.task import Task
-from ncrt_core.features.network import class_shares
+from ncrt_core.methods.papers.network import class_shares
 
 try:
     from cleanlab.filter import find_label_issues

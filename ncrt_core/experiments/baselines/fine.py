@@ -7,7 +7,7 @@ from sklearn.preprocessing import normalize
 from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector
 from ncrt_core.experiments.baselines.plain import warm_up
 from ncrt_core.experiments.task import Task
-from ncrt_core.features.network import outputs
+from ncrt_core.methods.papers.network import outputs
 
 
 def aligned(features: FloatMatrix, seed: int) -> BoolVector:

@@ -5,8 +5,8 @@ import numpy as np
 from ncrt_core.arrays import UNLABELLED, IntVector
 from ncrt_core.experiments.baselines.plain import warm_up
 from ncrt_core.experiments.task import Task
-from ncrt_core.features.network import class_shares
-from ncrt_core.methods.shares import support
+from ncrt_core.methods.base import support
+from ncrt_core.methods.papers.network import class_shares
 
 ROUNDS = 4
 

@@ -8,7 +8,7 @@ from torch.nn.functional import cross_entropy, mse_loss, normalize
 from ncrt_core.arrays import UNLABELLED, IntVector
 from ncrt_core.experiments.baselines.autoencoder import WIDTHS, autoencoder
 from ncrt_core.experiments.task import Task
-from ncrt_core.features.network import Schedule, perceptron, tensor, train
+from ncrt_core.methods.papers.network import Schedule, perceptron, tensor, train
 
 SCHEDULE = Schedule(epochs=15, min_steps=300, max_steps=800, learning_rate=2e-3)
 TRUSTING = 0.4  # the share of the training that takes the labels as given

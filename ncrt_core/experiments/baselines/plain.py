@@ -6,7 +6,7 @@ from torch import nn
 from ncrt_core.arrays import IntVector
 from ncrt_core.experiments.classifier import predict
 from ncrt_core.experiments.task import Task
-from ncrt_core.methods.classifiers import WARM_UP, train_classifier
+from ncrt_core.methods.papers.classifiers import WARM_UP, train_classifier
 
 
 def plain_mlp(task: Task) -> IntVector:

@@ -5,13 +5,13 @@ import pandas as pd
 from torch import Tensor
 from torch.nn.functional import mse_loss
 
-from ncrt_core.arrays import FloatMatrix, IntVector
+from ncrt_core.arrays import FloatMatrix, IntVector, as_shares, one_hot
 from ncrt_core.experiments.baselines.autoencoder import autoencoder
 from ncrt_core.experiments.task import Task
 from ncrt_core.features.neighbours import NeighbourIndex
-from ncrt_core.features.network import Schedule, outputs, tensor, train
-from ncrt_core.features.propagation import as_shares, one_hot
-from ncrt_core.methods.shares import outvoted, support
+from ncrt_core.methods.base import support
+from ncrt_core.methods.papers.network import Schedule, outputs, tensor, train
+from ncrt_core.methods.papers.votes import outvoted
 
 SCHEDULE = Schedule(epochs=5, min_steps=200, max_steps=500, learning_rate=2e-3)
 NEIGHBOURS = 30

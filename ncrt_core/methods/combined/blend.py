@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize
 
-from ncrt_core.arrays import FloatMatrix, FloatVector
-from ncrt_core.features.propagation import as_shares
-from ncrt_core.methods.combined.sightings import Sightings
+from ncrt_core.arrays import FloatMatrix, FloatVector, as_shares
+from ncrt_core.methods.combined.label_likelihood import Sightings
 
 # For the regions' class, then the shares at each reach.
 FAINT = np.array([0.001, 0.03, 0.03, 0.03])  # a share this small is barely told from none

@@ -10,7 +10,7 @@ import numpy as np
 
 from ncrt_core.arrays import BoolVector, FloatMatrix, IntVector
 from ncrt_core.features.neighbours import Neighbours
-from ncrt_core.methods.combined.territories import find_homes, rows_holding
+from ncrt_core.methods.combined.class_regions import find_homes, rows_holding
 
 LAYERS = np.array([0.2, 0.4, 0.6])  # where each layer of the core ends, in shares of a territory
 NEXT_DOOR = 7  # neighbours, not counting identical rows

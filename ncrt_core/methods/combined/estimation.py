@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ncrt_core.arrays import FloatMatrix, FloatVector, IntMatrix, IntVector
-from ncrt_core.features.propagation import as_shares
+from ncrt_core.arrays import FloatMatrix, FloatVector, IntMatrix, IntVector, as_shares
+from ncrt_core.methods.combined.class_regions import too_many
 from ncrt_core.methods.combined.cores import Cores
-from ncrt_core.methods.combined.noise import Noise
 from ncrt_core.methods.combined.noise_or_overlap import RATES, weigh
-from ncrt_core.methods.combined.territories import too_many
+from ncrt_core.methods.noise_model import Noise
 
 # The odds that the test must give, by how usual that kind of error is. Without known answers, one
 # cell gives under 10, and two that agree give 25 to 500.

@@ -10,8 +10,8 @@ from scipy.special import softmax
 
 from ncrt_core.arrays import FloatMatrix, IntVector
 from ncrt_core.methods.combined.ranks import Ranks
-from ncrt_core.methods.combined.regions import region_evidence
 from ncrt_core.methods.combined.tree import Tree
+from ncrt_core.methods.combined.tree_posterior import region_evidence
 
 MAX_BAG = 30_000  # points that shape one tree; all of them still vote in it
 REACHES = (1, 6, 30)  # a row's surroundings: the smallest node grown from this many votes

@@ -6,20 +6,18 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.utils import gen_batches
 
-from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, FloatVector, IntVector
+from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, FloatVector, IntVector, as_shares
 from ncrt_core.features.neighbours import Neighbours, rough_index
-from ncrt_core.features.propagation import as_shares
-from ncrt_core.methods.base import NEW_ROW, Scores, Setup
-from ncrt_core.methods.combined.bundles import Bundles, bundle, count_votes
+from ncrt_core.methods.base import NEW_ROW, Scores, Setup, scores_from
 from ncrt_core.methods.combined.cores import KnownAnswers, find_cores
 from ncrt_core.methods.combined.estimation import estimate_noise
+from ncrt_core.methods.combined.folds import Bundles, bundle, count_votes
 from ncrt_core.methods.combined.forest import Forest, in_threads
-from ncrt_core.methods.combined.islands import Islands
-from ncrt_core.methods.combined.noise import Noise
-from ncrt_core.methods.combined.opinion import Opinion
+from ncrt_core.methods.combined.forest_model import Opinion
+from ncrt_core.methods.combined.isolated_clusters import Islands
+from ncrt_core.methods.combined.label_likelihood import Sightings
 from ncrt_core.methods.combined.ranks import Ranks
-from ncrt_core.methods.combined.sightings import Sightings
-from ncrt_core.methods.shares import scores_from
+from ncrt_core.methods.noise_model import Noise
 from ncrt_core.methods.triage import Thresholds
 
 FIRST_TREES, SECOND_TREES = 40, 80

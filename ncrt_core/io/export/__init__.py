@@ -1,0 +1,1 @@
+"""Writing a table's files again, with some cells and rows changed."""

@@ -1,0 +1,1 @@
+"""NCRT and SilentSentinel, and everything that needs torch."""

@@ -1,0 +1,1 @@
+"""Injecting label noise, and measuring how much of it a scan recovers."""

@@ -1,0 +1,155 @@
+"""Spoiling labels on purpose, to measure a method against known errors."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from ncrt_core.arrays import UNLABELLED, FloatMatrix, IntVector, spell
+from ncrt_core.errors import InputError
+from ncrt_core.features.encoding import fit_encoding
+from ncrt_core.io.cells import fold
+from ncrt_core.pipeline.config import Recipe
+from ncrt_core.schema.labelled_table import LabelledTable, Labels
+from ncrt_core.schema.labelling import label_table
+from ncrt_core.schema.options import Choices
+
+NOISE_KINDS = {
+    "uniform": "A row takes any other class, all equally likely.",
+    "missed": "An attack row becomes benign.",
+    "swap": "An attack row becomes benign, and a benign row takes a random attack class.",
+    "boundary": "The rows nearest another class take that class.",
+    "ramp": "The nearer a row is to another class, the likelier it is to take that class.",
+    "block": "Whole clusters of an attack become benign.",
+}
+BY_CHANCE = {"uniform", "missed", "swap"}  # the others depend on where a row lies
+NEED_BENIGN = {"missed", "swap", "block"}
+MAX_RATE = 90.0  # percent: the most that the pages and the experiments offer
+
+
+def mixture(kinds: Iterable[str]) -> str:
+    """As in "uniform+block": in one order, so that equal mixtures have equal names."""
+    wanted = list(kinds)
+    if unknown := [kind for kind in wanted if kind not in NOISE_KINDS]:
+        names = ", ".join(NOISE_KINDS)
+        raise InputError(f'There is no noise kind "{unknown[0]}". Choose from {names}.')
+    return "+".join(kind for kind in NOISE_KINDS if kind in wanted)
+
+
+@dataclass(frozen=True)
+class Noise:
+    kind: str  # or several joined by "+", which share the rate evenly
+    percent: float
+    seed: int = 0
+    benign: str | None = None  # left out: the table's own
+
+    def __post_init__(self) -> None:
+        mixture(self.kinds)
+        if not 0 <= self.percent <= 100:
+            raise InputError(f"A noise rate runs from 0 to 100, not {self.percent:g}.")
+
+    def __str__(self) -> str:
+        return f"{self.kind}-{self.percent:g}, seed {self.seed}"
+
+    @property
+    def kinds(self) -> list[str]:
+        return self.kind.split("+")
+
+    @property
+    def summary(self) -> str:
+        if len(self.kinds) == 1:
+            return NOISE_KINDS[self.kind]
+        return f"A mixture: each kind acts at {self.percent / len(self.kinds):.3g}%."
+
+    def hides_the_truth(self, classes: int) -> bool:
+        """Some wrong label is as common as the right one, so the table cannot say which is."""
+        limits = {"uniform": 100 * (classes - 1) / classes, "swap": 50}
+        return self.percent >= limits.get(self.kind, np.inf)
+
+    def settled_for(self, data: LabelledTable) -> "Noise":
+        """With the benign class named where it matters, so that equal noise compares equal."""
+        benign = None
+        if NEED_BENIGN & set(self.kinds) and (benign := self.benign or data.benign) is None:
+            raise InputError(
+                f'"{self.kind}" noise needs to know which class is benign.',
+                command="Name it with --benign.",
+                dashboard="Choose it under “Benign class” on the Data page.",
+            )
+        return Noise(mixture(self.kinds), float(self.percent), self.seed, benign)
+
+
+def parse_noise(text: str, seed: int) -> Noise:
+    kind, _, percent = text.partition("-")
+    try:
+        rate = float(percent)
+    except ValueError:
+        raise InputError(
+            f'Noise is written like "uniform-20" or "uniform+block-20", not "{text}".'
+        ) from None
+    return Noise(kind, rate, Recipe(seed=seed).seed)  # a recipe refuses a seed out of range
+
+
+def spoil_codes(
+    truth: IntVector, names: tuple[str, ...], noise: Noise, rows: FloatMatrix | None = None
+) -> IntVector:
+    """`noise` is settled. Only the kinds that are not `BY_CHANCE` need the encoded `rows`."""
+    rng, share = np.random.default_rng(noise.seed), noise.percent / 100 / len(noise.kinds)
+    draw = np.where(truth == UNLABELLED, np.inf, rng.random(len(truth)))
+    other = (truth + rng.integers(1, len(names), len(truth))) % len(names)
+    benign = UNLABELLED if noise.benign is None else names.index(noise.benign)
+    missed = np.full_like(other, benign)
+    becomes = {"uniform": other, "missed": missed, "swap": np.where(truth == benign, other, missed)}
+    given = truth
+    for place, kind in enumerate(noise.kinds):
+        if kind in BY_CHANCE:
+            hit = (place * share <= draw) & (draw < (place + 1) * share)
+            given = np.where(hit, becomes[kind], given)
+            continue
+        # Imported late, since every command reads this module and scikit-learn is slow to load.
+        from ncrt_core.pipeline.injection.by_position import cross_boundaries, miss_blocks
+
+        assert rows is not None
+        if kind == "block":
+            given = miss_blocks(rows, truth, given, share, benign, rng)
+        else:
+            given = cross_boundaries(rows, truth, given, share, rng, gradually=kind == "ramp")
+    return given
+
+
+def _places(data: LabelledTable) -> FloatMatrix:
+    """By the columns' default roles, so that changing a role moves no injected error."""
+    with suppress(InputError):  # unless the analyst's are the only features there are
+        data = label_table(data.table, Choices(data.label))
+    everything = np.ones(len(data.held_out), dtype=bool)
+    return fit_encoding(data.features, everything).apply(data.features).astype(np.float64)
+
+
+def _fixed_order(labels: Labels) -> list[int]:
+    """The classes as they stand with nothing held out, so that a test split moves no error."""
+    keys = [(v if isinstance(v, int | float) else np.inf, fold(v)) for v in labels.values]
+    return sorted(range(len(keys)), key=keys.__getitem__)
+
+
+def spoil(data: LabelledTable, noise: Noise) -> LabelledTable:
+    """The same table with its label column spoiled; nothing in it recalls the true labels."""
+    labels, frame = data.labels, data.table.frame
+    rows = None if BY_CHANCE.issuperset(noise.kinds) else _places(data)
+    order = _fixed_order(labels)
+    truth = np.append(np.argsort(order), UNLABELLED)[labels.codes]
+    drawn = spoil_codes(truth, tuple(labels.names[c] for c in order), noise.settled_for(data), rows)
+    codes = np.append(order, UNLABELLED)[drawn]
+    cells = frame[data.label].astype(object)
+    cells = cells.where(codes == labels.codes, spell(labels.values, codes))
+    table = replace(data.table, frame=frame.assign(**{data.label: cells.infer_objects()}))
+    return replace(data, table=table, labels=replace(labels, codes=codes))
+
+
+def transition_matrix(truth: IntVector, given: IntVector, names: tuple[str, ...]) -> pd.DataFrame:
+    """The share of each true class (a line) that has each label (a column); largest class first."""
+    known = truth != UNLABELLED
+    order = pd.Series(truth[known]).value_counts().index
+    shares = pd.crosstab(truth[known], given[known], normalize="index")
+    spelt = spell(names, order.to_numpy())
+    return pd.DataFrame(shares.reindex(order, columns=order, fill_value=0).to_numpy(), spelt, spelt)

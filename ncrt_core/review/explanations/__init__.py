@@ -1,0 +1,1 @@
+"""Why a row or a group is doubted, in words and histograms."""

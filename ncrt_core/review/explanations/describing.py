@@ -1,0 +1,100 @@
+"""A set of rows in plain words."""
+
+import ipaddress
+
+import pandas as pd
+
+from ncrt_core.arrays import IntVector
+from ncrt_core.io.cells import as_numbers, is_numeric
+from ncrt_core.schema.filters import as_address
+from ncrt_core.schema.flow_fields import find_landmarks
+from ncrt_core.schema.labelled_table import LabelledTable
+from ncrt_core.schema.times import Times
+from ncrt_core.wording import cell_text, counted, short_number
+
+MOST = 0.8
+MAX_STRAYS = 5_000  # they travel to the browser and back
+
+
+def describe(data: LabelledTable, rows: IntVector) -> list[str]:
+    """Phrases such as "one packet out", "940 ports" and "all from 192.168.10.8"."""
+    marks, frame = find_landmarks(data), data.table.frame
+    phrases = []
+    if marks.packets_out and is_numeric(frame[marks.packets_out]):
+        phrases.append(_amount(frame[marks.packets_out].iloc[rows], "packet", "no packets out"))
+    if marks.payload_out and is_numeric(frame[marks.payload_out]):
+        phrases.append(_amount(frame[marks.payload_out].iloc[rows], "byte", "no payload"))
+    if marks.port:
+        phrases.append(_places(frame[marks.port].iloc[rows], "to port", "{} ports"))
+    if marks.source:
+        phrases.append(_places(frame[marks.source].iloc[rows], "from", "from {} hosts"))
+    if marks.target:
+        phrases.append(_places(frame[marks.target].iloc[rows], "to", "to {} hosts"))
+    if marks.times:
+        phrases.append(_period(marks.times, rows))
+    return [phrase for phrase in phrases if phrase]
+
+
+def find_strays(data: LabelledTable, rows: IntVector) -> dict[str, list[int]]:
+    """Where most rows share a host or a port, the few that do not: "not from 192.168.10.8"."""
+    marks, strays = find_landmarks(data), {}
+    for name, words in ((marks.source, "from"), (marks.target, "to"), (marks.port, "to port")):
+        if name and (column := data.table.frame[name].iloc[rows]).notna().any():
+            usual = column.mode()[0]
+            others = rows[~column.isin([usual]).to_numpy()]
+            if 0 < len(others) <= min((1 - MOST) * len(rows), MAX_STRAYS):
+                strays[f"not {words} {cell_text(usual)}"] = others.tolist()
+    return strays
+
+
+def _amount(column: pd.Series, noun: str, nothing: str) -> str:
+    numbers = pd.Series(as_numbers(column)).dropna()
+    if numbers.empty:
+        return ""
+    low, high = numbers.quantile([0.05, 0.95], interpolation="nearest")
+    mostly = "" if numbers.between(low, high).all() else "mostly "
+    if high == 0:
+        return mostly + nothing
+    if low == high == 1:
+        return f"{mostly}one {noun} out"
+    span = "–".join(dict.fromkeys((short_number(low), short_number(high))))
+    return f"{mostly}{span} {noun}s out"
+
+
+def _places(column: pd.Series, one: str, many: str) -> str:
+    counts = column.value_counts()
+    counts = counts[counts > 0]
+    if counts.empty:
+        return ""
+    share = counts.iloc[0] / len(column)
+    if share >= MOST:
+        portion = "all" if share == 1 else f"{int(100 * share)}%"
+        return f"{portion} {one} {cell_text(counts.index[0])}"
+    if len(counts) == 2:
+        return f"{one} {' or '.join(map(cell_text, counts.index))}"
+    block = common_block(counts.index)
+    return many.format(f"{len(counts):,}") + (f" in {block}" if block else "")
+
+
+def common_block(values: pd.Index) -> str | None:
+    """The /24 or /16 that holds all of these addresses, if there is one."""
+    if not isinstance(as_address(values[0]), ipaddress.IPv4Address):
+        return None
+    for octets in (3, 2):
+        prefix = ".".join(str(values[0]).split(".")[:octets])
+        if values.astype(str).str.startswith(prefix + ".").all():
+            return f"{prefix}{'.0' * (4 - octets)}/{8 * octets}"
+    return None
+
+
+def _period(times: Times, rows: IntVector) -> str:
+    busiest = times.on_busiest_day(rows)
+    if busiest.empty:
+        return ""
+    if len(busiest) < MOST * len(rows):
+        days = times.values.iloc[rows].dt.normalize()
+        span = f" from {days.min():%Y-%m-%d} to {days.max():%Y-%m-%d}"
+        return f"on {counted(days.nunique(), 'day')}" + span * times.dated
+    first, last = busiest.min(), busiest.max()
+    clock = "–".join(dict.fromkeys((f"{first:%H:%M}", f"{last:%H:%M}")))
+    return "mostly " * (len(busiest) < len(rows)) + clock + f" on {first:%Y-%m-%d}" * times.dated

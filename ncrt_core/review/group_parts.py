@@ -1,0 +1,62 @@
+"""Groups by name. Splitting group "12" gives "12a" and "12b", and those can be split again."""
+
+import re
+from collections.abc import Collection, Iterator
+from functools import lru_cache
+
+import numpy as np
+
+from ncrt_core.arrays import BoolVector, IntVector
+from ncrt_core.errors import InputError
+from ncrt_core.pipeline.result import Findings
+
+HALVES = "ab"
+SPLIT_SAMPLE = 5_000
+
+
+@lru_cache(maxsize=256)
+def part_rows(findings: Findings, name: str) -> IntVector:
+    if not re.fullmatch(r"\d{1,9}[ab]{0,40}", name):
+        raise InputError(f'There is no group "{name}".')
+    if name.isdigit():
+        return np.flatnonzero(findings.group == int(name))
+    return _halves(findings, name[:-1])[HALVES.index(name[-1])]
+
+
+def can_split(findings: Findings, rows: IntVector) -> bool:
+    return bool(len(rows) and (findings.twin[rows] != findings.twin[rows[0]]).any())
+
+
+@lru_cache(maxsize=64)
+def _halves(findings: Findings, name: str) -> tuple[IntVector, IntVector]:
+    """Two-means in the method's feature space; the larger half comes first."""
+    from sklearn.cluster import KMeans
+
+    rows = part_rows(findings, name)
+    if not can_split(findings, rows):
+        return rows, rows[:0]
+    _, first, of_row, counts = np.unique(
+        findings.twin[rows], return_index=True, return_inverse=True, return_counts=True
+    )
+    points, step = findings.points[rows[first]], 1 + len(first) // SPLIT_SAMPLE
+    model = KMeans(2, n_init=3, random_state=0).fit(points[::step], sample_weight=counts[::step])
+    side = model.predict(points)[of_row].astype(bool)
+    larger, smaller = sorted((rows[side], rows[~side]), key=len, reverse=True)
+    return larger, smaller
+
+
+def open_parts(
+    findings: Findings, waiting: BoolVector, split: Collection[str]
+) -> Iterator[tuple[str, IntVector]]:
+    """Each group that has rows waiting, with those rows, in the order worth looking at."""
+
+    def leaves(name: str) -> Iterator[tuple[str, IntVector]]:
+        rows = part_rows(findings, name)
+        if name in split:
+            for half in HALVES:
+                yield from leaves(name + half)
+        elif waiting[rows].any():
+            yield name, rows[waiting[rows]]
+
+    for group in np.flatnonzero(np.bincount(findings.group[waiting])):
+        yield from leaves(str(group))

@@ -1,0 +1,1 @@
+"""What a table's columns mean: labels, roles, flow fields, hold-outs and filters."""

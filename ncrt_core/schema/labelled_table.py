@@ -1,0 +1,70 @@
+"""A table whose label, classes and column roles are known."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector
+from ncrt_core.io.table import Table
+
+Role = Literal["label", "number", "category", "context"]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    role: Role
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """The label column as classes, in an order that does not depend on the rows' order."""
+
+    names: tuple[str, ...]  # each class's commonest spelling, as text
+    values: tuple[object, ...]  # the same in the column's own type: text, number or boolean
+    codes: IntVector  # for each row, an index into `names`, or UNLABELLED
+
+
+@dataclass(frozen=True, eq=False)
+class Families:
+    """The classes that a scan tells apart: the labels themselves, or coarser groups of them."""
+
+    names: tuple[str, ...]
+    of_label: IntVector  # for each of `Labels.names`, an index into `names`
+
+    @classmethod
+    def named(cls, of_label: list[str]) -> "Families":
+        names = tuple(dict.fromkeys(of_label))
+        return cls(names, np.array([names.index(name) for name in of_label], dtype=int))
+
+    def classes_of(self, labels: IntVector) -> IntVector:
+        return np.append(self.of_label, UNLABELLED)[labels]
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledTable:
+    table: Table
+    label: str  # the label column's name
+    columns: tuple[Column, ...]  # one for each column of the frame, in order
+    labels: Labels
+    families: Families
+    held_out: BoolVector
+    benign: str | None  # one of `labels.names`: the analyst's choice, or a guess
+    notes: tuple[str, ...] = ()  # plain sentences on how the files were read
+    suggested_holdout: tuple[str, ...] = ()  # values for `Choices.holdout`
+    second_labels: tuple[str, ...] = ()  # columns that a changed label could contradict
+    # For classes that only the coarse label names, what their cell in the label column holds.
+    unset_cells: Mapping[str, object] = field(default_factory=dict)
+
+    @property
+    def feature_names(self) -> list[str]:
+        return [column.name for column in self.columns if column.role in ("number", "category")]
+
+    @property
+    def features(self) -> pd.DataFrame:
+        """Number columns have a numeric dtype, and category columns any other."""
+        return self.table.frame[self.feature_names]

@@ -1,0 +1,141 @@
+"""Opening files as a dataset, and reading a stored one once for every browser tab."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from ncrt_core.io.reading import read_table
+from ncrt_core.io.sources import find_sources
+from ncrt_core.io.table import Source, Table
+from ncrt_core.pipeline.injection.noise import Noise, spoil
+from ncrt_core.samples.demo import DEMO_NAME, demo_flows
+from ncrt_core.schema.labelled_table import LabelledTable
+from ncrt_core.schema.labelling import label_table
+from ncrt_core.schema.options import Choices
+from ncrt_core.workspace.column_cache import keep_columns, kept_columns
+from ncrt_core.workspace.datasets import (
+    Dataset,
+    StoredFile,
+    keep_bytes,
+    list_datasets,
+    save_dataset,
+    stored_file,
+    with_known_origins,
+)
+from ncrt_core.workspace.options import recall_choices, remember_choices
+from ncrt_core.workspace.store import Workspace
+
+
+class _SameBytes:
+    """A cache key under which files are equal wherever they lie."""
+
+    def __init__(self, workspace: Workspace, sources: Sequence[Source]) -> None:
+        self.workspace, self.sources = workspace, tuple(sources)
+        self._key = tuple((source.name, source.checksum) for source in sources)
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _SameBytes) and self._key == other._key
+
+
+@lru_cache(maxsize=2)
+def _parse(files: _SameBytes) -> Table:
+    return kept_columns(files.workspace, files.sources) or read_table(files.sources)
+
+
+@lru_cache(maxsize=4)
+def _label(files: _SameBytes, choices: Choices) -> LabelledTable:
+    return label_table(_parse(files), choices)
+
+
+def parse_sources(workspace: Workspace, sources: tuple[Source, ...]) -> Table:
+    return replace(_parse(_SameBytes(workspace, sources)), sources=sources)
+
+
+@lru_cache(maxsize=4)
+def read_sources(
+    workspace: Workspace, sources: tuple[Source, ...], choices: Choices, noise: Noise | None = None
+) -> LabelledTable:
+    data = _label(_SameBytes(workspace, sources), choices)
+    data = replace(data, table=replace(data.table, sources=sources))
+    return spoil(data, noise) if noise else data
+
+
+def read_dataset(workspace: Workspace, dataset: Dataset, choices: Choices) -> LabelledTable:
+    return read_sources(workspace, dataset.sources(workspace), choices, dataset.noise)
+
+
+def current_choices(workspace: Workspace, dataset: Dataset) -> Choices:
+    return recall_choices(workspace, dataset.files, dataset.label)
+
+
+def identify_dataset(
+    workspace: Workspace, sources: tuple[Source, ...], choices: Choices, noise: Noise | None = None
+) -> Dataset:
+    """The dataset that these files are, once they are known to be readable. Nothing is stored.
+
+    Files that are a dataset already keep its order, in which its scans count their rows.
+    """
+    data = read_sources(workspace, sources, choices)
+    files = {source.checksum: stored_file(workspace, source) for source in sources}
+    stored = list_datasets(workspace)
+    demos = {other.files[0].checksum for other in stored if other.synthetic}
+    noise = noise and noise.settled_for(data)
+    given = Dataset(tuple(files.values()), data.label, noise, files.keys() <= demos)
+    same = [
+        other
+        for other in stored
+        if {file.checksum for file in other.files} == files.keys()
+        and (other.label, other.noise) == (given.label, given.noise)
+    ]
+    scanned = {row["dataset"] for row in workspace.query("SELECT dataset FROM scans")}
+    # A workspace may hold several orders, each with its own scans and its own draw of noise.
+    known = max(
+        same, key=lambda d: (bool(noise) or d.id in scanned, d.id == given.id), default=given
+    )
+    in_order = tuple(files[file.checksum] for file in known.files)
+    return with_known_origins(workspace, replace(given, files=in_order))
+
+
+def store_dataset(workspace: Workspace, dataset: Dataset, choices: Choices) -> Dataset:
+    """Keep its files and remember the choices."""
+    sources = dataset.sources(workspace)
+    for source in sources:
+        keep_bytes(workspace, source)
+    keep_columns(workspace, parse_sources(workspace, sources))
+    remember_choices(workspace, dataset.files, replace(choices, label=dataset.label))
+    return save_dataset(workspace, dataset)
+
+
+def open_dataset(
+    workspace: Workspace,
+    sources: tuple[Source, ...],
+    choices: Choices,
+    noise: Noise | None = None,
+    *,
+    temporary: bool = False,
+    synthetic: bool = False,
+) -> Dataset:
+    """Identify the files and store them. `temporary` ones have no origin."""
+    dataset = identify_dataset(workspace, sources, choices, noise)
+    if temporary:
+        for source in sources:
+            keep_bytes(workspace, source)
+        files = tuple(StoredFile(file.name, file.checksum, None) for file in dataset.files)
+        dataset = replace(dataset, files=files)
+    return store_dataset(
+        workspace, replace(dataset, synthetic=synthetic or dataset.synthetic), choices
+    )
+
+
+def open_demo(workspace: Workspace) -> Dataset:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / DEMO_NAME
+        demo_flows()[0].to_csv(path, index=False, lineterminator="\n", float_format="%.6f")
+        sources = find_sources([path])
+        choices = recall_choices(workspace, sources)
+        return open_dataset(workspace, sources, choices, temporary=True, synthetic=True)

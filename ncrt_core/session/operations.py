@@ -1,0 +1,118 @@
+"""Decisions as the browser sends them. It resends each until told that it is stored."""
+
+from dataclasses import replace
+from typing import Literal
+
+import msgspec
+import numpy as np
+
+from ncrt_core.errors import InputError, explain
+from ncrt_core.methods.triage import Thresholds
+from ncrt_core.review.decisions import SETS_LABEL, Decision, Kind, apply_decisions
+from ncrt_core.review.group_parts import part_rows
+from ncrt_core.review.history import REDO, UNDO, Act, Action, Analyst
+from ncrt_core.schema.edits.relabelling import check_label
+from ncrt_core.session.session import Desk, open_desk
+from ncrt_core.workspace.action_log import record, reverse, stored_ids
+from ncrt_core.workspace.datasets import find_dataset
+from ncrt_core.workspace.scans import list_scans, load_findings
+from ncrt_core.workspace.store import Workspace
+
+
+class Operation(msgspec.Struct, frozen=True):
+    id: str
+    dataset: str
+    how: Literal["row", "group", "spot check", "undo", "redo"]
+    key: str  # a row's position, a group's name, or the id of the action to undo or redo
+    kind: Literal["accept", "keep", "relabel", "unsure", "drop", "note"] = "note"
+    label: str | None = None
+    note: str = ""
+    about: str = ""
+    without: tuple[int, ...] = ()  # rows left out of a group
+    seen: int | None = None  # the last action that a group's card took into account
+    scan: str | None = None
+    thresholds: Thresholds | None = None
+
+
+class Receipt(msgspec.Struct, frozen=True):
+    stored: list[str]
+    refused: dict[str, str]  # id → why; sending these again would not help
+
+
+def apply_operations(
+    workspace: Workspace, analyst: Analyst, messages: list[dict[str, object]]
+) -> Receipt:
+    stored, refused = stored_ids(workspace, [str(message["id"]) for message in messages]), {}
+    desks: dict[str, Desk] = {}
+    for message in messages:
+        if message["id"] in stored:
+            continue
+        try:
+            operation = msgspec.convert(message, Operation)
+            if operation.dataset not in desks:
+                desks[operation.dataset] = _desk(workspace, analyst, operation.dataset)
+            _apply(desks[operation.dataset], operation)
+            stored.append(operation.id)
+        except (InputError, msgspec.ValidationError) as error:
+            refused[str(message["id"])] = explain(error)
+    # Tabs share their outbox, so another may have stored the very same operation meanwhile.
+    stored += stored_ids(workspace, list(refused))
+    return Receipt(stored, {name: why for name, why in refused.items() if name not in stored})
+
+
+def _desk(workspace: Workspace, analyst: Analyst, dataset_id: str) -> Desk:
+    dataset = find_dataset(workspace, dataset_id)
+    if dataset is None:
+        raise InputError("Its dataset is no longer in the workspace.")
+    return open_desk(workspace, dataset, analyst)
+
+
+def _as_seen(desk: Desk, seen: int | None) -> Desk:
+    """As the card showed it: a clash is kept as a conflict, and an undo adds no rows to it."""
+    if seen is None or seen >= desk.history.last_number:
+        return desk
+    reversed_since = {action.target for action in desk.history.actions if action.number > seen}
+
+    def is_heeded(action: Action) -> bool:
+        if action.number <= seen:
+            return not action.undone or action.number in reversed_since
+        # The command line takes no side in conflicts, so what it decided is passed over.
+        own = action.act.is_by(desk.analyst) and action.act.how != "group"
+        return not action.undone and (own or not action.act.analyst)
+
+    heeded = (d for action in filter(is_heeded, desk.history.actions) for d in action.decisions)
+    return replace(desk, decided=apply_decisions(desk.data.labels, heeded))
+
+
+def _apply(desk: Desk, operation: Operation) -> None:
+    act = desk.act(operation.how, operation.about)
+    act = replace(act, id=operation.id, scan=operation.scan, thresholds=operation.thresholds)
+    if operation.how in (UNDO, REDO):
+        reverse(desk.workspace, act, operation.key)
+        return
+    kind, label = Kind[operation.kind.upper()], operation.label
+    if label is not None or kind in SETS_LABEL:
+        label = check_label(desk.data, label or "")
+    decision = Decision(np.empty(0, dtype=int), kind, label, operation.note)
+    if operation.how == "group":
+        _decide_group(desk, operation, act, decision)
+    elif operation.key.isdecimal() and int(operation.key) < len(desk.decided.label):
+        desk.record(act, (replace(decision, rows=np.array([int(operation.key)])),))
+    else:
+        raise InputError(f"There is no row {operation.key}.")
+
+
+def _decide_group(desk: Desk, operation: Operation, act: Act, decision: Decision) -> None:
+    if operation.scan not in [scan.id for scan in list_scans(desk.workspace, desk.dataset)]:
+        raise InputError(f"The scan that made group {operation.key} has been deleted.")
+    findings = load_findings(desk.workspace, str(operation.scan))
+    if len(findings.given) != len(desk.decided.label):
+        raise InputError(f"The scan that made group {operation.key} read other rows.")
+    members = np.setdiff1d(part_rows(findings, operation.key), operation.without)
+    # Under the lock, so that nothing is decided between reading the log and adding to it.
+    with desk.workspace.writing() as database:
+        shown = _as_seen(desk.caught_up(), operation.seen)
+        plan = shown.plan([replace(decision, rows=members[shown.decided.undecided[members]])])
+        if not plan.rows:
+            raise InputError(f"Every row of group {operation.key} had been decided already.")
+        record(database, desk.dataset, desk.data.table.places, act, plan.decisions)

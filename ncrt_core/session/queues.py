@@ -1,0 +1,38 @@
+"""Which rows wait for review, under a selection or with none."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ncrt_core.arrays import BoolVector
+from ncrt_core.methods.triage import Status
+from ncrt_core.session.selection import ByDecision, ByHeldOut, Step, selected
+from ncrt_core.session.session import Desk
+
+
+def is_revisiting(steps: Sequence[Step]) -> bool:
+    """Decided rows are reviewed again only when selected as such, as the unsure ones are."""
+    return any(isinstance(step, ByDecision) for step in steps)
+
+
+def waiting_rows(desk: Desk, steps: Sequence[Step]) -> tuple[BoolVector, int]:
+    """The rows, and how many more are passed over as held out.
+
+    Those wait only where nothing else is selected, so that no run of keys strays into a test split.
+    """
+    chosen, held_out = selected(desk, steps), desk.data.held_out
+    only_held_out = not (chosen & ~held_out).any()
+    if all(isinstance(step, ByHeldOut) for step in steps):
+        chosen &= desk.status != Status.CLEAN
+    if not is_revisiting(steps):
+        chosen &= desk.decided.undecided
+    if only_held_out:
+        return chosen, 0
+    return chosen & ~held_out, int((chosen & held_out).sum())
+
+
+def waiting_in_groups(desk: Desk, steps: Sequence[Step]) -> BoolVector:
+    """The undecided training rows of each group that has a selected training row."""
+    group, training = desk.findings.group, ~desk.data.held_out
+    waiting = desk.decided.undecided & training
+    return waiting & np.isin(group, group[selected(desk, steps) & training]) if steps else waiting

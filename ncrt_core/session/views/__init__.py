@@ -1,0 +1,1 @@
+"""What the browser components and tables show, as plain data."""

@@ -1,0 +1,114 @@
+"""What the browser needs to redraw the map and the counts while a slider is being dragged."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ncrt_core.arrays import UNLABELLED, FloatVector, IntVector
+from ncrt_core.features.sampling import fair_sample, rarity
+from ncrt_core.methods.triage import Status
+from ncrt_core.pipeline.result import Findings
+from ncrt_core.schema.flow_fields import find_landmarks, readable
+from ncrt_core.session.session import Desk
+from ncrt_core.wording import cell_text
+from ncrt_core.workspace.maps import Map
+
+DRAWN = 20_000
+HOVER_COLUMNS = 6
+STEPS = np.arange(101) / 100
+LABELLED, DIFFERS, WRONG, PROPOSAL_WRONG, HELD_OUT = 1, 2, 4, 8, 16  # as in assets/triage.js
+
+
+@dataclass(frozen=True)
+class Binned:
+    """Each measure as a place among the sliders' steps, so that comparing places is exact."""
+
+    entropy: list[int]  # the first step that it does not exceed
+    support: list[int]  # the last step that it reaches
+    confidence: list[int]  # likewise
+    flags: list[int]
+    rows: list[int]  # how many rows are alike in all four
+
+
+@dataclass(frozen=True)
+class Preview:
+    steps: list[float]
+    cells: Binned  # every row of the table
+    cell: list[int]  # from here on, one entry for each drawn row
+    row: list[int]
+    x: list[float]
+    y: list[float]
+    given: list[int]
+    proposal: list[int]
+    suspicion: list[float]
+    hover: dict[str, list[str]]
+    classes: tuple[str, ...]
+    by_size: list[int]  # the classes, largest first
+    map: str
+    measured: bool  # whether the true labels are known
+
+
+def slider_steps(desk: Desk) -> FloatVector:
+    """Hundredths, and any finer threshold that the command line set."""
+    return np.union1d(
+        STEPS, [*vars(desk.scan.thresholds).values(), *vars(desk.findings.suggested).values()]
+    )
+
+
+def drawn_rows(findings: Findings) -> IntVector:
+    """Suspects first, up to half of the map; the clean mass is thinned."""
+    weight = rarity(findings.given)
+    suspects = np.flatnonzero(findings.status(findings.suggested) != Status.CLEAN)
+    weight[suspects[fair_sample(weight[suspects], DRAWN // 2, seed=0)]] = np.inf
+    return fair_sample(weight, DRAWN, seed=1)
+
+
+def build_preview(desk: Desk, layout: Map, rows: IntVector) -> Preview:
+    findings, errors, steps = desk.findings, desk.errors, slider_steps(desk)
+    evidence = findings.evidence
+    flags = LABELLED * (findings.given != UNLABELLED) + DIFFERS * (
+        evidence.proposal != findings.given
+    )
+    flags += HELD_OUT * desk.data.held_out
+    if errors:
+        flags += WRONG * errors.wrong + PROPOSAL_WRONG * errors.proposal_wrong
+    places = (
+        np.searchsorted(steps, evidence.entropy, side="left"),
+        np.searchsorted(steps, evidence.support, side="right") - 1,
+        np.searchsorted(steps, evidence.confidence, side="right") - 1,
+        flags,
+    )
+    shape = (len(steps), len(steps), len(steps), 2 * HELD_OUT)
+    cell, distinct = pd.factorize(np.ravel_multi_index(places, shape))
+    columns = [*np.unravel_index(distinct, shape), np.bincount(cell)]
+    x, y = layout.places[rows].astype(float).round(4).T.tolist()
+    return Preview(
+        steps=steps.tolist(),
+        cells=Binned(*(column.tolist() for column in columns)),
+        cell=cell[rows].tolist(),
+        row=rows.tolist(),
+        x=x,
+        y=y,
+        given=findings.given[rows].tolist(),
+        proposal=evidence.proposal[rows].tolist(),
+        suspicion=evidence.suspicion[rows].round(2).tolist(),
+        hover=_hover_cells(desk, rows),
+        classes=findings.classes,
+        by_size=np.argsort(-findings.joint.sum(axis=0), kind="stable").tolist(),
+        map=layout.kind,
+        measured=errors is not None,
+    )
+
+
+def _hover_cells(desk: Desk, rows: IntVector) -> dict[str, list[str]]:
+    data, marks = desk.data, find_landmarks(desk.data)
+    known = [marks.time, marks.source, marks.target, marks.port, marks.packets_out]
+    names = list(dict.fromkeys(filter(None, [*known, *data.feature_names])))
+    cells = {}
+    for name in names[:HOVER_COLUMNS]:
+        codes, distinct = pd.factorize(readable(data, name, rows), use_na_sentinel=False)
+        cells[name] = np.array([cell_text(value) for value in distinct], dtype=object)[
+            codes
+        ].tolist()
+    return cells

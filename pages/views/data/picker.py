@@ -1,0 +1,172 @@
+"""Choosing a table: the demo, an upload, a file on this machine, or one opened before."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from ncrt_core.errors import EXPECTED_ERRORS, explain
+from ncrt_core.io.sources import find_sources
+from ncrt_core.os_names import readable
+from ncrt_core.pipeline.config import Recipe
+from ncrt_core.schema.label_columns import UnclearLabel
+from ncrt_core.schema.labelling import OneClass
+from ncrt_core.session.default_options import usual_choices
+from ncrt_core.session.launch import offered_files, read_launch
+from ncrt_core.session.opening import open_dataset, open_demo
+from ncrt_core.workspace.datasets import Dataset, list_datasets, save_dataset
+from ncrt_core.workspace.scans import list_scans
+from pages.common.tab import switch_to, workspace
+from pages.common.text import show_text
+from pages.views.shared.scanning import start_scan
+
+
+@dataclass(frozen=True)
+class Picked:
+    """Files on their way to being a dataset, which may first need a question answered."""
+
+    paths: Sequence[Path]
+    uploads: tempfile.TemporaryDirectory[str] | None = None  # removed when this is dropped
+    like: Dataset | None = None  # the table that these files are new traffic for
+
+
+def show_picker(current: Dataset | None) -> None:
+    launch = read_launch()
+    if launch.not_one_table and not current:
+        st.write("These files do not make one table. Choose one, or several that belong together.")
+    elif launch.named and not launch.dataset and "dataset" not in st.session_state:
+        st.session_state.setdefault("picked", Picked(launch.paths))
+    machine, upload, before, demo = st.tabs(["On this machine", "Upload", "Opened before", "Demo"])
+    with machine:
+        _pick_from_folders()
+    with upload:
+        _pick_upload()
+    with before:
+        _pick_earlier()
+    with demo:
+        st.write(
+            "A synthetic day of office traffic, with scattered and block errors in its labels."
+        )
+        demo_button("Open the demo")
+    if picked := st.session_state.get("picked"):
+        _open(picked, current)
+
+
+def demo_button(words: str, *, primary: bool = False) -> None:
+    if st.button(words, type="primary" if primary else "secondary"):
+        dataset = switch_to(open_demo(workspace()))
+        if not list_scans(workspace(), dataset):
+            start_scan(dataset, Recipe())
+        st.switch_page("pages/explore.py")
+
+
+@st.cache_data(ttl=5, show_spinner="Looking for tables…")
+def _offers() -> dict[str, list[Path]]:
+    return offered_files(Path.cwd(), read_launch().paths)
+
+
+def _pick_from_folders() -> None:
+    offers = _offers()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        names = st.multiselect(
+            "Files or a folder",
+            offers,
+            placeholder="Choose one, or several to open as one table"
+            if offers
+            else "No tables here",
+            select_all=False,
+            key=f"files{st.session_state.get('openings', 0)}",
+        )
+        if st.button("Open table", disabled=not names):
+            st.session_state["picked"] = Picked([path for name in names for path in offers[name]])
+    show_text(
+        readable(f"Under {Path.cwd()}. For another place, start with: ncrt app PATH"), "quiet"
+    )
+
+
+def _pick_upload() -> None:
+    key = f"upload{st.session_state.get('openings', 0)}"
+
+    def keep() -> None:
+        uploads = st.session_state[key]
+        st.session_state["picked"] = _saved(uploads) if uploads else None
+
+    st.file_uploader(
+        "CSV, TSV, Parquet, JSON Lines, xlsx, ARFF, Zeek or Argus; plain, gzip or zip",
+        accept_multiple_files=True,
+        key=key,
+        on_change=keep,
+    )
+
+
+def _saved(uploads: list[UploadedFile]) -> Picked:
+    folder = tempfile.TemporaryDirectory()
+    paths = []
+    for number, upload in enumerate(sorted(uploads, key=lambda upload: upload.name)):
+        paths.append(Path(folder.name, str(number), Path(upload.name).name))
+        paths[-1].parent.mkdir()
+        paths[-1].write_bytes(upload.getbuffer())
+    return Picked(paths, folder)
+
+
+def _pick_earlier() -> None:
+    earlier = {dataset.id: dataset for dataset in list_datasets(workspace())}
+
+    def words(dataset_id: str) -> str:
+        return f"{earlier[dataset_id].full_title} · {dataset_id[:6]}"
+
+    chosen = st.selectbox(
+        "Datasets in this workspace, the latest first",
+        earlier,
+        index=None,
+        format_func=words,
+        placeholder="Choose one" if earlier else "None yet",
+        key=f"earlier{st.session_state.get('openings', 0)}",
+    )
+    if chosen:
+        _opened(save_dataset(workspace(), earlier[chosen]))
+
+
+def _open(picked: Picked, current: Dataset | None) -> None:
+    label_key = f"label{hash(tuple(picked.paths))}"
+    try:
+        with st.spinner("Reading the table…"):
+            sources = find_sources(picked.paths)
+            choices = usual_choices(workspace(), sources, st.session_state.get(label_key))
+            choices = replace(choices, like_label=picked.like.label) if picked.like else choices
+            dataset = open_dataset(workspace(), sources, choices, temporary=bool(picked.uploads))
+    except UnclearLabel as unclear:
+        show_text("It is not clear which column holds the labels.", "warning")
+        st.selectbox("Which column is the label?", unclear.candidates, index=None, key=label_key)
+        _offer_as_new_traffic(picked, current)
+    except OneClass as error:
+        show_text(explain(error), "error")
+        _offer_as_new_traffic(picked, current)
+    except EXPECTED_ERRORS as error:
+        st.session_state["picked"] = None
+        show_text(explain(error), "error")
+    else:
+        if picked.like:
+            st.session_state["new traffic"] = {dataset.id: picked.like.id}
+        _opened(dataset)
+
+
+def _offer_as_new_traffic(picked: Picked, current: Dataset | None) -> None:
+    if current is None or picked.like:
+        return
+    if st.button(
+        "Open it as new traffic",
+        help="To be judged by the table that is open now. It may have one class, or no labels.",
+    ):
+        st.session_state["picked"] = replace(picked, like=current)
+        st.rerun()
+
+
+def _opened(dataset: Dataset) -> None:
+    switch_to(dataset)
+    # New keys empty the pickers, and fold them away.
+    st.session_state.update(picked=None, openings=st.session_state.get("openings", 0) + 1)
+    st.rerun()

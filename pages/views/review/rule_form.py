@@ -1,0 +1,109 @@
+"""Turning the selection into a rule."""
+
+import numpy as np
+import streamlit as st
+
+from ncrt_core.arrays import UNLABELLED, BoolVector
+from ncrt_core.errors import InputError, explain
+from ncrt_core.review.bulk import NO_LABEL
+from ncrt_core.review.explanations.explainer import commonest, lens_for
+from ncrt_core.review.rules import Rule, fitting_filters, suggest_filters
+from ncrt_core.schema.edits.relabelling import check_label
+from ncrt_core.schema.filters import Filter
+from ncrt_core.session.rulebook import change_rules, saved_rules, unused_rule_name
+from ncrt_core.session.selection import ByColumn, ByLabel
+from ncrt_core.session.session import Desk
+from ncrt_core.wording import listed
+from pages.common.tab import selection
+from pages.common.text import flash, show_text
+from pages.common.typed import ask_text
+from pages.views.review.rules import show_rule_effect
+
+
+def new_rule(desk: Desk, mask: BoolVector, label: str) -> None:
+    steps = selection(desk)
+    # Rows that are corrected already still say what to replace in the next capture.
+    by_label = any(isinstance(step, ByLabel) for step in steps)
+    labels = desk.decided.label if by_label else desk.decided.original
+    code = commonest(labels[mask])
+    rows = np.flatnonzero(mask & (labels == code))
+    conditions = [step.condition for step in steps if isinstance(step, ByColumn)]
+    others = [step.words for step in steps if not isinstance(step, ByColumn | ByLabel)]
+    if others or not conditions:
+        conditions += suggest_filters(desk.data, rows, labels == code)
+    rival = lens_for(desk.data, desk.findings).at_group(rows).rival_label
+    # Every answer anew, since a dialog that was dismissed leaves its own behind.
+    st.session_state.update(
+        {
+            "rule conditions": list(dict.fromkeys(conditions)),
+            "rule replaces": NO_LABEL if code == UNLABELLED else desk.decided.names[code],
+            "rule label": label or rival or "",
+            "rule name": unused_rule_name(desk),
+        }
+    )
+    _ask_rule(desk, list(fitting_filters(desk.data, rows)), others)
+
+
+@st.dialog("Make a rule", width="large")
+def _ask_rule(desk: Desk, offers: list[Filter], others: list[str]) -> None:
+    if others:
+        show_text(
+            f"A rule can only test columns, so suggested conditions stand in for {listed(others)}.",
+            "info",
+        )
+    where = _ask_conditions(offers)
+    names = desk.decided.names
+    left, right = st.columns(2)
+    old = left.selectbox(
+        "Replace the label", [*names, NO_LABEL], key="rule replaces", filter_mode=None
+    )
+    with right:
+        new = ask_text("With", names, key="rule label")
+    name = st.text_input("Name", key="rule name").strip()
+    # Before the effect, whose length would move the button from under a click.
+    saving = st.button("Save the rule", type="primary")
+    if name in [rule.name for rule in saved_rules(desk)]:
+        show_text("This takes the place of the saved rule of that name.", "warning")
+    try:
+        rule = Rule(name, "" if old == NO_LABEL else old, check_label(desk.data, new), where)
+        show_rule_effect(desk, rule)
+    except InputError as error:
+        show_text(explain(error), "error")
+        return
+    if saving:
+        change_rules(desk, add=[rule])
+        flash("The rule is saved. It changes nothing until you apply it.")
+        st.session_state["next view"] = "Rules"
+        st.rerun()
+
+
+def _ask_conditions(offers: list[Filter]) -> tuple[Filter, ...]:
+    """Each on a line of its own, so that none is out of sight."""
+    state = st.session_state
+    conditions: list[Filter] = state["rule conditions"]
+    for condition in conditions:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show_text(f"{'Where' if condition is conditions[0] else 'and'} {condition.words}")
+            st.button(
+                "Remove",
+                key=f"remove {hash(condition)}",
+                type="tertiary",
+                on_click=conditions.remove,
+                args=(condition,),
+            )
+
+    def add() -> None:
+        conditions.extend(filter(None, [state["rule addition"]]))
+        state["rule addition"] = None
+
+    st.selectbox(
+        "Add a condition",
+        [offer for offer in offers if offer not in conditions],
+        index=None,
+        format_func=lambda offer: offer.words,
+        placeholder="Add a condition that the selected rows meet",
+        label_visibility="collapsed",
+        key="rule addition",
+        on_change=add,
+    )
+    return tuple(conditions)

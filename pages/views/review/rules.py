@@ -1,0 +1,79 @@
+"""The saved rules: what each would do, and applying it."""
+
+import streamlit as st
+
+from ncrt_core.errors import InputError, explain
+from ncrt_core.review.rules import Rule, parse_rules, rules_text
+from ncrt_core.session.rulebook import (
+    change_rules,
+    plan_rule,
+    rule_about,
+    rule_matches,
+    saved_rules,
+)
+from ncrt_core.session.session import Desk
+from pages.common.text import show_text
+from pages.components.downloads import download_button
+from pages.views.shared.bulk import confirm_rule
+
+
+def show_rule_effect(desk: Desk, rule: Rule) -> None:
+    plan = plan_rule(desk, rule)
+    matches = rule_matches(desk, rule, plan)
+    if matches.empty:
+        show_text("No row matches.", "quiet")
+    else:
+        count = st.column_config.NumberColumn
+        st.dataframe(
+            matches.drop(columns="replaced"),
+            hide_index=True,
+            row_height=30,
+            column_config={
+                "label": "Labelled",
+                "matches": count("Rows that match", format="localized"),
+                "of": count("Rows in the class", format="localized"),
+                "relabelled": count("Rows that the rule relabels", format="localized"),
+            },
+        )
+    show_text(plan.effect)
+    for caution in plan.cautions:
+        show_text(caution, "warning")
+
+
+def show_rules(desk: Desk) -> None:
+    rules = saved_rules(desk)
+    if not rules:
+        st.write(
+            "A rule relabels the rows that pass a filter, here and in next week's capture. To make "
+            "one, open a group or filter some rows, then choose **Make a rule** under Selection."
+        )
+    for rule in rules:
+        with st.container(border=True):
+            _show_rule(desk, rule)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        download_button(
+            "Download the rules",
+            "rules.toml",
+            lambda path: path.write_bytes(rules_text(rules)),
+            disabled=not rules,
+        )
+        with st.popover("Add rules from a file"):
+            upload = st.file_uploader("A rules file", type="toml")
+            if upload and st.button("Add these rules"):
+                change_rules(desk, add=parse_rules(upload.getvalue(), upload.name))
+                st.rerun()
+        st.caption("For another capture: `ncrt export NEW --rules rules.toml --out DEST`")
+
+
+def _show_rule(desk: Desk, rule: Rule) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show_text(rule_about(rule))
+        if st.button("Apply…", type="primary", key=f"apply {hash(rule)}"):
+            confirm_rule(desk, rule)
+        st.button(
+            "Delete", key=f"delete {hash(rule)}", on_click=change_rules, args=(desk, (), [rule])
+        )
+    try:
+        show_rule_effect(desk, rule)
+    except InputError as error:
+        show_text(explain(error), "error")

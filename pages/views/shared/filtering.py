@@ -1,0 +1,135 @@
+"""The selection that Explore and Review share, and the bar that shows it."""
+
+import streamlit as st
+
+from ncrt_core.errors import InputError, explain
+from ncrt_core.io.cells import is_numeric
+from ncrt_core.methods.triage import Status
+from ncrt_core.review.bulk import NO_LABEL
+from ncrt_core.review.decisions import Kind
+from ncrt_core.schema.filters import Filter, column_times, common_values, holds_addresses
+from ncrt_core.schema.numbers import read_number
+from ncrt_core.session.selection import (
+    ByColumn,
+    ByDecision,
+    ByHeldOut,
+    ByLabel,
+    ByMeasure,
+    ByStatus,
+    Step,
+    narrowed,
+    selected,
+)
+from ncrt_core.session.session import Desk
+from ncrt_core.wording import counted
+from pages.common.tab import narrow, select_only, selection
+from pages.common.text import show_text
+from pages.common.typed import ask_texts
+
+LABEL, STATUS, DECISION = "Label now", "Status of the row", "Decision on the row"
+HELD_OUT = "Held-out rows"
+MEASURES = {
+    "Suspicion of the label": "suspicion",
+    "Neighbour disagreement": "entropy",
+    "Support for the label": "support",
+    "Confidence in the proposal": "confidence",
+}
+
+
+def show_selection_bar(desk: Desk) -> None:
+    steps = selection(desk)
+    if not steps:
+        return
+    key = f"steps {hash(steps)}"
+    with st.container(horizontal=True, vertical_alignment="center", key="selection_bar"):
+        rows = selected(desk, steps)
+        held_out = int((rows & desk.data.held_out).sum())
+        apart = f", {held_out:,} of them held out" * bool(held_out)
+        st.markdown(f"**{counted(int(rows.sum()), 'row')} selected**{apart}", width="content")
+        places = list(range(len(steps)))
+        st.multiselect(
+            "Selected by",
+            places,
+            places,
+            format_func=lambda place: f"{place + 1}. " * (len(steps) > 1) + steps[place].words,
+            label_visibility="collapsed",
+            select_all=False,
+            wrap=True,
+            key=key,
+            on_change=lambda: select_only(desk, *(steps[p] for p in st.session_state[key])),
+        )
+        st.button("Clear selection", on_click=select_only, args=(desk,))
+
+
+def filter_button(desk: Desk) -> None:
+    if st.button(
+        "Filter", icon=":material/filter_list:", help="Narrow the selection by any column."
+    ):
+        _filter_dialog(desk)
+
+
+@st.dialog("Narrow the selection", width="medium")
+def _filter_dialog(desk: Desk) -> None:
+    columns = [name for name in desk.data.table.frame if name != desk.data.label]
+    splits = [HELD_OUT] * bool(desk.data.held_out.any())
+    by = st.selectbox("By", [LABEL, STATUS, DECISION, *splits, *MEASURES, *columns])
+    # The outcome comes last, or its arrival would move the button from under a click.
+    question, button = st.container(), st.container()
+    try:
+        with question:
+            step = _ask_step(desk, by)
+        if step:
+            count = int(selected(desk, narrowed(selection(desk), step)).sum())
+            show_text(f"{step.words}: that leaves {counted(count, 'row')}.", "quiet")
+    except InputError as error:
+        step = None
+        show_text(explain(error), "error")
+    # Never disabled, since a value that is still being typed arrives with the click.
+    if button.button("Apply filter", type="primary") and step:
+        narrow(desk, step)
+        st.rerun()
+
+
+def _ask_step(desk: Desk, by: str) -> Step | None:
+    if by == LABEL:
+        labels = st.multiselect("Is one of", [*desk.decided.names, NO_LABEL], select_all=False)
+        return ByLabel(tuple(labels)) if labels else None
+    if by == STATUS:
+        return ByStatus(st.selectbox("Is", Status, 1, lambda status: status.name.lower()))
+    if by == DECISION:
+        kinds = [kind for kind in Kind if kind != Kind.NOTE]
+        return ByDecision(st.selectbox("Is", kinds, format_func=lambda kind: kind.word))
+    if by == HELD_OUT:
+        return ByHeldOut()
+    if by in MEASURES:
+        return ByMeasure(MEASURES[by], *st.slider("Between", 0.0, 1.0, (0.5, 1.0)))
+    condition = _ask_filter(desk, by)
+    return None if condition == Filter(by) else ByColumn(condition)
+
+
+def _ask_filter(desk: Desk, name: str) -> Filter:
+    column = desk.data.table.frame[name]
+    if times := column_times(desk.data, name):
+        style = "%Y-%m-%d %H:%M" if times.dated else "%H:%M"
+        ends = [f"{end:{style}}" for end in (times.values.min(), times.values.max())]
+        start, end = (
+            place.text_input(word, placeholder=example, key=f"{word} {name}").strip() or None
+            for place, word, example in zip(st.columns(2), ("From", "To"), ends, strict=True)
+        )
+        zone = " Times are in UTC, unless you add an offset to a date and time." * times.in_utc
+        st.caption(f"A time alone, such as 14:00, means that time on every day.{zone}")
+        return Filter(name, start=start, end=end)
+    addresses = holds_addresses(column)
+    hint = "Addresses or 10.0.0.0/8" if addresses else "Values"
+    typed = ask_texts("Is one of", common_values(desk.data, name), key=f"values {name}", hint=hint)
+    if addresses and any("/" in value for value in typed):
+        return Filter(name, networks=typed)
+    if not is_numeric(column):
+        return Filter(name, typed)
+    # As text, since a number box holds a float, which cannot tell long ids apart.
+    ends = [
+        place.text_input(word, key=f"{word} {name}", live=True).strip()
+        for place, word in zip(st.columns(2), ("At least", "At most"), strict=True)
+    ]
+    low, high = (read_number(end, name) if end else None for end in ends)
+    return Filter(name, typed, low, high)

@@ -1,0 +1,54 @@
+"""Classes that the columns cannot tell apart, and the steps by which an analyst settles it."""
+
+import streamlit as st
+
+from ncrt_core.pipeline.overlap import (
+    ENOUGH_ANSWERS,
+    how_to_settle,
+    overlap_sentence,
+    training_overlaps,
+)
+from ncrt_core.session.overlap_answers import can_settle, count_answers
+from ncrt_core.session.selection import ByOverlap
+from ncrt_core.session.session import Desk
+from pages.common.tab import narrow, select_only
+from pages.common.text import show_text
+from pages.views.shared.scanning import RESCAN, rescan_button
+
+
+def point_out_overlap(desk: Desk) -> None:
+    sentence = overlap_sentence(training_overlaps(desk.findings, desk.data), desk.findings.classes)
+    if sentence is None:
+        return
+    answers = count_answers(desk)
+    if not can_settle(desk):
+        advice = "This method may overrule others of those labels, though they are right."
+    elif answers.call_for_rescan:
+        advice = f"{answers.rows:,} of them are decided, which a rescan can learn from."
+    elif answers.rows >= ENOUGH_ANSWERS:
+        advice = f"That still holds with {answers.rows:,} of them decided."
+    else:
+        advice = how_to_settle("rescan")
+    with st.container(horizontal=True, vertical_alignment="center", key="overlap"):
+        show_text(f"{sentence} {advice}", "info")
+        st.button("Select those rows", on_click=narrow, args=(desk, ByOverlap()))
+        if answers.call_for_rescan:
+            rescan_button(desk, primary=True)
+        elif can_settle(desk) and st.button("Decide some of them"):
+            select_only(desk, ByOverlap())
+            st.session_state["next view"] = "Rows"
+            st.switch_page("pages/review.py")
+
+
+def show_settling(desk: Desk) -> None:
+    """One line, whatever the count, so that the card under it stays put."""
+    answers = count_answers(desk)
+    if answers.call_for_rescan:
+        show_text(f'{answers.rows:,} decided: that is enough. Choose "{RESCAN}".', "good")
+    else:
+        wanted = max(ENOUGH_ANSWERS, answers.rows)
+        show_text(
+            f"{answers.rows:,} of about {wanted:,} decided. Press L where the label is wrong and K "
+            f'where it is right, then choose "{RESCAN}".',
+            "info",
+        )

@@ -1,0 +1,127 @@
+"""Starting a scan in the background, and watching it."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from ncrt_core.methods.catalogue import METHODS
+from ncrt_core.pipeline.config import Recipe
+from ncrt_core.session.opening import current_choices
+from ncrt_core.session.scan_fit import why_outdated
+from ncrt_core.session.session import Desk
+from ncrt_core.workspace.datasets import Dataset
+from ncrt_core.workspace.jobs import (
+    CANCELLED,
+    DONE,
+    FAILED,
+    RUNNING,
+    Job,
+    cancel_job,
+    latest_job,
+    start_job,
+)
+from ncrt_core.workspace.scans import ScanSettings, last_settings
+from pages.common.tab import NothingToShow, show_heading, workspace
+from pages.common.text import show_text
+from pages.components.watching import show_live
+from pages.server.watching import Line
+
+RESCAN = "Rescan with my decisions"
+
+
+def start_scan(
+    dataset: Dataset, recipe: Recipe, *, with_decisions: bool = False, like: str | None = None
+) -> None:
+    settings = ScanSettings(recipe, current_choices(workspace(), dataset), with_decisions, like)
+    start_job(workspace(), "scan", dataset.id, settings)
+
+
+def show_scan_progress(dataset: Dataset, then: str | None = None) -> bool:
+    """Whether a scan is under way. When it ends, the tab goes to the page `then`."""
+    job = latest_job(workspace(), "scan", dataset.id)
+    if job is None:
+        return False
+    # A button's key is in the state only if the last run drew it, so this page saw the scan run.
+    key = f"cancel {job.id} {then}"
+    if job.state == RUNNING:
+        show_job(job, "Scanning", "Cancel", key)
+    elif job.state == FAILED:
+        show_text(f"The last scan failed. {job.error}", "error")
+    elif job.state == CANCELLED and key in st.session_state:
+        show_text("The scan was cancelled.", "info")
+    elif then and key in st.session_state:
+        st.switch_page(then)
+    return job.state == RUNNING
+
+
+def show_job(job: Job, name: str, stop: str, key: str) -> None:
+    """Its progress, and a button with that key. The page runs again when it ends."""
+
+    def look() -> Line:
+        now = latest_job(workspace(), job.kind, job.subject) or replace(job, state=CANCELLED)
+        ended = (now.id, now.state) != (job.id, RUNNING)
+        return Line(f"{name}: {now.stage}…", share=min(now.share, 1.0), outdated=ended)
+
+    with st.container(border=True, gap="xsmall"):
+        show_live(job.id, look)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption("You can reload or close this tab.")
+            st.button(stop, key=key, on_click=cancel_job, args=(workspace(), job))
+
+
+def require_scan(desk: Desk) -> None:
+    """Ends the page, saying why, unless there is a finished scan to show."""
+    job = latest_job(workspace(), "scan", desk.dataset.id)
+    if job and job.state == RUNNING:
+        show_heading(desk)
+        show_scan_progress(desk.dataset)
+        st.caption("The result will show here when the scan ends.")
+        raise NothingToShow
+    if desk.latest_scan is None:
+        if job and job.state == DONE and desk.refreshed().latest_scan:
+            st.rerun()  # it ended after the desk was opened
+        show_heading(desk)
+        show_scan_progress(desk.dataset)
+        _offer_scan(desk)
+        raise NothingToShow
+    show_scan_progress(desk.dataset)
+
+
+def _offer_scan(desk: Desk) -> None:
+    last = last_settings(workspace(), desk.dataset)
+    if last and (why := why_outdated(workspace(), desk.dataset, desk.choices)):
+        show_text(f"{why} Your decisions are kept.", "info")
+        st.button(
+            "Scan it again",
+            type="primary",
+            on_click=start_scan,
+            args=(desk.dataset, replace(last.recipe, thresholds=None)),
+            kwargs={"with_decisions": last.with_decisions, "like": last.like},
+        )
+    else:
+        st.write("This table has not been scanned yet. A scan finds its suspect labels.")
+        st.button("Scan it now", type="primary", on_click=start_scan, args=(desk.dataset, Recipe()))
+
+
+def rerun_button(desk: Desk) -> None:
+    settings = desk.scan.settings
+    if METHODS[settings.recipe.method].uses_thresholds and st.button(
+        "Rerun with these thresholds",
+        help="The sliders only sort the rows again. This repeats the method's own steps with them.",
+    ):
+        recipe = replace(settings.recipe, thresholds=desk.scan.thresholds)
+        start_scan(desk.dataset, recipe, with_decisions=settings.with_decisions, like=settings.like)
+        st.rerun()
+
+
+def rescan_button(desk: Desk, *, primary: bool) -> None:
+    if st.button(
+        RESCAN,
+        type="primary" if primary else "secondary",
+        key="rescan",
+        help="Takes the rows that you decided as certain, which brings up others like them.",
+        disabled=not desk.decided.certain.any(),
+    ):
+        recipe = replace(desk.scan.settings.recipe, thresholds=None)
+        start_scan(desk.dataset, recipe, with_decisions=True, like=desk.scan.settings.like)
+        st.rerun()

@@ -1,0 +1,76 @@
+"""What surrounds every page: the door, its messages and errors, and the outbox of decisions."""
+
+import time
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from ncrt_core.errors import EXPECTED_ERRORS, explain
+from pages.common.tab import NothingToShow, outbox_name
+from pages.common.text import show_flashes, show_text
+from pages.components.downloads import deliver_downloads
+from pages.components.mounting import mount
+from pages.components.outbox import _receive, receipt
+from pages.components.watching import forget_watches, watch_for_changes
+from pages.server.sign_in import (
+    NOT_SET_UP,
+    SIGN_IN_HOURS,
+    _sign_in_ends,
+    is_admitted,
+    sign_in_settings,
+    signed_in_as,
+)
+
+
+def explain_error(error: Exception) -> bool:
+    """For what happens outside `run_page`: in a dialog, a fragment or a widget's callback."""
+    if isinstance(error, EXPECTED_ERRORS):
+        show_text(explain(error), "error")
+    return isinstance(error, EXPECTED_ERRORS)
+
+
+def run_page(page: StreamlitPage) -> None:
+    outbox = st.container(key="outbox_slot")
+    changes = st.container(key="changes_slot")
+    deliveries = st.container(key="deliveries_slot")
+    if not is_admitted():
+        show_door()
+        return
+    forget_watches()
+    with st.container(key="flashes_slot"):
+        show_flashes()
+    identity = None
+    try:
+        identity = outbox_name()
+        page.run()
+    except NothingToShow:
+        pass
+    except EXPECTED_ERRORS as error:
+        show_text(explain(error), "error")
+    with changes:
+        watch_for_changes()
+    with deliveries:
+        deliver_downloads()
+    # Last, because a receipt sets off the next batch, which would cut this run short.
+    with outbox:
+        mount("outbox", {"workspace": identity, "receipt": receipt()}, batch=_receive)
+
+
+def show_door() -> None:
+    with st.container(horizontal_alignment="center"), st.container(width=560):
+        st.space("large")
+        if sign_in_settings() is None:
+            st.subheader("Sign-in is not set up", anchor=False)
+            show_text(NOT_SET_UP, "error")
+        elif not st.user.get("is_logged_in") or time.time() >= _sign_in_ends():
+            st.subheader("Sign in to ncrt", anchor=False)
+            st.write(
+                "These tables are open only to the people on this server's list. A sign-in lasts "
+                f"{SIGN_IN_HOURS} hours. Decisions that are not saved yet wait in this browser."
+            )
+            st.button("Sign in", type="primary", on_click=st.login)
+        else:
+            st.subheader("You are not on the list", anchor=False)
+            who = signed_in_as() or "An account with no verified email address"
+            show_text(f"{who} may not use this server. Ask whoever runs it.", "error")
+            st.button("Sign out", on_click=st.logout)

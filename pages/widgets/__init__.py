@@ -1,1 +1,0 @@
-"""Pieces that pages share, and the Python half of each browser component."""
