@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: run test lint
+.PHONY: run test lint data benchmarks
 
 run: .venv/installed
 	$(BIN)/ncrt app $(ARGS)
@@ -15,6 +15,12 @@ lint: .venv/installed-for-tests
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+data: .venv/installed
+	$(BIN)/python -m ncrt_core.samples
+
+benchmarks: .venv/installed-for-tests data
+	$(BIN)/python -m benchmarks $(ARGS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -42,8 +42,8 @@ function figures({ preview, status, total }) {
     ),
     heldOut > 0 && figure("held-out", count(heldOut), "held out", "not in the other figures"),
     preview.measured && [
-      figure("precision", share(caught, byStatus[1]), "precision", "of noisy rows were spoiled"),
-      figure("recall", share(caught, wrong), "recall", "of spoiled rows are noisy"),
+      figure("precision", share(caught, byStatus[1]), "precision", "of noisy rows were made wrong"),
+      figure("recall", share(caught, wrong), "recall", "of the rows made wrong are noisy"),
       figure("left", count(left), "wrong left", `of ${count(wrong)}, if all are accepted`),
     ],
   ];

@@ -8,7 +8,7 @@ import msgspec
 
 from ncrt_core.errors import EXPECTED_ERRORS, InputError, explain
 from ncrt_core.methods.base import Progress
-from ncrt_core.session.scanner import scan_dataset
+from ncrt_core.session.session import open_session
 from ncrt_core.workspace.datasets import find_dataset
 from ncrt_core.workspace.jobs import DONE, FAILED, Job, end_job
 from ncrt_core.workspace.maps import draw_umap
@@ -22,7 +22,14 @@ def _scan(workspace: Workspace, job: Job, progress: Progress) -> None:
     dataset = find_dataset(workspace, job.subject)
     if dataset is None:
         raise InputError("The dataset has been deleted.")
-    scan_dataset(workspace, dataset, msgspec.json.decode(job.settings, type=ScanSettings), progress)
+    settings = msgspec.json.decode(job.settings, type=ScanSettings)
+    progress("Reading the table", 0.0)
+    open_session(workspace, dataset, options=settings.options).run_scan(
+        settings.config,
+        with_decisions=settings.with_decisions,
+        like=settings.like,
+        progress=progress,
+    )
 
 
 def _map(workspace: Workspace, job: Job, progress: Progress) -> None:

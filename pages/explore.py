@@ -4,9 +4,9 @@ import streamlit as st
 
 from ncrt_core.review.health import looks_like
 from ncrt_core.session.selection import ByPair, ByUnlike, training_status
-from ncrt_core.session.session import Desk
+from ncrt_core.session.session import Session
 from ncrt_core.wording import counted
-from pages.common.tab import narrow, open_current_desk, selection, show_heading
+from pages.common.tab import current_session, narrow, selection, show_heading
 from pages.common.text import show_text
 from pages.components.explorer import show_explorer
 from pages.components.mounting import mount
@@ -16,44 +16,44 @@ from pages.views.shared.overlap import point_out_overlap
 from pages.views.shared.scanning import require_scan, rerun_button
 
 
-def show_pairs(desk: Desk) -> None:
+def show_pairs(session: Session) -> None:
     st.subheader("Labelled X, looks like Y", anchor=False)
-    counts = looks_like(desk.findings, training_status(desk))
+    counts = looks_like(session.result, training_status(session))
     if counts.empty:
         st.caption("At these thresholds, no doubted row looks like another class.")
         return
     st.caption("Noisy and hard rows at the present thresholds. Click a count to select its rows.")
-    mount("matrix", counts.to_dict("split"), pair=lambda pair: narrow(desk, ByPair(*pair)))
+    mount("matrix", counts.to_dict("split"), pair=lambda pair: narrow(session, ByPair(*pair)))
 
 
-def point_out_unlike(desk: Desk) -> None:
-    if desk.findings.unlike is None:
+def point_out_unlike(session: Session) -> None:
+    if session.result.unlike is None:
         return
-    count = int(desk.findings.unlike.sum())
+    count = int(session.result.unlike.sum())
     with st.container(horizontal=True, vertical_alignment="center"):
         show_text(
             f"Judged against a reviewed table. Unlike anything in it: {counted(count, 'row')}.",
             "info",
         )
-        st.button("Select them", on_click=narrow, args=(desk, ByUnlike()), disabled=not count)
+        st.button("Select them", on_click=narrow, args=(session, ByUnlike()), disabled=not count)
 
 
-desk = open_current_desk()
+session = current_session()
 with st.container(key="notices_slot"):
-    require_scan(desk)
+    require_scan(session)
 with st.container(horizontal=True, vertical_alignment="center"):
-    show_heading(desk)
-    rerun_button(desk)
-    filter_button(desk)
-    if selection(desk) and st.button("Inspect or decide the selection"):
+    show_heading(session)
+    rerun_button(session)
+    filter_button(session)
+    if selection(session) and st.button("Inspect or decide the selection"):
         st.switch_page("pages/review.py", query_params={"view": "Selection"})
-    if st.button("Review the selection" if selection(desk) else "Review", type="primary"):
+    if st.button("Review the selection" if selection(session) else "Review", type="primary"):
         st.switch_page("pages/review.py")
 with st.container(key="selection_slot"):
-    point_out_unlike(desk)
-    point_out_overlap(desk)
-    show_selection_bar(desk)
+    point_out_unlike(session)
+    point_out_overlap(session)
+    show_selection_bar(session)
 with st.container():
-    show_explorer(desk)
-show_pairs(desk)
-show_health(desk)
+    show_explorer(session)
+show_pairs(session)
+show_health(session)

@@ -3,10 +3,11 @@
 import streamlit as st
 
 from ncrt_core.methods.triage import Status
+from ncrt_core.session.bulk_actions import accept_noisy
 from ncrt_core.session.overlap_answers import can_settle, count_answers
 from ncrt_core.session.selection import ByOverlap, selected
-from ncrt_core.session.session import Desk
-from pages.common.tab import open_current_desk, selection, show_heading
+from ncrt_core.session.session import Session
+from pages.common.tab import current_session, selection, show_heading
 from pages.components.workbench import review_groups, review_rows
 from pages.views.review.history import show_history
 from pages.views.review.leads import show_leads
@@ -45,34 +46,33 @@ def choose_view() -> str:
     return state["view"]
 
 
-def accept_all_button(desk: Desk) -> None:
-    steps = selection(desk)
-    noisy = selected(desk, steps) & (desk.status == Status.NOISY) & desk.decided.undecided
-    noisy &= ~desk.data.held_out
-    if st.button(f"Accept all {noisy.sum():,} noisy…", disabled=not noisy.any(), key="accept all"):
-        about = ", ".join(step.words for step in steps)
-        confirm(desk, "accept all", about, lambda now: now.proposals(noisy))
+def accept_all_button(session: Session) -> None:
+    steps = selection(session)
+    among = selected(session, steps) & session.decided.undecided & ~session.data.held_out
+    count = (among & (session.status == Status.NOISY)).sum()
+    if st.button(f"Accept all {count:,} noisy…", disabled=not count, key="accept all"):
+        confirm(session, accept_noisy(among, ", ".join(step.words for step in steps)))
 
 
-desk = open_current_desk()
+session = current_session()
 with st.container(key="notices_slot"):
-    require_scan(desk)
+    require_scan(session)
 with st.container(horizontal=True, vertical_alignment="center"):
-    show_heading(desk)
-    rescan_button(desk, primary=count_answers(desk).call_for_rescan)
+    show_heading(session)
+    rescan_button(session, primary=count_answers(session).call_for_rescan)
     if st.button("Export", icon=":material/arrow_forward:", icon_position="right"):
         st.switch_page("pages/export.py")
 with st.container(horizontal=True, vertical_alignment="center"):
     view = choose_view()
     st.space("stretch")
     if view in NARROWED:
-        filter_button(desk)
-        accept_all_button(desk)
+        filter_button(session)
+        accept_all_button(session)
 with st.container(key="selection_slot"):
     if view in NARROWED:
-        show_selection_bar(desk)
-    if view == "Rows" and ByOverlap() in selection(desk) and can_settle(desk):
-        show_settling(desk)
+        show_selection_bar(session)
+    if view == "Rows" and ByOverlap() in selection(session) and can_settle(session):
+        show_settling(session)
 with st.container():
-    VIEWS[view](desk)
-watch_progress(desk)
+    VIEWS[view](session)
+watch_progress(session)

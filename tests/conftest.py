@@ -1,20 +1,22 @@
 import os
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from ncrt_core.samples.catalogue import FOLDER_SETTING, public_samples, samples_folder
 from ncrt_core.samples.demo import demo_flows
-from ncrt_core.session.session import open_desk
+from ncrt_core.session.session import open_session
 from ncrt_core.workspace.store import open_workspace
 from tests.helpers import missing, open_file, scan_file
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
-ROOT = Path(__file__).parent.parent
+
+if FOLDER_SETTING in os.environ:  # tests and their servers run in other folders
+    os.environ[FOLDER_SETTING] = str(samples_folder())
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -34,10 +36,9 @@ def _same_main_module(monkeypatch):
 @pytest.fixture(scope="session")
 def public_data():
     """The folder of public traffic tables."""
-    folder = Path(os.environ.get("NCRT_TEST_DATA", ROOT.parent / "shared" / "data")).resolve()
-    if not folder.is_dir():
-        missing(f"no public data at {folder}: set NCRT_TEST_DATA")
-    return folder
+    if not all(sample.is_here for sample in public_samples().values()):
+        missing(f"the public samples are not in {samples_folder()}: run `make data`")
+    return samples_folder()
 
 
 @pytest.fixture(scope="session")
@@ -51,11 +52,11 @@ def demo_template(tmp_path_factory):
 
 
 @pytest.fixture
-def desk(demo_template, tmp_path):
+def session(demo_template, tmp_path):
     """The scanned demo, in a workspace of this test's own."""
     shutil.copytree(demo_template, tmp_path, dirs_exist_ok=True)
     workspace = open_workspace(tmp_path / "workspace")
-    return open_desk(workspace, open_file(workspace, tmp_path / "flows.csv"))
+    return open_session(workspace, open_file(workspace, tmp_path / "flows.csv"))
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 import os
 import time
+from dataclasses import fields
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -8,14 +10,15 @@ import pytest
 from ncrt_core.arrays import spell
 from ncrt_core.io.reading import table_from_frame
 from ncrt_core.io.sources import find_sources
-from ncrt_core.pipeline.config import Recipe
+from ncrt_core.pipeline.config import ScanConfig
+from ncrt_core.pipeline.result import ScanResult
 from ncrt_core.review.decisions import Decision, apply_decisions
 from ncrt_core.schema.labelling import label_table
-from ncrt_core.schema.options import Choices
-from ncrt_core.session.opening import current_choices, open_dataset
-from ncrt_core.session.scanner import scan_dataset
-from ncrt_core.session.session import open_desk
-from ncrt_core.workspace.scans import ScanSettings
+from ncrt_core.schema.options import TableOptions
+from ncrt_core.session.opening import open_dataset
+from ncrt_core.session.session import open_session
+
+ROOT = Path(__file__).parent.parent
 
 
 def missing(what):
@@ -23,40 +26,44 @@ def missing(what):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(what)
 
 
-def labelled(frame, **choices):
-    return label_table(table_from_frame(frame), Choices(**choices))
+def labelled(frame, **options):
+    return label_table(table_from_frame(frame), TableOptions(**options))
 
 
 def undecided(data):
     return apply_decisions(data.labels, [])
 
 
-def open_file(workspace, *paths, noise=None, **choices):
-    return open_dataset(workspace, find_sources(paths), Choices(**choices), noise)
+def open_file(workspace, *paths, noise=None, **options):
+    return open_dataset(workspace, find_sources(paths), TableOptions(**options), noise)
 
 
 def scan_file(workspace, *paths, method="combined", **options):
     dataset = open_file(workspace, *paths, **options)
-    settings = ScanSettings(Recipe(method), current_choices(workspace, dataset))
-    scan_dataset(workspace, dataset, settings)
-    return open_desk(workspace, dataset)
+    return open_session(workspace, dataset).run_scan(ScanConfig(method))
 
 
-def again(desk):
-    return desk.refreshed()
+def again(session):
+    return session.refreshed()
 
 
-def decide(desk, rows, kind, label=None, note="", how="row"):
-    desk.record(desk.act(how), (Decision(np.array(rows), kind, label, note),))
-    return again(desk)
+def decide(session, rows, kind, label=None, note="", how="row"):
+    session.record(session.act(how), (Decision(np.array(rows), kind, label, note),))
+    return again(session)
 
 
-def operation(desk, name, **fields):
-    return {"id": name, "dataset": desk.dataset.id, "scan": desk.scan.id, "how": "row", **fields}
+def operation(session, name, **fields):
+    return {
+        "id": name,
+        "dataset": session.dataset.id,
+        "scan": session.scan.id,
+        "how": "row",
+        **fields,
+    }
 
 
-def labels_now(desk):
-    return spell(desk.decided.names, desk.decided.label)
+def labels_now(session):
+    return spell(session.decided.names, session.decided.label)
 
 
 def wait_for(condition, seconds=120):
@@ -78,3 +85,9 @@ def small_flows(rows=240, seed=0):
 
 def append_row(path):
     path.write_text(path.read_text() + path.read_text().splitlines()[1] + "\n")
+
+
+def made_up_result(given, **arrays):
+    """A scan's result with just the arrays that a test reads."""
+    blank = dict.fromkeys(field.name for field in fields(ScanResult))
+    return ScanResult(**blank | arrays | {"given": np.asarray(given)})

@@ -10,12 +10,11 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.speed.cli import ncrt
 from benchmarks.speed.workload import Timing, Workload
-from ncrt_core.pipeline.config import Recipe
-from ncrt_core.session.opening import current_choices, open_demo
-from ncrt_core.session.scanner import scan_dataset
+from ncrt_core.session.opening import open_demo
+from ncrt_core.session.session import open_session
 from ncrt_core.workspace.datasets import list_datasets
 from ncrt_core.workspace.maps import draw_umap
-from ncrt_core.workspace.scans import ScanSettings, list_scans
+from ncrt_core.workspace.scans import list_scans
 from ncrt_core.workspace.store import open_workspace
 from tests.browser.driving import FLAGS, choose, click, drag, go, saved, settle, start_app
 
@@ -90,7 +89,7 @@ def time_browser(work: Workload) -> Iterator[Timing]:
     open_demo(workspace)
     ncrt("scan", work.path, "--workspace", workspace.folder)
     dataset, demo = list_datasets(workspace)
-    scan_dataset(workspace, demo, ScanSettings(Recipe(), current_choices(workspace, demo)))
+    open_session(workspace, demo).run_scan()
     for stored in (dataset, demo):
         draw_umap(workspace, list_scans(workspace, stored)[0].id)
     with sync_playwright() as playwright:

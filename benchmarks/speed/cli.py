@@ -1,6 +1,5 @@
 """Timings of whole commands, start-up included."""
 
-import os
 import subprocess
 import sys
 import time
@@ -14,12 +13,6 @@ import psutil
 from benchmarks.speed.workload import Timing, Workload
 
 ROW_GROUP = 100_000
-PEER_SCRIPT = """
-import sys, pandas, peers
-frame = pandas.read_csv(sys.argv[1])
-report = peers.PEERS["cleanlab+forest"](frame.drop(columns="Label"), frame["Label"].to_numpy())
-report.to_csv(sys.argv[2])
-"""
 
 
 @dataclass(frozen=True)
@@ -28,10 +21,10 @@ class Run:
     memory: str
 
 
-def run_python(*words: object, **environment: str) -> Run:
+def run_python(*words: object) -> Run:
     command, start, peak = [sys.executable, *map(str, words)], time.perf_counter(), 0
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process = psutil.Popen(command, env=os.environ | environment, **quiet)
+    process = psutil.Popen(command, **quiet)
     while process.poll() is None:
         with suppress(psutil.NoSuchProcess):
             peak = max(peak, process.memory_info().rss)
@@ -52,9 +45,10 @@ def time_cli(work: Workload) -> Iterator[Timing]:
     run, peer_seconds = ncrt("scan", work.path, *rest), None
     note = f"{run.memory}; wrong left {work.wrong_left(pd.read_csv(out))}"
     if work.with_peers:
-        peers = str(work.shared / "scoreboard")
-        peer_seconds = run_python("-c", PEER_SCRIPT, work.path, out, PYTHONPATH=peers).seconds
-    yield Timing("CLI: scan, file to report", run.seconds, "cleanlab+forest", peer_seconds, note)
+        peer_seconds = run_python("-m", "benchmarks.peers", work.path, out).seconds
+    yield Timing(
+        "CLI: scan, file to report", run.seconds, "cleanlab with forest", peer_seconds, note
+    )
     yield Timing("CLI: reopen (a dry run)", ncrt("export", work.path, "--dry-run", *rest).seconds)
     run = ncrt("export", work.path, "--accept-all", *rest)
     yield Timing("CLI: export, accepting all", run.seconds, note=run.memory)
@@ -62,10 +56,10 @@ def time_cli(work: Workload) -> Iterator[Timing]:
 
 def time_like(work: Workload) -> Iterator[Timing]:
     """The second half of the table, against the first half with its true labels."""
-    half, out = len(work.frame) // 2, work.path.with_name("out.parquet")
+    half, out = len(work.case.frame) // 2, work.path.with_name("out.parquet")
     old, new = work.path.with_name("old.parquet"), work.path.with_name("new.parquet")
-    work.frame.assign(Label=work.truth)[:half].to_parquet(old, index=False)
-    work.frame[half:].to_parquet(new, index=False)
+    work.case.frame.assign(label=work.case.truth)[:half].to_parquet(old, index=False)
+    work.case.frame[half:].to_parquet(new, index=False)
     run = ncrt("scan", new, "--like", old, "--workspace", work.workspace, "--out", out)
     note = f"{run.memory}; wrong left {work.wrong_left(pd.read_parquet(out), half)}"
     yield Timing("CLI: scan one half `--like` the other", run.seconds, note=note)
@@ -75,7 +69,7 @@ def time_cluster(work: Workload) -> Iterator[Timing]:
     from distributed import LocalCluster
 
     table, out = work.path.with_name("flows.parquet"), work.path.with_name("parts")
-    work.frame.to_parquet(table, index=False, row_group_size=ROW_GROUP)
+    work.case.frame.to_parquet(table, index=False, row_group_size=ROW_GROUP)
     workers = {"n_workers": 2, "threads_per_worker": 1}
     with LocalCluster(host="127.0.0.1", dashboard_address=None, **workers) as cluster:
         run = ncrt("scan", table, "--scheduler", cluster.scheduler_address, "--out", out)

@@ -11,27 +11,19 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from ncrt_core.arrays import spell
-from ncrt_core.io.reading import read_table, table_from_frame
-from ncrt_core.io.sources import find_sources
-from ncrt_core.pipeline.injection.noise import Noise, spoil
-from ncrt_core.schema.labelling import label_table
-from ncrt_core.schema.options import Choices
+from benchmarks.cases import Case, published
 
-SHARED = Path(__file__).resolve().parents[3] / "shared"
-NOISE = Noise("uniform", 10, seed=11)
+NOISE = "uniform-10"
 JITTER = 0.05
 MEASUREMENT = 500  # a column with more distinct values than this is jittered; flags and ports not
-
 Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False)
 class Workload:
-    frame: pd.DataFrame  # features and a spoiled "Label"
-    truth: np.ndarray
+    case: Case
     path: Path  # the same, as CSV
-    shared: Path
+    seed: int
     with_peers: bool
 
     @property
@@ -39,10 +31,8 @@ class Workload:
         return self.path.with_name("workspace")
 
     def wrong_left(self, report: pd.DataFrame, start: int = 0) -> str:
-        fixed = np.where(
-            report["status"] == "noisy", report["proposed"], self.frame["Label"][start:]
-        )
-        return f"{(fixed != self.truth[start:]).mean():.2%}"
+        fixed = np.where(report["status"] == "noisy", report["proposed"], self.case.given[start:])
+        return f"{(fixed != self.case.truth[start:]).mean():.2%}"
 
 
 @dataclass(frozen=True)
@@ -53,16 +43,6 @@ class Timing:
     peer_seconds: float | None = None
     note: str = ""
 
-    def line(self) -> str:
-        peer = [""] * 3
-        if self.peer_seconds:
-            peer = [
-                self.peer,
-                f"{self.peer_seconds:.3g}",
-                f"{self.peer_seconds / self.seconds:.1f}",
-            ]
-        return " | ".join([self.what, f"{self.seconds:.3g}", *peer, self.note, ""]).rstrip()
-
 
 def timed(work: Callable[[], Result]) -> tuple[float, Result]:
     start = time.perf_counter()
@@ -70,30 +50,17 @@ def timed(work: Callable[[], Result]) -> tuple[float, Result]:
     return time.perf_counter() - start, result
 
 
-def real_flows(shared: Path, rows: int) -> pd.DataFrame:
-    """Up to that many rows of NF-BoT-IoT-v2, as they are."""
-    real = label_table(read_table(find_sources([shared / "data/netflow"])), Choices())
-    flows = real.features.assign(Label=spell(real.labels.names, real.labels.codes))
-    return flows.sample(min(rows, len(flows)), random_state=0, ignore_index=True)
-
-
-def jittered_flows(shared: Path, rows: int) -> pd.DataFrame:
+def jittered_flows(rows: int, seed: int) -> Case:
     """Rows of the corrected CIC-IDS2017, drawn with replacement and jittered to be distinct."""
-    real = label_table(read_table(find_sources([shared / "data/cic-ids2017-corrected"])), Choices())
-    rng = np.random.default_rng(rows)
-    picked = rng.integers(len(real.labels.codes), size=rows)
-    columns = {}
-    for name, column in real.features.items():
-        values = column.to_numpy()[picked]
+    real, rng = published("cic-ids2017-corrected"), np.random.default_rng([seed, rows])
+    case = real.where(rng.integers(len(real.truth), size=rows))
+    for name, column in real.frame.select_dtypes("number").items():
         if column.nunique() > MEASUREMENT and "Port" not in str(name):
-            values = (values * rng.lognormal(0, JITTER, rows)).round(3)
-        columns[name] = values
-    return pd.DataFrame(columns).assign(Label=spell(real.labels.names, real.labels.codes[picked]))
+            case.frame[name] = (case.frame[name] * rng.lognormal(0, JITTER, rows)).round(3)
+    return case
 
 
-def make_workload(flows: pd.DataFrame, shared: Path, folder: Path, with_peers: bool) -> Workload:
-    clean, truth = label_table(table_from_frame(flows), Choices()), flows["Label"].to_numpy(object)
-    frame = spoil(clean, NOISE).table.frame
-    plain = pyarrow.csv.WriteOptions(quoting_style="none")
-    pyarrow.csv.write_csv(pa.table(frame), folder / "flows.csv", plain)
-    return Workload(frame, truth, folder / "flows.csv", shared, with_peers)
+def make_workload(clean: Case, folder: Path, seed: int, with_peers: bool) -> Workload:
+    case, plain = clean.with_noise(NOISE, seed), pyarrow.csv.WriteOptions(quoting_style="none")
+    pyarrow.csv.write_csv(pa.table(case.frame), folder / "flows.csv", plain)
+    return Workload(case, folder / "flows.csv", seed, with_peers)

@@ -12,10 +12,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "app")
-    options = parse(build_parser(), words)
+    args = parse(build_parser(), words)
     try:
         # By name, so that a command loads only the libraries that it needs.
-        resolve_name(f"ncrt_core.cli.{options.command}:run")(options)
+        resolve_name(f"ncrt_core.cli.{args.command}:run")(args)
     except BrokenPipeError:
         sys.stdout = None  # whoever was reading has had enough
     except EXPECTED_ERRORS as error:

@@ -1,10 +1,10 @@
-"""`ncrt experiment`: spoil a table's labels, and compare methods at mending them."""
+"""`ncrt experiment`: inject label noise, and compare methods at correcting it."""
 
 from argparse import Namespace
 from dataclasses import fields, replace
 from pathlib import Path
 
-from ncrt_core.cli.reading import choices_from
+from ncrt_core.cli.reading import table_flags
 from ncrt_core.cli.terminal import say, say_table, tell
 from ncrt_core.errors import InputError
 from ncrt_core.experiments.grid import Grid
@@ -22,65 +22,62 @@ from ncrt_core.experiments.store import (
 )
 from ncrt_core.experiments.tables import TESTED, all_sheets
 from ncrt_core.io.sources import find_sources
-from ncrt_core.session.default_options import usual_choices
+from ncrt_core.session.default_options import default_options, options_for
 from ncrt_core.session.export.writing import refuse_overwriting
 from ncrt_core.session.opening import identify_dataset, open_demo
 from ncrt_core.workspace.datasets import keep_bytes, save_dataset
-from ncrt_core.workspace.options import recall_files, remember_choices, with_roles
+from ncrt_core.workspace.options import recall_files, remember_options
 from ncrt_core.workspace.store import Workspace, open_workspace
 
 
-def run(options: Namespace) -> None:
-    if options.settings:
-        settings = read_settings(options.settings)
+def run(args: Namespace) -> None:
+    if args.settings:
+        settings = read_settings(args.settings)
     else:
-        preset = PRESETS[options.preset or DEFAULT_PRESET]
+        preset = PRESETS[args.preset or DEFAULT_PRESET]
         settings = Settings(preset.runnable)
-        for sentence in [] if options.methods else preset.left_out:
+        for sentence in [] if args.methods else preset.left_out:
             tell(sentence)
-    given = {f.name: value for f in fields(Grid) if (value := getattr(options, f.name)) is not None}
+    given = {f.name: value for f in fields(Grid) if (value := getattr(args, f.name)) is not None}
     settings = replace(settings, grid=replace(settings.grid, **given).checked())
-    workspace = open_workspace(options.workspace)
-    experiment = _plan(options, workspace, settings)
-    if options.background:
-        start_experiment(workspace, experiment, fresh=options.fresh)
+    workspace = open_workspace(args.workspace)
+    experiment = _plan(args, workspace, settings)
+    if args.background:
+        start_experiment(workspace, experiment, fresh=args.fresh)
         say("Started. To watch it, open this table in `ncrt app` and go to Experiments.")
         return
-    if options.out:
-        _check_folder(options.out, workspace, experiment, options.paths)
-    save_experiment(workspace, experiment, fresh=options.fresh)
+    if args.out:
+        _check_folder(args.out, workspace, experiment, args.paths)
+    save_experiment(workspace, experiment, fresh=args.fresh)
 
     from ncrt_core.experiments.runner import run_stored  # torch loads once the input is known good
 
-    run_stored(workspace, experiment.id, lambda standing, _: tell(standing))
-    _report(experiment, load_results(workspace, experiment), options.out)
+    run_stored(workspace, experiment.id, lambda words, _: tell(words))
+    _report(experiment, load_results(workspace, experiment), args.out)
 
 
-def _plan(options: Namespace, workspace: Workspace, settings: Settings) -> Experiment:
-    if options.paths and options.demo:
+def _plan(args: Namespace, workspace: Workspace, settings: Settings) -> Experiment:
+    if args.paths and args.demo:
         raise InputError("Name a table or give --demo, but not both.")
-    demo = options.demo or (settings.demo and not options.paths)
+    demo = args.demo or (settings.demo and not args.paths)
     if demo:
         sources = open_demo(workspace).sources(workspace)
-    elif options.paths or not settings.files:
-        sources = find_sources(options.paths)
+    elif args.paths or not settings.files:
+        sources = find_sources(args.paths)
     else:
-        sources = find_named(workspace, settings, options.settings)
-    choices = choices_from(options, workspace, sources)
-    if options.settings:  # the file, not what this workspace remembers, lies under the options
-        choices = with_roles(settings.reading, options.ignore, options.use)
-        said = {name: getattr(options, name) for name in ("label", "grouping", "benign")}
-        choices = replace(choices, **{name: value for name, value in said.items() if value})
-        if options.holdout is not None:
-            choices = replace(choices, holdout=tuple(options.holdout))
-    dataset = identify_dataset(workspace, sources, choices)
+        sources = find_named(workspace, settings, args.settings)
+    if args.settings:  # the file, not what this workspace remembers, lies under the flags
+        options = settings.reading.updated(**table_flags(args))
+    else:
+        options = options_for(workspace, sources, **table_flags(args))
+    dataset = identify_dataset(workspace, sources, options)
     for source in sources:
         keep_bytes(workspace, source)
     # An experiment's options are its own, but new files need theirs, such as a test split.
     if len(recall_files(workspace, sources)) < len(sources):
-        remember_choices(workspace, sources, usual_choices(workspace, sources, dataset.label))
+        remember_options(workspace, sources, default_options(workspace, sources, dataset.label))
     dataset = save_dataset(workspace, dataset)
-    return plan_experiment(workspace, dataset, choices, settings.grid)
+    return plan_experiment(workspace, dataset, options, settings.grid)
 
 
 def _check_folder(

@@ -3,11 +3,10 @@
 import os
 import re
 from argparse import Namespace
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
 
-from ncrt_core.cli.bulk_steps import Steps, plan_steps
-from ncrt_core.cli.reading import desk_from, holdout_notes, noise_from
+from ncrt_core.cli.reading import holdout_notes, noise_from, table_flags
 from ncrt_core.cli.terminal import say, say_table, tell
 from ncrt_core.errors import InputError
 from ncrt_core.io.atomic import atomic_write
@@ -16,72 +15,97 @@ from ncrt_core.io.export.outputs import check_name, export_paths
 from ncrt_core.io.sheets import write_sheet
 from ncrt_core.io.signatures import BINARY_FORMATS, table_suffix
 from ncrt_core.io.sources import find_sources
-from ncrt_core.review.rules import parse_rules
+from ncrt_core.review.rules import Rule, matches_by_class, parse_rules
 from ncrt_core.schema.edits.relabelling import suggests_merge
 from ncrt_core.schema.edits.second_labels import open_questions
+from ncrt_core.session.bulk_actions import Batch, accept_noisy, accept_unlabelled, fillable
 from ncrt_core.session.export.change_log import change_log
 from ncrt_core.session.export.html_report import html_report
 from ncrt_core.session.export.plan import ExportPlan, Extras, plan_export
 from ncrt_core.session.export.provenance import origins, remarks
-from ncrt_core.session.export.writing import (
-    drafted,
-    protected_files,
-    refuse_overwriting,
-    write_planned,
-)
-from ncrt_core.session.opening import store_dataset
-from ncrt_core.session.session import Desk, Overtaken
-from ncrt_core.session.unapplied import require_clear_label, stranded_files, stranded_notes
+from ncrt_core.session.export.writing import protected_files, record_and_export, refuse_overwriting
+from ncrt_core.session.rulebook import rule_action
+from ncrt_core.session.session import Session, open_files
+from ncrt_core.session.unapplied import changed_since_review, require_clear_label, unapplied_notes
 from ncrt_core.wording import counted, listed
 from ncrt_core.workspace.scans import list_scans
 from ncrt_core.workspace.store import open_workspace
 
 
-def run(options: Namespace) -> None:
-    if not options.out and not options.dry_run:
+def run(args: Namespace) -> None:
+    if not args.out and not args.dry_run:
         raise InputError("Say where to write the table with --out, or ask for a --dry-run.")
-    rules = parse_rules(options.rules.read_bytes(), options.rules.name) if options.rules else ()
-    layout, noise = _layout(options), noise_from(options)
-    sources, workspace = find_sources(options.paths), open_workspace(options.workspace)
-    named = tuple(options.leave_out or ())
+    rules = parse_rules(args.rules.read_bytes(), args.rules.name) if args.rules else ()
+    layout, noise = _layout(args), noise_from(args)
+    sources, workspace = find_sources(args.paths), open_workspace(args.workspace)
+    named = tuple(args.leave_out or ())
     leave_out = named if "none" in named else named + Extras.leave_out
-    extras = Extras(leave_out, options.annotate, sources if layout.merge or layout.distinct else ())
-    desk = desk_from(options, workspace, sources, noise)
-    if options.label is None:
-        require_clear_label(workspace, desk.dataset)
-    _check_outputs(desk, options, layout, [source.path for source in sources])
-    if not rules and not list_scans(workspace, desk.dataset):
-        _check_unchanged(desk)
-    steps = plan_steps(desk, rules, noisy=options.accept_all, unlabelled=options.accept_unlabelled)
-    plan = plan_export(steps.supposed, layout, extras)
-    if not options.dry_run:
-        steps, plan = _carry_out(steps, plan, options)
-    for note in (*stranded_notes(workspace, desk.dataset), *holdout_notes(options, desk.choices)):
+    extras = Extras(leave_out, args.annotate, sources if layout.merge or layout.distinct else ())
+    session = open_files(workspace, sources, noise, **table_flags(args))
+    if args.label is None:
+        require_clear_label(workspace, session.dataset)
+    _check_outputs(session, args, layout, [source.path for source in sources])
+    if not rules and not list_scans(workspace, session.dataset):
+        _check_unchanged(session)
+    actions = [(rule.name, rule_action(rule)) for rule in rules]
+    actions += [("--accept-all", accept_noisy())] * args.accept_all
+    actions += [("--accept-unlabelled", accept_unlabelled())] * args.accept_unlabelled
+    batch = session.plan(*(action for _, action in actions))
+    plan = plan_export(batch.supposed, layout, extras)
+    if not args.dry_run:
+        expected = plan.session.decided
+        batch, plan = record_and_export(batch, plan, args.out)
+        if not plan.session.decided.same_as(expected):
+            tell("Rows were decided meanwhile. Those decisions stand, and the export has them.")
+        if args.log:
+            write_sheet(change_log(plan.session), args.log)
+        if args.report:
+            with atomic_write(args.report) as draft:
+                draft.write_text(html_report(plan.session, plan), encoding="utf-8")
+    for note in (
+        *unapplied_notes(workspace, session.dataset),
+        *holdout_notes(args, session.options),
+    ):
         tell(note)
-    steps.describe()
-    _summarise(plan, options)
+    _describe(batch, rules, [name for name, _ in actions])
+    if args.accept_all and not args.accept_unlabelled:
+        left = fillable(session) & plan.session.decided.undecided & ~session.data.held_out
+        if left.any():
+            rows = counted(int(left.sum()), "unlabelled row")
+            tell(f"{rows} could take a label with --accept-unlabelled.")
+    _summarise(plan, args)
 
 
-def _layout(options: Namespace) -> ExportOptions:
+def _describe(batch: Batch, rules: Sequence[Rule], names: list[str]) -> None:
+    for rule, step in zip(rules, batch.steps, strict=False):
+        say(f'Rule "{rule.name}" relabels {counted(step.plan.rows, "row")}. Its filter matches:')
+        matches = matches_by_class(batch.session.data, step.before, rule)
+        say_table((name, count, "of", size) for name, count, size, _ in matches.to_numpy().tolist())
+        if not matches["replaced"].any():
+            tell(f'{rule.name}: no matching row is labelled "{rule.old}".')
+    for name, step in zip(names, batch.steps, strict=True):
+        for caution in step.plan.cautions:
+            tell(f"{name}: {caution}")
+
+
+def _layout(args: Namespace) -> ExportOptions:
     answers = {}
-    for text in options.second_label:
+    for text in args.second_label:
         if not (parts := re.fullmatch(r"(.+?):(.+)=(.*)", text)):
             raise InputError(f'--second-label is written COLUMN:CLASS=VALUE, not "{text}".')
         answers[parts[1], parts[2]] = parts[3]
-    return ExportOptions(
-        options.format, options.merge, options.distinct, options.drop_twins, answers
-    )
+    return ExportOptions(args.format, args.merge, args.distinct, args.drop_twins, answers)
 
 
 def _check_outputs(
-    desk: Desk, options: Namespace, layout: ExportOptions, sources: list[Path]
+    session: Session, args: Namespace, layout: ExportOptions, sources: list[Path]
 ) -> None:
     """The log and the report are written last, when it is too late to fail."""
-    tables = export_paths(desk.unspoiled, layout, options.out) if options.out else []
-    records = list(filter(None, [options.log, options.report]))
-    protected = protected_files(desk.workspace, desk.dataset)
-    inputs = [*options.paths, *sources, *protected, *filter(None, [options.rules])]
-    refuse_overwriting(desk.workspace, [*tables, *records], inputs)
+    tables = export_paths(session.without_noise.table, layout, args.out) if args.out else []
+    records = list(filter(None, [args.log, args.report]))
+    protected = protected_files(session.workspace, session.dataset)
+    inputs = [*args.paths, *sources, *protected, *filter(None, [args.rules])]
+    refuse_overwriting(session.workspace, [*tables, *records], inputs)
     for path in records:
         folder = next(parent for parent in path.resolve().parents if parent.exists())
         is_folder = path.is_dir() or any(
@@ -89,52 +113,30 @@ def _check_outputs(
         )
         if is_folder or not folder.is_dir() or not os.access(folder, os.W_OK):
             raise InputError(f"{path} cannot be written. Name a file in a folder of yours.")
-    if options.log:
-        kind = BINARY_FORMATS.get(table_suffix(options.log.name), "csv")
-        check_name(options.log, kind, "Name the change log .csv, .parquet or .xlsx.")
-    if options.report:
-        check_name(options.report, "html", "Name the report .html.")
+    if args.log:
+        kind = BINARY_FORMATS.get(table_suffix(args.log.name), "csv")
+        check_name(args.log, kind, "Name the change log .csv, .parquet or .xlsx.")
+    if args.report:
+        check_name(args.report, "html", "Name the report .html.")
 
 
-def _check_unchanged(desk: Desk) -> None:
-    if stranded := stranded_files(desk.workspace, desk.dataset):
+def _check_unchanged(session: Session) -> None:
+    if changed := changed_since_review(session.workspace, session.dataset):
         raise InputError(
-            f"{listed(stranded)} has changed since it was reviewed, so those decisions cannot be "
+            f"{listed(changed)} has changed since it was reviewed, so those decisions cannot be "
             'applied. Export the reviewed version from the dashboard ("Opened before"), or scan '
             "this one."
         )
 
 
-def _carry_out(steps: Steps, plan: ExportPlan, options: Namespace) -> tuple[Steps, ExportPlan]:
-    """Nothing is recorded until the export is known to work, nor put in place until recorded."""
-    try:
-        with drafted(plan, options.out):
-            store_dataset(steps.desk.workspace, steps.desk.dataset, steps.desk.choices)
-            steps = steps.record()
-            desk = steps.desk.caught_up()
-            if not desk.decided.same_as(plan.desk.decided):
-                raise Overtaken("Rows were decided meanwhile.")
-        plan = replace(plan, desk=desk)
-    except Overtaken as news:
-        tell(f"{news} Those decisions stand, and the export is written again with them.")
-        plan = plan_export(desk, plan.options, plan.extras)
-        write_planned(plan, options.out)
-    if options.log:
-        write_sheet(change_log(plan.desk), options.log)
-    if options.report:
-        with atomic_write(options.report) as draft:
-            draft.write_text(html_report(plan.desk, plan), encoding="utf-8")
-    return steps, plan
-
-
-def _summarise(plan: ExportPlan, options: Namespace) -> None:
-    source = plan.desk.unspoiled
-    questions = open_questions(source, plan.relabelled, plan.layout) if options.dry_run else []
+def _summarise(plan: ExportPlan, args: Namespace) -> None:
+    source = plan.session.without_noise
+    questions = open_questions(source, plan.relabelled, plan.layout) if args.dry_run else []
     rows, labels = counted(plan.rows, "row"), counted(int(plan.changed.sum()), "label")
-    if options.dry_run:
+    if args.dry_run:
         say(f"Dry run: {labels} would change, in an export of {rows}.")
     else:
-        say(f"Wrote {rows} to {options.out}; decisions changed {labels}.")
+        say(f"Wrote {rows} to {args.out}; decisions changed {labels}.")
     say_table((old, "->", new, count) for old, new, count in plan.changes.to_numpy().tolist())
     if lines := origins(plan).to_numpy().tolist():
         say("The changes come from these actions (see `ncrt history` and `ncrt undo`):")

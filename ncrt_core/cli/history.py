@@ -2,29 +2,23 @@
 
 from argparse import Namespace
 
-from ncrt_core.cli.reading import desk_from, noise_from
+from ncrt_core.cli.reading import session_from
 from ncrt_core.cli.terminal import say, say_table, tell
-from ncrt_core.io.sources import find_sources
 from ncrt_core.review.history import Action, action_words
-from ncrt_core.session.session import Desk
-from ncrt_core.session.unapplied import stranded_notes
+from ncrt_core.session.unapplied import unapplied_notes
 from ncrt_core.wording import counted
-from ncrt_core.workspace.store import open_workspace
 
 
-def run(options: Namespace) -> None:
-    desk = look_up(options)
-    if not desk.history.actions:
-        say(f'Nothing has been decided about "{desk.dataset.label}" in {desk.dataset.title}.')
-    spared = desk.history.spared()
-    say_table(action_line(action, spared.get(action.number, 0)) for action in desk.history.actions)
-    for note in stranded_notes(desk.workspace, desk.dataset):
+def run(args: Namespace) -> None:
+    session = session_from(args)
+    if not session.history.actions:
+        say(f'Nothing has been decided about "{session.dataset.label}" in {session.dataset.title}.')
+    spared = session.history.spared()
+    say_table(
+        action_line(action, spared.get(action.number, 0)) for action in session.history.actions
+    )
+    for note in unapplied_notes(session.workspace, session.dataset):
         tell(note)
-
-
-def look_up(options: Namespace) -> Desk:
-    sources, workspace = find_sources(options.paths), open_workspace(options.workspace)
-    return desk_from(options, workspace, sources, noise_from(options))
 
 
 def action_line(action: Action, spared: int = 0) -> tuple[int | str, ...]:

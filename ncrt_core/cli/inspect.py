@@ -4,31 +4,36 @@ import json
 from argparse import Namespace
 from dataclasses import asdict, replace
 
-from ncrt_core.cli.reading import choices_from, desk_from, holdout_notes
+from ncrt_core.cli.reading import holdout_notes, table_flags
 from ncrt_core.cli.terminal import say, say_table, tell
 from ncrt_core.io.sources import find_sources
-from ncrt_core.schema.duplicates import held_out_twins
+from ncrt_core.schema.duplicates import held_out_duplicates
 from ncrt_core.schema.labelled_table import LabelledTable
 from ncrt_core.schema.overview import class_counts, reading_notes, size_words
-from ncrt_core.session.default_options import usual_choices
+from ncrt_core.session.default_options import default_options, options_for
 from ncrt_core.session.export.provenance import spared_note
 from ncrt_core.session.opening import read_sources
-from ncrt_core.workspace.options import remember_choices
+from ncrt_core.session.session import open_files
+from ncrt_core.workspace.options import remember_options
 from ncrt_core.workspace.store import open_workspace
 
 
-def run(options: Namespace) -> None:
-    sources = find_sources(options.paths)
-    workspace = open_workspace(options.workspace)
-    choices = choices_from(options, workspace, sources)
-    data = read_sources(workspace, sources, choices)
-    spared = spared_note(desk_from(options, workspace, sources, None)) if choices.holdout else None
-    if choices != usual_choices(workspace, sources):
-        remember_choices(workspace, sources, replace(choices, label=data.label))
-    if options.json:
+def run(args: Namespace) -> None:
+    sources = find_sources(args.paths)
+    workspace = open_workspace(args.workspace)
+    options = options_for(workspace, sources, **table_flags(args))
+    data = read_sources(workspace, sources, options)
+    spared = (
+        spared_note(open_files(workspace, sources, **table_flags(args)))
+        if options.holdout
+        else None
+    )
+    if options != default_options(workspace, sources):
+        remember_options(workspace, sources, replace(options, label=data.label))
+    if args.json:
         print(json.dumps(_facts(data), indent=2))
     else:
-        _describe(data, [*reading_notes(data), *holdout_notes(options, choices)])
+        _describe(data, [*reading_notes(data), *holdout_notes(args, options)])
     if spared:
         tell(spared)
 
@@ -49,7 +54,7 @@ def _facts(data: LabelledTable) -> dict[str, object]:
         ],
         "held_out": int(data.held_out.sum()),
         "held_out_classes": class_counts(data, data.held_out),
-        "held_out_twins": int(held_out_twins(data).sum()),
+        "held_out_twins": int(held_out_duplicates(data).sum()),
         "suggested_holdout": data.suggested_holdout,
         "notes": reading_notes(data),
     }

@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
-from ncrt_core.experiments.catalogue import CONTENDERS
+from ncrt_core.experiments.catalogue import COMPARED_METHODS
 from ncrt_core.experiments.presets import DEFAULT_PRESET, PRESETS
 from ncrt_core.methods.catalogue import DEFAULT_METHOD, METHODS, REFERENCE_ROWS
 
@@ -61,18 +61,18 @@ def _reading(
     add("--benign", metavar="CLASS", help="default: guessed from benign, normal or 0")
 
 
-def _spoiling(command: ArgumentParser) -> None:
+def _injecting(command: ArgumentParser) -> None:
     command.add_argument(
         "--noise",
         metavar="KIND-PERCENT",
-        help="spoil the labels first, as in uniform-20 or missed+block-30",
+        help="inject noise first, as in uniform-20 or missed+block-30",
     )
     command.add_argument("--seed", type=int, default=0, metavar="N", help="default: 0")
 
 
 def _app(command: ArgumentParser) -> None:
     _reading(command, paths="*")
-    _spoiling(command)
+    _injecting(command)
     command.add_argument("--port", type=int, metavar="N", help="default: 8501, or the next free")
     command.add_argument(
         "--host",
@@ -90,7 +90,7 @@ def _inspect(command: ArgumentParser) -> None:
 
 def _scan(command: ArgumentParser) -> None:
     _reading(command)
-    _spoiling(command)
+    _injecting(command)
     add = command.add_argument
     add("--method", choices=METHODS, default=DEFAULT_METHOD, help="default: %(default)s")
     add("--theta-h", type=float, metavar="X", help="most neighbour disagreement in a noisy row")
@@ -122,7 +122,7 @@ def _scan(command: ArgumentParser) -> None:
 
 def _export(command: ArgumentParser) -> None:
     _reading(command)
-    _spoiling(command)
+    _injecting(command)
     add = command.add_argument
     # As text, since a Path forgets the slash that makes it a folder.
     add("--out", metavar="DEST", help="a file for one source; a folder for several, or as DEST/")
@@ -167,13 +167,13 @@ def _export(command: ArgumentParser) -> None:
 
 def _history(command: ArgumentParser) -> None:
     _reading(command, title="reading the files")
-    _spoiling(command)
+    _injecting(command)
 
 
 def _undo(command: ArgumentParser) -> None:
     # As text, so that the number 3 can be told from the folder ./3.
     _reading(command, path_type=str, title="reading the files")
-    _spoiling(command)
+    _injecting(command)
     command.usage = "%(prog)s [options] PATH [PATH ...] [NUMBER]"
     command.epilog = "NUMBER is one that `ncrt history` shows; by default the last action's."
 
@@ -193,7 +193,7 @@ def _experiment(command: ArgumentParser) -> None:
     kinds = "uniform, missed, swap, boundary, ramp, block, or a mixture such as uniform+block"
     add("--noises", nargs="+", metavar="KIND", help=kinds)
     add("--rates", nargs="+", type=float, metavar="PERCENT", help="from 0 to 90")
-    add("--methods", nargs="+", metavar="M", help=", ".join(CONTENDERS))
+    add("--methods", nargs="+", metavar="M", help=", ".join(COMPARED_METHODS))
     add("--seeds", type=int, metavar="N", help="how many runs of each cell")
     add("--train-rows", type=int, metavar="N", help="default: 10,000, or half of a smaller table")
 
@@ -209,19 +209,19 @@ def build_parser() -> ArgumentParser:
         ("export", "write the table with your decisions applied", _export),
         ("history", "list the actions so far, numbered", _history),
         ("undo", "take one action back", _undo),
-        ("experiment", "spoil labels on purpose, and compare methods", _experiment),
+        ("experiment", "inject label noise, and compare methods", _experiment),
     ):
         add_options(commands.add_parser(name, help=summary, description=summary))
     return parser
 
 
 def parse(parser: ArgumentParser, words: list[str]) -> Namespace:
-    options, rest = parser.parse_known_args(words)
-    if options.command == "undo":  # argparse cannot take a word after a list of any length
-        paths, numbered = options.paths, rest or options.paths
+    args, rest = parser.parse_known_args(words)
+    if args.command == "undo":  # argparse cannot take a word after a list of any length
+        paths, numbered = args.paths, rest or args.paths
         has_number = len(paths + rest) > 1 and numbered[-1].isdecimal()
-        options.number = int(numbered.pop()) if has_number else None
-        options.paths = [Path(path) for path in paths]
+        args.number = int(numbered.pop()) if has_number else None
+        args.paths = [Path(path) for path in paths]
     if rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
-    return options
+    return args

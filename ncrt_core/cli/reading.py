@@ -1,48 +1,34 @@
-"""From the options that every command shares to a table or a dataset."""
+"""From the flags that every command shares to a session."""
 
 from argparse import Namespace
-from dataclasses import replace
+from typing import Any
 
-from ncrt_core.io.table import Source
-from ncrt_core.os_names import readable
+from ncrt_core.io.sources import find_sources
 from ncrt_core.pipeline.injection.noise import Noise, parse_noise
-from ncrt_core.schema.options import Choices
-from ncrt_core.session.default_options import usual_choices
-from ncrt_core.session.opening import identify_dataset
-from ncrt_core.session.session import Desk, open_desk
+from ncrt_core.schema.options import TableOptions
+from ncrt_core.session.session import Session, open_files
 from ncrt_core.wording import listed
-from ncrt_core.workspace.options import with_roles
-from ncrt_core.workspace.store import Workspace
+from ncrt_core.workspace.store import open_workspace
 
 
-def choices_from(options: Namespace, workspace: Workspace, sources: tuple[Source, ...]) -> Choices:
-    """How these files are usually read, overlaid with what the options say."""
-    earlier = usual_choices(workspace, sources, options.label)
-    return replace(
-        with_roles(earlier, options.ignore, options.use),
-        holdout=earlier.holdout
-        if options.holdout is None
-        else tuple(map(readable, options.holdout)),
-        grouping=options.grouping or earlier.grouping,
-        benign=options.benign or earlier.benign,
-    )
+def table_flags(args: Namespace) -> dict[str, Any]:
+    """As keywords for `TableOptions.updated`."""
+    names = ("label", "ignore", "use", "holdout", "grouping", "benign")
+    return {name: getattr(args, name) for name in names}
 
 
-def desk_from(
-    options: Namespace, workspace: Workspace, sources: tuple[Source, ...], noise: Noise | None
-) -> Desk:
+def session_from(args: Namespace) -> Session:
     """Neither the files nor the options are stored."""
-    choices = choices_from(options, workspace, sources)
-    dataset = identify_dataset(workspace, sources, choices, noise)
-    return open_desk(workspace, dataset, choices=replace(choices, label=dataset.label))
+    noise, sources = noise_from(args), find_sources(args.paths)
+    return open_files(open_workspace(args.workspace), sources, noise, **table_flags(args))
 
 
-def holdout_notes(options: Namespace, choices: Choices) -> list[str]:
+def holdout_notes(args: Namespace, options: TableOptions) -> list[str]:
     """Says what is held out, where the command line did not."""
-    if options.holdout is not None or not choices.holdout:
+    if args.holdout is not None or not options.holdout:
         return []
-    return [f"Holding out {listed(choices.holdout)} as the test split. --no-holdout lets it in."]
+    return [f"Holding out {listed(options.holdout)} as the test split. --no-holdout lets it in."]
 
 
-def noise_from(options: Namespace) -> Noise | None:
-    return None if options.noise in (None, "none") else parse_noise(options.noise, options.seed)
+def noise_from(args: Namespace) -> Noise | None:
+    return None if args.noise in (None, "none") else parse_noise(args.noise, args.seed)

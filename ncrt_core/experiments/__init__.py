@@ -1,1 +1,1 @@
-"""Comparing methods on a table that is spoiled on purpose, by the two papers' protocols."""
+"""Comparing methods on a table with injected noise, by the two papers' protocols."""

@@ -7,12 +7,11 @@ import numpy as np
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector
 from ncrt_core.errors import InputError
-from ncrt_core.experiments.task import Task
 from ncrt_core.features.encoding import fit_encoding
 from ncrt_core.review.decisions import Kind
 from ncrt_core.review.spot_check import Estimate, Sample, estimate_error
-from ncrt_core.schema.duplicates import find_twins
-from ncrt_core.session.session import Desk
+from ncrt_core.schema.duplicates import unique_rows
+from ncrt_core.session.session import Session
 from ncrt_core.session.spot_checks import SpotCheck
 from ncrt_core.wording import counted
 
@@ -51,20 +50,20 @@ def checked_rows(check: SpotCheck | None) -> IntVector:
     return np.array([row for row, wrong in answers.items() if wrong is not None], dtype=int)
 
 
-def training_rows(desk: Desk, check: SpotCheck) -> BoolVector:
+def training_rows(session: Session, check: SpotCheck) -> BoolVector:
     """Neither in the sample, nor identical to a row that is, nor held out."""
-    twin = find_twins(desk.data.features).of_row
-    return ~np.isin(twin, twin[list(check.sample.rows)]) & ~desk.data.held_out
+    unique_row = unique_rows(session.data.features).of_row
+    return ~np.isin(unique_row, unique_row[list(check.sample.rows)]) & ~session.data.held_out
 
 
-def obstacle(desk: Desk, check: SpotCheck | None) -> str | None:
+def obstacle(session: Session, check: SpotCheck | None) -> str | None:
     """Why the question has no answer yet."""
     if check is None or len(checked_rows(check)) < MIN_CHECKED:
         return (
             f"Too few rows are checked: {counted(len(checked_rows(check)), 'row')}, of the "
             f"{MIN_CHECKED} that it takes. Judge a random sample under Review → Spot check."
         )
-    decided = desk.decided
+    decided = session.decided
     changed = (decided.label != decided.original) | (decided.kind == Kind.DROP)
     if not np.delete(changed, check.sample.rows).any():
         return "No label outside the spot check has changed, so there is nothing to compare."
@@ -88,20 +87,19 @@ def compare_hits(sample: Sample, rows: IntVector, before: BoolVector, after: Boo
     return Benefit(len(rows), *accuracies, Share(gain, low, high))
 
 
-def measure_benefit(desk: Desk, check: SpotCheck) -> Benefit:
+def measure_benefit(session: Session, check: SpotCheck) -> Benefit:
     from ncrt_core.experiments.classifier import predict  # torch is slow to load
 
-    decided, features, asked = desk.decided, desk.data.features, checked_rows(check)
-    free = np.flatnonzero(training_rows(desk, check))
-    taught = np.random.default_rng(0).permutation(free)[:MAX_TRAINING]
-    encoding = fit_encoding(features, np.isin(np.arange(len(features)), taught))
-    rows, test_rows = (encoding.apply(features.iloc[part]) for part in (taught, asked))
+    decided, features, asked = session.decided, session.data.features, checked_rows(check)
+    free = np.flatnonzero(training_rows(session, check))
+    training = np.random.default_rng(0).permutation(free)[:MAX_TRAINING]
+    encoding = fit_encoding(features.iloc[np.sort(training)])
+    rows, test_rows = (encoding.apply(features.iloc[part]) for part in (training, asked))
     reviewed = np.where(decided.kind == Kind.DROP, UNLABELLED, decided.label)
-    if any((labels[taught] == UNLABELLED).all() for labels in (decided.original, reviewed)):
+    if any((labels[training] == UNLABELLED).all() for labels in (decided.original, reviewed)):
         raise InputError("Without the checked rows and their twins, no labelled row is left.")
     before, after = (
-        predict(Task(rows, labels[taught], len(decided.names), 0), test_rows)
-        == decided.label[asked]
+        predict(rows, labels[training], len(decided.names), 0, test_rows) == decided.label[asked]
         for labels in (decided.original, reviewed)
     )
     return compare_hits(check.sample, asked, before, after)

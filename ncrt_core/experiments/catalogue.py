@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Contender:
+class ComparedMethod:
     title: str
     implementation: str  # within this package
     options: Mapping[str, object] = field(default_factory=dict)
@@ -28,22 +28,24 @@ class Contender:
         return partial(resolve_name(f"{__package__}.{self.implementation}"), **self.options)
 
 
-def _published(title: str, **options: object) -> Contender:
-    return Contender(title, "cleaners:sentinel", {"paper_anchors": True, **options})
+def _published(title: str, **options: object) -> ComparedMethod:
+    return ComparedMethod(title, "cleaners:sentinel", {"paper_anchors": True, **options})
 
 
-PRODUCT = {name: Contender(entry.title, f"cleaners:{name}") for name, entry in METHODS.items()}
+PRODUCT = {name: ComparedMethod(entry.title, f"cleaners:{name}") for name, entry in METHODS.items()}
 BASELINES = {
-    "mlp": Contender("Plain MLP", "baselines.plain:plain_mlp"),
-    "cl": Contender(
+    "mlp": ComparedMethod("Plain MLP", "baselines.plain:plain_mlp"),
+    "cl": ComparedMethod(
         "Confident Learning", "baselines.confident:confident_learning", needs="cleanlab"
     ),
-    "co-teaching": Contender("Co-teaching", "baselines.co_teaching:co_teaching"),
-    "co-teaching+": Contender("Co-teaching+", "baselines.co_teaching:co_teaching", {"plus": True}),
-    "incv": Contender("INCV", "baselines.incv:incv"),
-    "fine": Contender("FINE", "baselines.fine:fine"),
-    "mcre": Contender("MCRe", "baselines.mcre:mcre"),
-    "uldc": Contender("ULDC-style", "baselines.uldc:uldc"),
+    "co-teaching": ComparedMethod("Co-teaching", "baselines.co_teaching:co_teaching"),
+    "co-teaching+": ComparedMethod(
+        "Co-teaching+", "baselines.co_teaching:co_teaching", {"plus": True}
+    ),
+    "incv": ComparedMethod("INCV", "baselines.incv:incv"),
+    "fine": ComparedMethod("FINE", "baselines.fine:fine"),
+    "mcre": ComparedMethod("MCRe", "baselines.mcre:mcre"),
+    "uldc": ComparedMethod("ULDC-style", "baselines.uldc:uldc"),
 }
 # The variants all start from SilentSentinel as published: anchors 20% of a class, d = 80%.
 PUBLISHED = {"sentinel-paper": _published("SilentSentinel as published")}
@@ -60,7 +62,7 @@ CONFIDENCE_SWEEP = {
     f"d-{percent}": _published(f"d = {percent}%", min_confidence=percent / 100)
     for percent in (70, 75, 80, 85, 90)
 }
-CONTENDERS = PRODUCT | BASELINES | PUBLISHED | ABLATIONS | ANCHOR_SWEEP | CONFIDENCE_SWEEP
+COMPARED_METHODS = PRODUCT | BASELINES | PUBLISHED | ABLATIONS | ANCHOR_SWEEP | CONFIDENCE_SWEEP
 
 # In every experiment, beside the methods.
 NOISY, TRUTH, ALL_BENIGN = "noisy-labels", "true-labels", "all-benign"
@@ -69,4 +71,8 @@ REFERENCES = {NOISY: "Noisy labels", TRUTH: "True labels", ALL_BENIGN: "Call eve
 
 def title_of(method: str) -> str:
     """A researcher's own method goes by the name that they gave it."""
-    return CONTENDERS[method].title if method in CONTENDERS else REFERENCES.get(method, method)
+    return (
+        COMPARED_METHODS[method].title
+        if method in COMPARED_METHODS
+        else REFERENCES.get(method, method)
+    )

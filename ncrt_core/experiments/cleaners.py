@@ -1,38 +1,35 @@
 """The dashboard's three methods, each left to correct the labels with nobody reviewing."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from ncrt_core.arrays import IntVector
 from ncrt_core.experiments.task import Task
-from ncrt_core.methods.base import Method, Setup
-from ncrt_core.methods.combined.method import Combined
 from ncrt_core.methods.papers.ncrt import Ncrt
 from ncrt_core.methods.papers.sentinel import MIN_CONFIDENCE, Sentinel, only_confidence
-from ncrt_core.methods.triage import Status, triage
-from ncrt_core.pipeline.fitted_scan import evidence_of
+from ncrt_core.methods.triage import Status, Thresholds
+from ncrt_core.pipeline.config import MIN_REFERENCE, ScanConfig
+from ncrt_core.pipeline.fitted_scan import FittedScan
 
 
-def _fit(method: Method, task: Task) -> None:
-    method.fit(task.rows, task.labels, np.zeros(len(task.labels), dtype=bool))
+def _fitted(
+    task: Task, method: str, thresholds: Thresholds | None = None, **options: Any
+) -> FittedScan:
+    config = ScanConfig(method, task.seed, thresholds, max(len(task.rows), MIN_REFERENCE))
+    return FittedScan(task.table, config, **options)
 
 
 def combined(task: Task) -> IntVector:
     """Every noisy row's proposal is accepted, at the suggested thresholds."""
-    _fit(method := Combined(Setup(task.classes, task.seed, benign=task.benign)), task)
-    scores = method.score(task.rows, task.labels, np.arange(len(task.labels)))
-    evidence = evidence_of(scores, task.labels)
-    noisy = triage(evidence, task.labels, method.suggested) == Status.NOISY
-    return np.where(noisy, evidence.proposal, task.labels)
+    result = _fitted(task, "combined").result
+    return np.where(result.status() == Status.NOISY, result.proposal, task.labels)
 
 
 def ncrt(task: Task) -> IntVector:
-    _fit(method := Ncrt(Setup(task.classes, task.seed)), task)
-    return method.final_labels
+    return cast(Ncrt, _fitted(task, "ncrt").method).final_labels
 
 
 def sentinel(task: Task, min_confidence: float = MIN_CONFIDENCE, **options: Any) -> IntVector:
-    setup = Setup(task.classes, task.seed, only_confidence(min_confidence))
-    _fit(method := Sentinel(setup, **options), task)
-    return method.final_labels
+    fitted = _fitted(task, "sentinel", only_confidence(min_confidence), **options)
+    return cast(Sentinel, fitted.method).final_labels

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from ncrt_core.errors import InputError
-from ncrt_core.experiments.catalogue import CONTENDERS, REFERENCES
+from ncrt_core.experiments.catalogue import COMPARED_METHODS, REFERENCES
 
 MAX_SEEDS = 100
 
@@ -45,10 +45,10 @@ class Grid:
             if not 0 <= rate <= MAX_RATE:
                 raise InputError(f"A noise rate runs from 0 to {MAX_RATE:g}, not {rate:g}.")
         for name in methods:
-            if name in own_methods and name in CONTENDERS.keys() | REFERENCES.keys():
+            if name in own_methods and name in COMPARED_METHODS.keys() | REFERENCES.keys():
                 raise InputError(f'"{name}" is the name of a built-in method. Choose another.')
-            if name not in own_methods and name not in CONTENDERS:
-                known = ", ".join(CONTENDERS)
+            if name not in own_methods and name not in COMPARED_METHODS:
+                known = ", ".join(COMPARED_METHODS)
                 raise InputError(f'There is no method "{name}". Choose from {known}.')
         if not 1 <= self.seeds <= MAX_SEEDS:
             raise InputError(f"An experiment takes 1 to {MAX_SEEDS} seeds, not {self.seeds}.")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector
+from ncrt_core.pipeline.injection.recovery import detection_scores
 
 Figures = dict[str, float]  # by the names in MEASURES
 
@@ -27,8 +28,10 @@ OF_LABELS = {
     ),
     "removed": Measure("Errors removed", "The fall in wrong labels, as a share of those injected."),
     "kept": Measure("Rows kept", "Some baselines leave doubtful rows out instead of mending them."),
-    "precision": Measure("Detection precision", "Of the rows changed or left out, those spoiled."),
-    "recall": Measure("Detection recall", "Of the spoiled rows, those changed or left out."),
+    "precision": Measure(
+        "Detection precision", "Of the rows changed or left out, those that were wrong."
+    ),
+    "recall": Measure("Detection recall", "Of the wrong labels, those changed or left out."),
     "seconds": Measure("Time", "The method's own, by the clock.", lower_is_better=True, unit="s"),
 }
 _TAUGHT = "Of one classifier, trained on the method's output"
@@ -52,44 +55,40 @@ SECTIONS = {
 }
 
 
-def _percents(**fractions: tuple[float, float]) -> Figures:
-    return {name: float(100 * part / whole) for name, (part, whole) in fractions.items() if whole}
+def _percents(**shares: float) -> Figures:
+    return {name: float(100 * share) for name, share in shares.items() if not np.isnan(share)}
 
 
-def judge_labels(truth: IntVector, given: IntVector, cleaned: IntVector) -> Figures:
+def measure_labels(truth: IntVector, given: IntVector, cleaned: IntVector) -> Figures:
     """A row counts as detected if it was changed or left out."""
-    kept, spoiled, detected = cleaned != UNLABELLED, given != truth, cleaned != given
-    wrong, caught = (kept & (cleaned != truth)).sum(), (spoiled & detected).sum()
+    kept, injected = cleaned != UNLABELLED, given != truth
+    wrong = (kept & (cleaned != truth)).sum()
+    precision, recall, _ = detection_scores(injected, cleaned != given)
     return _percents(
-        wrong_left=(wrong, kept.sum()),
-        removed=(spoiled.sum() - wrong, spoiled.sum()),
-        kept=(kept.sum(), len(kept)),
-        precision=(caught, detected.sum()),
-        recall=(caught, spoiled.sum()),
+        wrong_left=wrong / (kept.sum() or np.nan),
+        removed=1 - wrong / (injected.sum() or np.nan),
+        kept=kept.mean(),
+        precision=precision,
+        recall=recall,
     )
 
 
-def _judge(truth: IntVector, predicted: IntVector, benign: int | None) -> Figures:
-    present = np.unique(truth)
-    hits = [((truth == c) & (predicted == c)).sum() for c in present]
-    sizes = [(truth == c).sum() + (predicted == c).sum() for c in present]
-    figures = _percents(
-        accuracy=(sum(hits), len(truth)), macro_f1=(2 * np.divide(hits, sizes).sum(), len(present))
-    )
+def _on_rows(truth: IntVector, predicted: IntVector, benign: int | None) -> Figures:
+    from sklearn.metrics import accuracy_score, f1_score  # slow to load, and pages read this module
+
+    if not len(truth):
+        return {}
+    macro_f1 = f1_score(truth, predicted, labels=np.unique(truth), average="macro")
+    figures = _percents(accuracy=accuracy_score(truth, predicted), macro_f1=macro_f1)
     if benign is None:
         return figures
-    attack, alarm = truth != benign, predicted != benign
-    caught = (attack & alarm).sum()
-    return figures | _percents(
-        attack_precision=(caught, alarm.sum()),
-        attack_recall=(caught, attack.sum()),
-        attack_f1=(2 * caught, attack.sum() + alarm.sum()),
-    )
+    precision, recall, f1 = detection_scores(truth != benign, predicted != benign)
+    return figures | _percents(attack_precision=precision, attack_recall=recall, attack_f1=f1)
 
 
-def judge_predictions(
+def measure_predictions(
     truth: IntVector, predicted: IntVector, novel: BoolVector, benign: int | None
 ) -> Figures:
     """Macro-F1 is the mean over the classes that the rows truly have."""
-    apart = _judge(truth[novel], predicted[novel], benign)
-    return _judge(truth, predicted, benign) | {NOVEL + name: x for name, x in apart.items()}
+    apart = _on_rows(truth[novel], predicted[novel], benign)
+    return _on_rows(truth, predicted, benign) | {NOVEL + name: x for name, x in apart.items()}

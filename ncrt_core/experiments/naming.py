@@ -13,7 +13,7 @@ def heading(experiment: Experiment, results: Results) -> str:
     """It counts the seeds that have run, which in a stopped grid are not all that were planned."""
     grid, cells = experiment.grid, results.cells
     source = experiment.dataset.title + " (synthetic)" * experiment.dataset.synthetic
-    words = [source + GROUPED[experiment.choices.grouping]]
+    words = [source + GROUPED[experiment.options.grouping]]
     words.append(counted(grid.train_rows or 0, "training row"))
     seeds = cells[cells["error"] == ""].groupby(["noise", "rate", "method"]).size()
     if len(seeds):
@@ -24,13 +24,13 @@ def heading(experiment: Experiment, results: Results) -> str:
 
 
 def _facts(experiment: Experiment) -> list[str]:
-    grid, choices = experiment.grid, experiment.choices
-    columns = {"holding out": choices.holdout, "ignoring": choices.ignore, "using": choices.use}
+    grid, options = experiment.grid, experiment.options
+    columns = {"holding out": options.holdout, "ignoring": options.ignore, "using": options.use}
     return [
         counted(grid.seeds, "seed"),
         counted(grid.train_rows or 0, "training row"),
-        GROUPED[choices.grouping].strip() or "every label apart",
-        f"benign is {choices.benign}" if choices.benign else "",
+        GROUPED[options.grouping].strip() or "every label apart",
+        f"benign is {options.benign}" if options.benign else "",
         *(f"{verb} {', '.join(names)}" if names else "" for verb, names in columns.items()),
     ]
 

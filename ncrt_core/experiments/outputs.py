@@ -19,7 +19,7 @@ from ncrt_core.io.sheets import sheet_bytes
 
 
 @dataclass(frozen=True)
-class Output:
+class ResultFile:
     title: str
     name: str
     build: Callable[[], bytes]
@@ -42,18 +42,20 @@ def _curves_page(title: str, results: Results) -> str:
     ) + "<br>".join(figures)
 
 
-def outputs_of(experiment: Experiment, results: Results) -> list[Output]:
+def outputs_of(experiment: Experiment, results: Results) -> list[ResultFile]:
     title = heading(experiment, results)
 
     def tests() -> bytes:
         return sheet_bytes(pd.concat(map(results.wilcoxon, MEASURES)).infer_objects())
 
     return [
-        Output("Summary (CSV)", "summary.csv", lambda: sheet_bytes(results.summary)),
-        Output("Every cell (CSV)", "cells.csv", lambda: sheet_bytes(results.cells)),
-        Output("Wilcoxon tests (CSV)", "wilcoxon.csv", tests),
-        Output("Markdown", "tables.md", lambda: markdown(title, all_sheets(results)).encode()),
-        Output("LaTeX", "tables.tex", lambda: latex(title, all_sheets(results)).encode()),
-        Output("Curves (HTML)", "curves.html", lambda: _curves_page(title, results).encode()),
-        Output("Settings, to rerun", "settings.toml", lambda: settings_text(experiment).encode()),
+        ResultFile("Summary (CSV)", "summary.csv", lambda: sheet_bytes(results.summary)),
+        ResultFile("Every cell (CSV)", "cells.csv", lambda: sheet_bytes(results.cells)),
+        ResultFile("Wilcoxon tests (CSV)", "wilcoxon.csv", tests),
+        ResultFile("Markdown", "tables.md", lambda: markdown(title, all_sheets(results)).encode()),
+        ResultFile("LaTeX", "tables.tex", lambda: latex(title, all_sheets(results)).encode()),
+        ResultFile("Curves (HTML)", "curves.html", lambda: _curves_page(title, results).encode()),
+        ResultFile(
+            "Settings, to rerun", "settings.toml", lambda: settings_text(experiment).encode()
+        ),
     ]

@@ -2,7 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from ncrt_core.experiments.catalogue import ABLATIONS, ANCHOR_SWEEP, CONFIDENCE_SWEEP, CONTENDERS
+from ncrt_core.experiments.catalogue import (
+    ABLATIONS,
+    ANCHOR_SWEEP,
+    COMPARED_METHODS,
+    CONFIDENCE_SWEEP,
+)
 from ncrt_core.experiments.grid import Grid
 
 BOTH = ("uniform", "missed")
@@ -17,13 +22,17 @@ class Preset:
     @property
     def runnable(self) -> Grid:
         """Without the methods whose packages are not installed."""
-        methods = tuple(name for name in self.grid.methods if CONTENDERS[name].installed)
+        methods = tuple(name for name in self.grid.methods if COMPARED_METHODS[name].installed)
         return replace(self.grid, methods=methods)
 
     @property
     def left_out(self) -> list[str]:
         """A sentence on each of those."""
-        absent = [CONTENDERS[name] for name in self.grid.methods if not CONTENDERS[name].installed]
+        absent = [
+            COMPARED_METHODS[name]
+            for name in self.grid.methods
+            if not COMPARED_METHODS[name].installed
+        ]
         return [f"{one.title} is left out, since {one.needs} is not installed." for one in absent]
 
 

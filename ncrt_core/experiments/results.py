@@ -46,7 +46,7 @@ class Results:
         return float(usual.reindex(waiting).fillna(timed.mean()).sum()) if len(timed) else None
 
     @property
-    def standing(self) -> str:
+    def progress_words(self) -> str:
         words, left = f"{len(self.outcomes):,} of {len(self.grid.cells):,} cells", self.seconds_left
         if not left:
             return words

@@ -27,8 +27,8 @@ def run_stored(workspace: Workspace, experiment_id: str, progress: Progress = no
     experiment = next(e for e in list_experiments(workspace) if e.id == experiment_id)
     grid, results = experiment.grid, load_results(workspace, experiment)
     waiting = [cell for cell in grid.cells if cell not in results.outcomes]
-    progress(results.standing, results.share)
+    progress(results.progress_words, results.share)
     for cell, outcome in run_cells(experiment.read(workspace), grid.train_rows, waiting, {}):
         save_outcome(workspace, experiment, cell, outcome)
         results = load_results(workspace, experiment)
-        progress(results.standing, results.share)
+        progress(results.progress_words, results.share)

@@ -11,7 +11,7 @@ from ncrt_core.experiments.grid import Grid
 from ncrt_core.experiments.store import Experiment
 from ncrt_core.io.sources import find_sources
 from ncrt_core.io.table import Source
-from ncrt_core.schema.options import Choices
+from ncrt_core.schema.options import TableOptions
 from ncrt_core.workspace.store import Workspace
 
 
@@ -24,7 +24,7 @@ class NamedFile:
 @dataclass(frozen=True)
 class Settings:
     grid: Grid
-    reading: Choices = Choices()  # noqa: RUF009  (it is frozen)
+    reading: TableOptions = TableOptions()  # noqa: RUF009  (it is frozen)
     files: tuple[NamedFile, ...] = ()
     demo: bool = False
 
@@ -38,7 +38,7 @@ def settings_text(experiment: Experiment) -> str:
     dataset = experiment.dataset
     files = [NamedFile(file.origin or file.name, file.checksum) for file in dataset.files]
     settings = {"demo": True} if dataset.synthetic else {"files": files}
-    parts = {"reading": _filled(vars(experiment.choices)), "grid": _filled(vars(experiment.grid))}
+    parts = {"reading": _filled(vars(experiment.options)), "grid": _filled(vars(experiment.grid))}
     heading = "# To rerun: ncrt experiment --settings THIS-FILE\n\n"
     return heading + msgspec.toml.encode(settings | parts).decode()
 

@@ -1,17 +1,18 @@
-"""A table as training rows, which get spoiled, and test rows, on which nothing is fitted."""
+"""A table as training rows, which get noise, and test rows, on which nothing is fitted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
-from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector
+from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector, spell
 from ncrt_core.errors import InputError
+from ncrt_core.experiments.task import Task
 from ncrt_core.features.encoding import fit_encoding
-from ncrt_core.pipeline.injection.noise import Noise, spoil_codes, transition_matrix
-from ncrt_core.schema.duplicates import find_twins
-from ncrt_core.schema.labelled_table import LabelledTable
+from ncrt_core.pipeline.injection.noise import Noise, injected_matrix, noisy_codes
+from ncrt_core.schema.duplicates import unique_rows
+from ncrt_core.schema.labelled_table import Families, LabelledTable, Labels
 
 TRAIN_ROWS = 10_000
 TEST_ROWS = 1_000  # a table that cannot spare these as well is halved
@@ -26,10 +27,17 @@ class Split:
     truth: IntVector
     test_rows: FloatMatrix
     test_truth: IntVector
-    novel: BoolVector  # the test rows that have no identical twin in training
+    table: LabelledTable  # the training rows' features, with classes for labels and none given
+    novel: BoolVector  # the test rows that have no duplicate in training
 
-    def spoiled(self, noise: Noise) -> IntVector:
-        return spoil_codes(self.truth, self.names, noise, self.rows)
+    def noisy(self, noise: Noise) -> IntVector:
+        return noisy_codes(self.truth, self.names, noise, self.rows)
+
+    def task(self, given: IntVector, seed: int) -> Task:
+        """With copies, so that a method which writes to its input changes nothing for the next."""
+        frame = self.table.features.assign(**{self.table.label: spell(self.names, given)})
+        table = self.table.with_rows(frame, given.copy())
+        return Task(self.rows.copy(), given.copy(), len(self.names), seed, self.benign, table)
 
 
 def training_size(data: LabelledTable, wanted: int | None) -> int:
@@ -61,8 +69,12 @@ def split_table(data: LabelledTable, train_rows: int | None, seed: int) -> Split
     training[free[np.argsort(turn, kind="stable")[: training_size(data, train_rows)]]] = True
     testing = labelled & ~training
 
-    rows = fit_encoding(data.features, training).apply(data.features)
-    twin = find_twins(data.features).of_row
+    rows = fit_encoding(data.features[training]).apply(data.features)
+    unique_row = unique_rows(data.features).of_row
+    blank = np.full(training.sum(), UNLABELLED)
+    by_class_only = replace(
+        data, labels=Labels(names, names, blank), families=Families.named([*names])
+    )
     return Split(
         names=names,
         benign=None if data.benign is None else names.index(data.benign),
@@ -70,7 +82,8 @@ def split_table(data: LabelledTable, train_rows: int | None, seed: int) -> Split
         truth=truth[training],
         test_rows=rows[testing],
         test_truth=truth[testing],
-        novel=~np.isin(twin[testing], twin[training]),
+        table=by_class_only.with_rows(data.features[training].reset_index(drop=True), blank),
+        novel=~np.isin(unique_row[testing], unique_row[training]),
     )
 
 
@@ -78,4 +91,4 @@ def split_table(data: LabelledTable, train_rows: int | None, seed: int) -> Split
 def injected_transitions(data: LabelledTable, train_rows: int | None, noise: Noise) -> pd.DataFrame:
     """What the noise does to the training labels of its seed."""
     split = split_table(data, train_rows, noise.seed)
-    return transition_matrix(split.truth, split.spoiled(noise.settled_for(data)), split.names)
+    return injected_matrix(split.truth, split.noisy(noise.settled_for(data)), split.names)

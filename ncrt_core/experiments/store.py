@@ -1,6 +1,6 @@
 """Experiments in the workspace. Each cell is stored as it ends, so a stopped grid resumes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from importlib.metadata import version
 
@@ -13,7 +13,7 @@ from ncrt_core.experiments.split import training_size
 from ncrt_core.identifiers import fingerprint, now, to_json
 from ncrt_core.pipeline.injection.noise import Noise
 from ncrt_core.schema.labelled_table import LabelledTable
-from ncrt_core.schema.options import Choices
+from ncrt_core.schema.options import TableOptions
 from ncrt_core.session.opening import read_dataset
 from ncrt_core.workspace.datasets import Dataset
 from ncrt_core.workspace.jobs import RUNNING, Job, latest_job, start_job
@@ -22,22 +22,21 @@ from ncrt_core.workspace.store import Workspace
 JOB = "experiment"
 
 
-@dataclass(frozen=True)
-class Experiment:
+class Experiment(msgspec.Struct, frozen=True, dict=True):
     dataset: Dataset  # with no noise of its own: its labels are the truth
-    choices: Choices
-    grid: Grid
+    options: TableOptions = msgspec.field(name="choices")
+    grid: Grid = msgspec.field()
 
     @cached_property
     def subject(self) -> str:
-        return fingerprint(self.dataset.id, self.choices, self.grid.train_rows, version("ncrt"))
+        return fingerprint(self.dataset.id, self.options, self.grid.train_rows, version("ncrt"))
 
     @cached_property
     def id(self) -> str:
-        return fingerprint(self.dataset.id, self.choices, self.grid)
+        return fingerprint(self.dataset.id, self.options, self.grid)
 
     def read(self, workspace: Workspace) -> LabelledTable:
-        return read_dataset(workspace, self.dataset, self.choices)
+        return read_dataset(workspace, self.dataset, self.options)
 
 
 def settle_grid(grid: Grid, data: LabelledTable) -> Grid:
@@ -50,12 +49,12 @@ def settle_grid(grid: Grid, data: LabelledTable) -> Grid:
 
 
 def plan_experiment(
-    workspace: Workspace, dataset: Dataset, choices: Choices, grid: Grid
+    workspace: Workspace, dataset: Dataset, options: TableOptions, grid: Grid
 ) -> Experiment:
-    dataset = dataset.unspoiled
-    data = read_dataset(workspace, dataset, choices)
+    dataset = dataset.without_noise
+    data = read_dataset(workspace, dataset, options)
     return Experiment(
-        dataset, replace(choices, label=data.label), settle_grid(grid.checked(), data)
+        dataset, replace(options, label=data.label), settle_grid(grid.checked(), data)
     )
 
 
@@ -97,8 +96,8 @@ def running_experiments(workspace: Workspace) -> dict[Experiment, Job]:
 
 
 def experiments_on(workspace: Workspace, dataset: Dataset) -> list[Experiment]:
-    unspoiled = dataset.unspoiled.id
-    return [found for found in list_experiments(workspace) if found.dataset.id == unspoiled]
+    without_noise = dataset.without_noise.id
+    return [found for found in list_experiments(workspace) if found.dataset.id == without_noise]
 
 
 def save_outcome(

@@ -104,23 +104,26 @@ def _as_latex(text: str) -> str:
 def markdown(heading: str, sheets: Iterable[Sheet]) -> str:
     parts = [f"# {_as_markdown(heading)}"]
     for sheet in sheets:
-        lines = [f"| {' | '.join(map(_as_markdown, line))} |" for line in sheet.lines]
-        lines.insert(1, "|---" * sheet.cells.shape[1] + "|")
-        parts += [f"## {_as_markdown(sheet.title)}", "\n".join(lines)]
+        cells = sheet.cells.map(_as_markdown).rename(columns=_as_markdown)
+        parts += [
+            f"## {_as_markdown(sheet.title)}",
+            cells.to_markdown(index=False, disable_numparse=True),
+        ]
     return "\n\n".join(parts) + "\n"
 
 
 def latex(heading: str, sheets: Iterable[Sheet]) -> str:
-    parts = [r"% Needs \usepackage{booktabs}."]
-    for sheet in sheets:
-        head, *body = (" & ".join(map(_as_latex, line)) + r" \\" for line in sheet.lines)
-        lines = [
-            r"\begin{table}[ht]\centering",
-            rf"\caption{{{_as_latex(f'{sheet.title}. {heading}.')}}}",
-            rf"\begin{{tabular}}{{l{'r' * (sheet.cells.shape[1] - 1)}}}",
-            *(r"\toprule", head, r"\midrule", *body, r"\bottomrule"),
-            r"\end{tabular}",
-            r"\end{table}",
-        ]
-        parts.append("\n".join(lines))
-    return "\n\n".join(parts) + "\n"
+    tables = [
+        sheet.cells.map(_as_latex)
+        .rename(columns=_as_latex)
+        .style.hide()
+        .to_latex(
+            column_format="l".ljust(sheet.cells.shape[1], "r"),
+            position="ht",
+            position_float="centering",
+            hrules=True,
+            caption=_as_latex(f"{sheet.title}. {heading}."),
+        )
+        for sheet in sheets
+    ]
+    return "\n".join(["% Needs \\usepackage{booktabs}.\n", *tables])

@@ -1,4 +1,4 @@
-"""One cell: spoil the training labels, let a method clean them, and judge what it gives back."""
+"""One cell: inject noise, let a method clean the training labels, and measure the outcome."""
 
 import time
 from collections.abc import Mapping
@@ -8,10 +8,10 @@ import numpy as np
 
 from ncrt_core.arrays import UNLABELLED, IntVector
 from ncrt_core.errors import EXPECTED_ERRORS, InputError, explain
-from ncrt_core.experiments.catalogue import ALL_BENIGN, CONTENDERS, NOISY, TRUTH
+from ncrt_core.experiments.catalogue import ALL_BENIGN, COMPARED_METHODS, NOISY, TRUTH
 from ncrt_core.experiments.classifier import predict
 from ncrt_core.experiments.grid import Cell
-from ncrt_core.experiments.measures import Figures, judge_labels, judge_predictions
+from ncrt_core.experiments.measures import Figures, measure_labels, measure_predictions
 from ncrt_core.experiments.results import Outcome
 from ncrt_core.experiments.split import split_table
 from ncrt_core.experiments.task import Cleaner, Task
@@ -44,8 +44,8 @@ class Trial:
     ) -> None:
         self._data, self._seed, self._own = data, seed, own
         self._split = split_table(data, train_rows, seed)
-        self._spoiled = lru_cache(maxsize=1)(self._split.spoiled)
-        self._taught: dict[int, Figures] = {}
+        self._noisy = lru_cache(maxsize=1)(self._split.noisy)
+        self._tested: dict[int, Figures] = {}
 
     def run(self, cell: Cell) -> Outcome:
         start = time.perf_counter()
@@ -58,34 +58,35 @@ class Trial:
 
     def _measure(self, cell: Cell) -> Figures:
         split = self._split
-        given = self._spoiled(Noise(cell.noise, cell.rate, cell.seed).settled_for(self._data))
+        given = self._noisy(Noise(cell.noise, cell.rate, cell.seed).settled_for(self._data))
         if cell.method == ALL_BENIGN:
             return self._all_benign()
         if cell.method in (NOISY, TRUTH):
             labels = given if cell.method == NOISY else split.truth
-            wrong = judge_labels(split.truth, given, labels)["wrong_left"]
+            wrong = measure_labels(split.truth, given, labels)["wrong_left"]
             return {"wrong_left": wrong} | self._test(labels)
-        clean = self._own.get(cell.method) or CONTENDERS[cell.method].load()
-        # Copies, so that a method which writes to its input changes nothing for the next.
-        task = Task(split.rows.copy(), given.copy(), len(split.names), cell.seed, split.benign)
+        clean = self._own.get(cell.method) or COMPARED_METHODS[cell.method].load()
+        task = split.task(given, cell.seed)
         start = time.perf_counter()
         labels = _checked(clean(task), task)
         seconds = time.perf_counter() - start
-        return {"seconds": seconds} | judge_labels(split.truth, given, labels) | self._test(labels)
+        return (
+            {"seconds": seconds} | measure_labels(split.truth, given, labels) | self._test(labels)
+        )
 
     def _all_benign(self) -> Figures:
         split = self._split
         if split.benign is None:
             return {}
         predicted = np.full_like(split.test_truth, split.benign)
-        return judge_predictions(split.test_truth, predicted, split.novel, split.benign)
+        return measure_predictions(split.test_truth, predicted, split.novel, split.benign)
 
     def _test(self, labels: IntVector) -> Figures:
         """Equal labels teach the same classifier, so the true ones do it once a seed."""
         split, key = self._split, hash(labels.astype(np.int64).tobytes())
-        if key not in self._taught:
-            found = predict(Task(split.rows, labels, len(split.names), self._seed), split.test_rows)
-            self._taught[key] = judge_predictions(
+        if key not in self._tested:
+            found = predict(split.rows, labels, len(split.names), self._seed, split.test_rows)
+            self._tested[key] = measure_predictions(
                 split.test_truth, found, split.novel, split.benign
             )
-        return self._taught[key]
+        return self._tested[key]

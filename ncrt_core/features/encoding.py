@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ncrt_core.arrays import BoolVector, FloatMatrix, FloatVector
+from ncrt_core.arrays import FloatMatrix, FloatVector
 
 CLIP = 6.0  # standard deviations; one freak value must not own the distance
 MAX_CATEGORIES = 64  # a column's rarer values share the all-zero code
@@ -44,11 +44,10 @@ def signed_log(column: pd.Series) -> FloatVector:
     return np.sign(values) * np.log1p(np.abs(values))
 
 
-def fit_encoding(features: pd.DataFrame, training: BoolVector) -> Encoding:
-    """Scales and category lists from the training rows; constant columns are left out."""
+def fit_encoding(features: pd.DataFrame) -> Encoding:
+    """Scales and category lists from these rows; constant columns are left out."""
     numbers, categories = [], {}
-    for name, whole in features.items():
-        column = whole[training]
+    for name, column in features.items():
         if pd.api.types.is_numeric_dtype(column):
             values = signed_log(column)
             values = values[np.isfinite(values)]

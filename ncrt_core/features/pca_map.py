@@ -11,11 +11,14 @@ JITTER = 0.002  # of the map's width, so that identical rows can be seen and hov
 
 def pca_map(points: FloatMatrix, seed: int = 0) -> FloatMatrix:
     """Ready at once, for use until UMAP is."""
+    from sklearn.decomposition import PCA  # slow to load, and a stored map needs none of it
+
     sample = points[fair_sample(np.ones(len(points)), LANDMARKS, seed)]
-    axes = np.zeros((points.shape[1], 2), dtype=np.float32)
-    widest = np.linalg.eigh(np.atleast_2d(np.cov(sample.T)))[1][:, ::-1][:, :2]
-    axes[:, : widest.shape[1]] = widest
-    return spread_out(points @ axes, seed)
+    places = np.zeros((len(points), 2), dtype=np.float32)
+    with np.errstate(invalid="ignore"):  # identical rows have no variance to share out
+        pca = PCA(min(2, *sample.shape), svd_solver="covariance_eigh").fit(sample)
+    places[:, : pca.n_components_] = pca.transform(points)
+    return spread_out(places, seed)
 
 
 def spread_out(places: FloatMatrix, seed: int) -> FloatMatrix:

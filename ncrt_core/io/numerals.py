@@ -12,7 +12,7 @@ CODE = re.compile(r"0\d+|\d{19,}")  # digits that would not survive as a number
 _NO_NUMBER = pa.array(sorted(PLACEHOLDERS | {"none", "-nan"}))
 _PLAIN = r"[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?|inf|infinity)"
 _HEX = r"0x[0-9a-f]{1,15}"
-_LOOKS_NUMERIC = re.compile(rf"{_PLAIN}|{_HEX}|[+(-]?\d[\d.,' ]*(e[+-]?\d+|[)-])?")
+_LOOKS_NUMERIC = re.compile(rf"{_PLAIN}|{_HEX}|[+-]?\d[\d.,' ]*(e[+-]?\d+)?")
 _DECIMAL_COMMA = re.compile(r"-?(0,\d+|[\d. \xa0]+,(\d{1,2}|\d{4,})|\d{4,},\d+)([eE][+-]?\d+)?")
 _DECIMAL_POINT = re.compile(r"-?(0\.\d+|[\d,]+\.(\d{1,2}|\d{4,})|\d{4,}\.\d+|\d+(,\d{3}){2,})")
 _SAMPLE = 200
@@ -43,12 +43,11 @@ def parse_numbers(texts: pa.Array, decimal: str) -> tuple[pa.Array, pa.Array]:
     clean = pc.utf8_lower(pc.utf8_trim_whitespace(pc.utf8_normalize(texts, "NFKC")))
     is_missing = pc.is_in(clean.fill_null(""), _NO_NUMBER)
     clean = pc.replace_substring(pc.replace_substring(clean, "−", "-"), "∞", "inf")
-    clean = pc.replace_substring_regex(clean, r"^(?:\((\d.*)\)|(\d.*)-)$", r"-\1\2")
-    marks = "[, ']" if decimal == "." else "[. ']"
+    fields = "[, ']" if decimal == "." else "[. ']"
     grouped = pc.match_substring_regex(
-        clean, rf"^[+-]?[1-9]\d{{0,2}}({marks}\d{{3}})+([{decimal}]\d*)?$"
+        clean, rf"^[+-]?[1-9]\d{{0,2}}({fields}\d{{3}})+([{decimal}]\d*)?$"
     )
-    clean = pc.if_else(grouped, pc.replace_substring_regex(clean, marks, ""), clean)
+    clean = pc.if_else(grouped, pc.replace_substring_regex(clean, fields, ""), clean)
     clean = pc.replace_substring(clean, decimal, ".")
 
     def only(pattern: str) -> pa.Array:

@@ -12,7 +12,7 @@ PART = 100_000  # rows worked on at a time; the result does not depend on it
 
 
 @dataclass(frozen=True)
-class Recipe:
+class ScanConfig:
     method: str = DEFAULT_METHOD
     seed: int = 0
     thresholds: Thresholds | None = None  # for the method's own steps; else it picks them
@@ -25,3 +25,24 @@ class Recipe:
             raise InputError(
                 f"The reference needs {MIN_REFERENCE:,} rows or more, not {self.reference_rows:,}."
             )
+
+
+@dataclass(frozen=True)
+class ThresholdOverrides:
+    """Those that the user gave, under their names on the command line."""
+
+    theta_h: float | None = None
+    theta_p: float | None = None
+    confidence: float | None = None  # a percentage
+
+    def __post_init__(self) -> None:
+        for (name, value), most in zip(vars(self).items(), (1, 1, 100), strict=True):
+            if value is not None and not 0 <= value <= most:
+                raise InputError(f"{name.replace('_', '-')} runs from 0 to {most}, not {value:g}.")
+
+    def applied_to(self, start: Thresholds) -> Thresholds:
+        return Thresholds(
+            start.max_entropy if self.theta_h is None else self.theta_h,
+            start.min_support if self.theta_p is None else self.theta_p,
+            start.min_confidence if self.confidence is None else round(self.confidence / 100, 8),
+        )

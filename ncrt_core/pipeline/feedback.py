@@ -2,100 +2,70 @@
 
 A method counts a decided row as one label among many, so the hundreds in a mislabelled block
 outvote the ten that were corrected. But a correction made where the file's labels all agree says
-that they are wrong together. One made among mixed labels is an ordinary slip, and says no more.
+that they are wrong together. One made among mixed labels is a single error, and says no more.
 """
-
-from dataclasses import dataclass
 
 import numpy as np
 
-from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, FloatVector, IntVector
-from ncrt_core.features.exact_search import nearest
+from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector
+from ncrt_core.features.neighbours import nearest
 from ncrt_core.methods.base import Scores, normalised_entropy
 from ncrt_core.pipeline.groups.value_votes import ValueVotes
 
-MOST_DECISIONS = 2_000  # of a larger number, those that the rows' values foretold least
-SURROUNDINGS = 25  # the rows around a decided one
+MOST_DECISIONS = 2_000  # of a larger number, those that the rows' values predicted worst
+NEIGHBOURS = 25  # the rows around a decided one
 MOST_DISSENT = 0.4  # with this share of them far off or otherwise labelled, it was in no block
-REACH = 1.2  # of a decision, in radii of its surroundings
-LEAST_REACH, MOST_REACH = 0.28, 0.7  # the table's own spread is about 1
-HEARD = 10  # the nearest decisions, for each row
-STEADINESS = 0.5  # in decisions: the weight of the scan's view, at even odds from the row's values
-DOUBT_RANGE = 0.01, 0.5  # values alone neither shield a row nor condemn it
+BANDWIDTH = 1.2  # of a decision's kernel, in distances to its farthest neighbour
+LEAST_BANDWIDTH, MOST_BANDWIDTH = 0.28, 0.7  # the table's own spread is about 1
+NEAREST_DECISIONS = 10  # that count for each row
+SCAN_WEIGHT = 0.5  # in decisions: the weight of the scan's view, at even odds from the row's values
+DOUBT_RANGE = 0.01, 0.5  # values alone neither clear a label nor rule it out
 
 
-@dataclass(frozen=True, eq=False)
-class Precedents:
-    rows: IntVector
-    reach: FloatVector
-    force: FloatVector  # 1 for a correction in a block; 0 for a slip, or a label that was kept
-
-
-def heed_decisions(
+def apply_nearby_decisions(
     scores: Scores,
     rows: FloatMatrix,
     given: IntVector,
-    taught: IntVector,
+    current: IntVector,
     certain: BoolVector,
     training: BoolVector,
     seed: int,
+    new_rows: FloatMatrix | None = None,
 ) -> Scores:
-    """`scores`, moved toward the corrections made to similar rows of the same given class."""
-    decided = certain & training & (given != UNLABELLED)
-    if not (decided & (taught != given)).any():
+    """`scores`, moved toward the corrections made to similar `rows` of the same given class.
+
+    If they are the scores of `new_rows`, each of those is taken to have its likeliest class.
+    """
+    labelled = training & (given != UNLABELLED)
+    decided = np.flatnonzero(certain & labelled)
+    if (current[decided] == given[decided]).all():
         return scores
-    classes = scores.beliefs.shape[1]
-    return _pulled(scores, pull_of_decisions(rows, given, taught, decided, training, classes, seed))
+    known, classes = training & (current != UNLABELLED), scores.probabilities.shape[1]
+    votes = ValueVotes(rows[known], current[known], np.ones(known.sum()), classes, seed)
+    places, doubt = votes.read(rows, current.clip(0))
+    decided = decided[np.argsort(-doubt[decided], kind="stable")[:MOST_DECISIONS]]
+    centres, old, new = places[decided], given[decided], current[decided]
 
+    distance, near = nearest(centres, places[labelled], min(NEIGHBOURS, int(labelled.sum())))
+    dissent = ((given[labelled][near] != old[:, None]) | (distance > MOST_BANDWIDTH)).mean(axis=1)
+    # 1 for a correction in a block; 0 for a single error, or a label that was kept.
+    strength = (1 - dissent / MOST_DISSENT).clip(0) * (new != old)
+    bandwidth = (BANDWIDTH * distance[:, -1]).clip(LEAST_BANDWIDTH, MOST_BANDWIDTH)
 
-def pull_of_decisions(
-    rows: FloatMatrix,
-    given: IntVector,
-    taught: IntVector,
-    decided: BoolVector,
-    training: BoolVector,
-    classes: int,
-    seed: int,
-) -> FloatMatrix:
-    """The share of each row's belief that passes to each class other than its given one."""
-    known = training & (taught != UNLABELLED)
-    votes = ValueVotes(rows[known], taught[known], np.ones(known.sum()), classes, seed)
-    places, doubt = votes.read(rows, taught.clip(0))
-    chosen = np.flatnonzero(decided)[np.argsort(-doubt[decided], kind="stable")[:MOST_DECISIONS]]
-    precedents = _weigh(chosen, places, given, taught, training & (given != UNLABELLED))
+    if new_rows is not None:
+        given = scores.probabilities.argmax(axis=1)
+        places, doubt = votes.read(new_rows, given)
+    moved = np.zeros_like(scores.probabilities)  # the probability that passes to each class
+    for label in np.unique(old[strength > 0]):
+        members, own = np.flatnonzero(given == label), np.flatnonzero(old == label)
+        distance, near = nearest(places[members], centres[own], min(NEAREST_DECISIONS, len(own)))
+        kernel = np.exp(-((distance / bandwidth[own[near]]) ** 2))
+        odds = 1 / doubt[members].clip(*DOUBT_RANGE) - 1
+        weight = kernel / (kernel.sum(axis=1) + SCAN_WEIGHT * np.sqrt(odds))[:, None]
+        np.add.at(moved, (members[:, None], new[own[near]]), weight * strength[own[near]])
 
-    pull = np.zeros((len(rows), classes))
-    for label in np.unique(given[precedents.rows[precedents.force > 0]]):
-        hearers = np.flatnonzero(given == label)
-        source, nearness = _listen(places[hearers], places, precedents, given == label)
-        odds = 1 / doubt[hearers].clip(*DOUBT_RANGE) - 1
-        weight = nearness / (nearness.sum(axis=1) + STEADINESS * np.sqrt(odds))[:, None]
-        verdicts = taught[precedents.rows[source]]
-        np.add.at(pull, (hearers[:, None], verdicts), weight * precedents.force[source])
-    return pull
-
-
-def _weigh(
-    chosen: IntVector, places: FloatMatrix, given: IntVector, taught: IntVector, among: BoolVector
-) -> Precedents:
-    distance, index = nearest(places[chosen], places[among], min(SURROUNDINGS, int(among.sum())))
-    dissent = ((given[among][index] != given[chosen, None]) | (distance > MOST_REACH)).mean(axis=1)
-    force = (1 - dissent / MOST_DISSENT).clip(0) * (taught[chosen] != given[chosen])
-    return Precedents(chosen, (REACH * distance[:, -1]).clip(LEAST_REACH, MOST_REACH), force)
-
-
-def _listen(
-    hearers: FloatMatrix, places: FloatMatrix, precedents: Precedents, alike: BoolVector
-) -> tuple[IntVector, FloatMatrix]:
-    """Each hearer's nearest precedents among the `alike` rows, and how near, from 0 to 1."""
-    own = np.flatnonzero(alike[precedents.rows])
-    distance, index = nearest(hearers, places[precedents.rows[own]], min(HEARD, len(own)))
-    return own[index], np.exp(-((distance / precedents.reach[own[index]]) ** 2))
-
-
-def _pulled(scores: Scores, pull: FloatMatrix) -> Scores:
-    left = 1 - pull.sum(axis=1)
-    beliefs = scores.beliefs * left[:, None] + pull
-    change = normalised_entropy(beliefs) - normalised_entropy(scores.beliefs)
+    left = 1 - moved.sum(axis=1)
+    probabilities = scores.probabilities * left[:, None] + moved
+    change = normalised_entropy(probabilities) - normalised_entropy(scores.probabilities)
     entropy = (scores.entropy + change).clip(0, 1)
-    return Scores(entropy, scores.support * left, beliefs, scores.lookalike)
+    return Scores(entropy, scores.support * left, probabilities, scores.lookalike)

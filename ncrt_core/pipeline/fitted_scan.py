@@ -1,113 +1,259 @@
-"""A method fitted on the reference rows, ready to judge any part of any table."""
+"""The one scan path: fit a method on the reference rows, score every row, and group them."""
+
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from sklearn.utils import gen_batches
 
-from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector
+from ncrt_core.arrays import UNLABELLED, FloatMatrix, FloatVector, IntVector, batches, spell
 from ncrt_core.errors import InputError
 from ncrt_core.features.encoding import fit_encoding
-from ncrt_core.features.neighbours import rough_index
-from ncrt_core.methods.base import NEW_ROW, Progress, Review, Scores, Setup, no_progress
+from ncrt_core.features.neighbours import NeighbourIndex, rough_index
+from ncrt_core.io.cells import fold
+from ncrt_core.io.names import in_quotes
+from ncrt_core.methods.base import (
+    NEW_ROW,
+    Feedback,
+    MethodConfig,
+    Progress,
+    Scores,
+    no_progress,
+    portion,
+    support,
+)
 from ncrt_core.methods.catalogue import build_method
-from ncrt_core.methods.triage import Evidence
-from ncrt_core.pipeline.config import PART, Recipe
-from ncrt_core.schema.labelled_table import Families
+from ncrt_core.methods.noise_model import NoiseModel, expected_counts
+from ncrt_core.pipeline.config import PART, ScanConfig
+from ncrt_core.pipeline.feedback import apply_nearby_decisions
+from ncrt_core.pipeline.groups.grouper import Grouper, group_worth, number_groups
+from ncrt_core.pipeline.new_traffic import score_new_traffic
+from ncrt_core.pipeline.reference import Reference, choose_reference
+from ncrt_core.pipeline.result import ScanResult
+from ncrt_core.pipeline.reviewed_table import ReviewedTable
+from ncrt_core.schema.duplicates import unique_rows
+from ncrt_core.schema.labelled_table import Families, LabelledTable
+from ncrt_core.schema.shared_features import features_like
 
 DIGITS = 6  # so that the figure in a report is the very one that a threshold met
 LABEL_VOTERS = 10
 
 
-class Judge:
-    """`features` is indexed by position, and `labels` index the labels of `families`."""
+class FittedScan:
+    """`result` is about the table's own labels, decided or not, so it stays true after an undo.
+
+    With `like`, the method is fitted on that table instead. With `positions`, `table` is the
+    reference sample of a larger one, whose pieces can then be scored one at a time.
+    """
 
     def __init__(
         self,
-        features: pd.DataFrame,
-        labels: IntVector,
-        certain: BoolVector,
-        families: Families,
-        recipe: Recipe,
-        progress: Progress = no_progress,
+        table: LabelledTable | ReviewedTable,
+        config: ScanConfig,
         *,
-        benign: str | None,
-        review: Review | None = None,
-    ) -> None:
-        self.positions, self.taught = features.index.to_numpy(), families.classes_of(labels)
-        self._labels, self.families, self.seed = labels, families, recipe.seed
-        self.certain, self.given = certain, review.given if review else self.taught
-        if len(np.setdiff1d(self.taught, [UNLABELLED])) < 2:
-            raise InputError(
-                "The rows to learn from have fewer than two classes, so there is nothing to "
-                "compare a label with.",
-                command="Add a file with other classes, scan with --like, or let held-out rows "
-                "in with --no-holdout.",
-                dashboard="Add a file with other classes, hold out fewer rows, or choose a table "
-                "under “Learn from”.",
-            )
-        self.benign = None if benign is None else families.names.index(benign)
-        classes = len(families.names)
-        setup = Setup(classes, recipe.seed, recipe.thresholds, progress, self.benign, review)
-        self.method = build_method(recipe.method, setup)
-        self._encoding = fit_encoding(features, np.ones(len(features), dtype=bool))
-        self.rows = self.encode(features)
-        self.method.fit(self.rows, self.taught, certain)
-
-    def encode(self, features: pd.DataFrame) -> FloatMatrix:
-        return self._encoding.apply(features)
-
-    def score(
-        self,
-        rows: FloatMatrix,
-        given: IntVector,
-        positions: IntVector | None,
+        like: ReviewedTable | None = None,
+        positions: IntVector | None = None,
         progress: Progress = no_progress,
-    ) -> Scores:
-        """`positions` are the rows' in the table fitted on; None for those of another table."""
-        place = np.full(len(rows), NEW_ROW)
-        if positions is not None:
-            found = np.searchsorted(self.positions, positions).clip(max=len(self.positions) - 1)
-            place = np.where(self.positions[found] == positions, found, NEW_ROW)
-        beliefs = np.empty((len(rows), len(self.families.names)))
-        lookalike = np.empty(len(rows), dtype=np.int32)
-        scores = Scores(np.empty(len(rows)), np.empty(len(rows)), beliefs, lookalike)
-        for part in gen_batches(len(rows), PART):
-            progress("Scoring every row", part.start / len(rows))
-            for name, values in vars(
-                self.method.score(rows[part], given[part], place[part])
-            ).items():
+        **method_options: object,
+    ) -> None:
+        if isinstance(table, LabelledTable):
+            table = ReviewedTable.undecided(table)
+        self._table, self._config, self._like, self._progress = table, config, like, progress
+        self._features = features_like(table.data.table, like.data) if like else table.data.features
+        self._positions = np.arange(len(self._features)) if positions is None else positions
+        trusted = like or table
+        self._labels, self._families = _shared_classes(table, trusted)
+        # The trusted table's labels as indices into ours.
+        folded = [fold(name) for name in self._labels]
+        codes = np.array([*(folded.index(fold(name)) for name in trusted.names), UNLABELLED])
+        labels = np.where(trusted.withheld, UNLABELLED, codes[trusted.labels])
+        classes, data = self._families.classes_of(labels), trusted.data
+
+        progress("Choosing the rows to learn from", 0.0)
+        sample: IntVector = np.arange(len(labels))
+        if positions is None:
+            sample = choose_reference(
+                data.features, classes, trusted.certain, ~data.held_out, config
+            )
+        self._sample = sample
+        _require_two_classes(classes[sample])
+        features = data.features.iloc[sample]
+        self._encoding = fit_encoding(features)
+        self._rows = self._encoding.apply(self._features)
+        self._reference = reference = Reference(
+            rows=self._encoding.apply(features) if like else self._rows[sample],
+            given=self._families.classes_of(codes[data.labels.codes[sample]]),
+            decided=classes[sample],
+            certain=trusted.certain[sample],
+            benign=None if data.benign is None else self._families.names.index(data.benign),
+        )
+        self._reference_labels = labels[sample]
+        self._indexes: dict[int, NeighbourIndex] = {}
+
+        feedback = Feedback(reference.given, reference.certain & trusted.one_by_one[sample])
+        method_config = MethodConfig(
+            *(len(self._families.names), config.seed, config.thresholds),
+            *(portion(progress, 0.05, 0.65), reference.benign, feedback),
+        )
+        self.method = build_method(config.method, method_config, **method_options)
+        self.method.fit(reference.rows, reference.decided, reference.certain)
+
+    @cached_property
+    def result(self) -> ScanResult:
+        """Held-out rows are grouped apart and last, so that their labels move no other row."""
+        result, held_out = self._ungrouped, self._table.data.held_out
+        placed = self._grouper.place(self._rows, result, self._decided(self._table))
+        group, first = np.zeros(len(held_out), dtype=np.int32), 0
+        for part in (~held_out, held_out):
+            numbers = number_groups(placed[part])
+            group[part] = first + placed["group"][part].map(numbers)
+            first += len(numbers)
+        return replace(result, group=group)
+
+    def scan_piece(
+        self, data: LabelledTable, positions: IntVector
+    ) -> tuple[ScanResult, pd.DataFrame]:
+        """Its result, with groups that are not ranked yet, and what it adds to their worth."""
+        table, rows = ReviewedTable.undecided(data), self._encoding.apply(data.features)
+        result = self._score(table, data.features, rows, positions)
+        placed = self._grouper.place(rows, result, self._decided(table))
+        return replace(result, group=placed["group"].to_numpy()), group_worth(placed)
+
+    def for_pieces(self) -> "FittedScan":
+        """With its groups cut, and without the table that it was fitted on, to send to workers."""
+        _ = self._grouper
+        del self._table, self._features, self._rows, self._ungrouped
+        return self
+
+    @cached_property
+    def _ungrouped(self) -> ScanResult:
+        return self._score(self._table, self._features, self._rows, self._positions)
+
+    @cached_property
+    def _grouper(self) -> Grouper:
+        result, table, sample = self._ungrouped, self._table, self._sample
+        self._progress("Grouping similar rows", 0.9)
+        if self._like:
+            classes, training = self._families.classes_of(table.labels), ~table.data.held_out
+            sample = choose_reference(
+                self._features, classes, table.certain, training, self._config
+            )
+        return Grouper(self._rows, result, self._decided(table), sample, self._config.seed)
+
+    def _decided(self, table: ReviewedTable) -> IntVector:
+        """The analyst's class for each row that has one, and UNLABELLED for the rest."""
+        return np.where(table.certain, self._families.classes_of(table.labels), UNLABELLED)
+
+    def _score(
+        self, table: ReviewedTable, features: pd.DataFrame, rows: FloatMatrix, positions: IntVector
+    ) -> ScanResult:
+        data, seed, training = table.data, self._config.seed, ~table.data.held_out
+        given, current = map(self._families.classes_of, (data.labels.codes, table.labels))
+        blank, noise, unlike = np.full(len(rows), UNLABELLED), self.method.noise, None
+        if self._like:
+            scores = self._method_scores(rows, blank, np.full(len(rows), NEW_ROW))
+            scores, noise, unlike = score_new_traffic(
+                scores, self._reference, rows, given, training, seed
+            )
+        else:
+            places = pd.Index(self._positions[self._sample]).get_indexer(positions)
+            scores = self._method_scores(rows, given, places)
+            # Fitted on corrected labels, a method would trust the old ones as much: leave them out.
+            changed = current != given
+            again = self._method_scores(rows[changed], blank[changed], places[changed])
+            scores.probabilities[changed] = again.probabilities
+        scores = apply_nearby_decisions(scores, rows, given, current, table.certain, training, seed)
+
+        probabilities = scores.probabilities
+        counted = np.where(training, given, UNLABELLED)
+        own, best = support(probabilities, given), probabilities.max(axis=1)
+        proposal = np.where(own == best, given, probabilities.argmax(axis=1))  # a tie keeps it
+        points = self.method.embed(rows)
+        return ScanResult(
+            data=data,
+            classes=self._families.names,
+            labels=self._labels,
+            noise=noise or NoiseModel.from_counts(expected_counts(probabilities, counted)),
+            suggested=self.method.suggested,
+            thresholds=self._config.thresholds,
+            given=given,
+            entropy=_rounded(scores.entropy),
+            support=_rounded(scores.support),
+            proposal=proposal,
+            confidence=_rounded(best),
+            suspicion=_rounded(1 - own),
+            lookalike=np.where(proposal == given, scores.lookalike, proposal).astype(np.int32),
+            offered=self._as_labels(proposal, data.labels.codes, points),
+            points=points,
+            unique_row=unique_rows(features).of_row,
+            group=blank,
+            unlike=unlike,
+        )
+
+    def _method_scores(self, rows: FloatMatrix, labels: IntVector, places: IntVector) -> Scores:
+        """A part at a time, which bounds the method's own arrays."""
+        count, classes = len(rows), len(self._families.names)
+        lookalike = np.empty(count, dtype=np.int32)
+        scores = Scores(np.empty(count), np.empty(count), np.empty((count, classes)), lookalike)
+        for part in batches(count, PART):
+            self._progress("Scoring every row", 0.65 + 0.25 * part.start / count)
+            found = self.method.score(rows[part], labels[part], places[part])
+            for name, values in vars(found).items():
                 getattr(scores, name)[part] = values
         return scores
 
-    def offer(self, rows: FloatMatrix, evidence: Evidence, labels: IntVector) -> IntVector:
+    def _as_labels(self, proposal: IntVector, labels: IntVector, points: FloatMatrix) -> IntVector:
         """Each proposal as a label: in another family, the commonest among its neighbours there."""
-        proposal, offered = evidence.proposal, labels.astype(np.int32)
-        moved = proposal != self.families.classes_of(labels)
+        offered, moved = labels.astype(np.int32), proposal != self._families.classes_of(labels)
         for family in np.unique(proposal[moved]):
-            asking = moved & (proposal == family)
-            choices = np.flatnonzero(self.families.of_label == family)
-            members = np.flatnonzero(self.taught == family)
-            if len(choices) == 1 or not len(members):
-                offered[asking] = choices[0]
+            asking, members = moved & (proposal == family), self._reference.decided == family
+            candidates = np.flatnonzero(self._families.of_label == family)
+            if len(candidates) == 1 or not members.any():
+                offered[asking] = candidates[0]
                 continue
-            index = rough_index(self.method.embed(self.rows[members]), LABEL_VOTERS, seed=0)
-            votes = self._labels[members][index.nearest_to(self.method.embed(rows[asking])).index]
-            offered[asking] = choices[(votes[:, :, None] == choices).sum(axis=1).argmax(axis=1)]
+            if family not in self._indexes:
+                known = self.method.embed(self._reference.rows[members])
+                self._indexes[family] = rough_index(known, LABEL_VOTERS, seed=0)
+            near = self._indexes[family].nearest_to(points[asking]).rows
+            votes = self._reference_labels[members][near][:, :, None] == candidates
+            offered[asking] = candidates[votes.sum(axis=1).argmax(axis=1)]
         return offered
 
 
-def evidence_of(scores: Scores, given: IntVector) -> Evidence:
-    def tidy(values: np.ndarray) -> np.ndarray:
-        return values.astype(np.float64).clip(0, 1).round(DIGITS)
+def _rounded(values: FloatVector) -> FloatVector:
+    return values.clip(0, 1).round(DIGITS)
 
-    own = np.where(given == UNLABELLED, 0, scores.beliefs[np.arange(len(given)), given])
-    best = scores.beliefs.max(axis=1)
-    proposal = np.where(own == best, given, scores.beliefs.argmax(axis=1))  # a tie keeps it
-    return Evidence(
-        entropy=tidy(scores.entropy),
-        support=tidy(scores.support),
-        proposal=proposal,
-        confidence=tidy(best),
-        suspicion=tidy(1 - own),
-        lookalike=np.where(proposal == given, scores.lookalike, proposal).astype(np.int32),
+
+def _shared_classes(
+    table: ReviewedTable, trusted: ReviewedTable
+) -> tuple[tuple[str, ...], Families]:
+    """Both tables' labels. One that the trusted table does not have is a class of its own."""
+    ours, theirs = set(map(fold, table.names)), set(map(fold, trusted.names))
+    own_labels = table.data.labels.names
+    if len(own_labels) > 1 and theirs.isdisjoint(map(fold, own_labels)):
+        raise InputError(
+            f"The new table's labels ({in_quotes(own_labels)}) are none of the reviewed "
+            f"one's ({in_quotes(trusted.names)}). Spell them alike, or remove the column."
+        )
+    labels = table.names + tuple(name for name in trusted.names if fold(name) not in ours)
+    families = trusted.data.families
+    known = dict(
+        zip(
+            map(fold, trusted.data.labels.names),
+            spell(families.names, families.of_label),
+            strict=True,
+        )
     )
+    return labels, Families.named([known.get(fold(name), name) for name in labels])
+
+
+def _require_two_classes(classes: IntVector) -> None:
+    if len(np.setdiff1d(classes, [UNLABELLED])) < 2:
+        raise InputError(
+            "The rows to learn from have fewer than two classes, so there is nothing to "
+            "compare a label with.",
+            command="Add a file with other classes, scan with --like, or let held-out rows "
+            "in with --no-holdout.",
+            dashboard="Add a file with other classes, hold out fewer rows, or choose a table "
+            "under “Learn from”.",
+        )

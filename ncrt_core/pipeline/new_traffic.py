@@ -1,68 +1,60 @@
-"""Scoring a table that a judge has never seen."""
+"""Scoring a table against a reviewed one."""
 
 import numpy as np
 
-from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector, as_shares, one_hot
-from ncrt_core.methods.base import Progress, Scores, normalised_entropy, support
-from ncrt_core.pipeline.feedback import pull_of_decisions
-from ncrt_core.pipeline.fitted_scan import Judge
+from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector, normalise, one_hot
+from ncrt_core.methods.base import Scores, normalised_entropy, support
+from ncrt_core.methods.noise_model import NoiseModel, expected_counts
+from ncrt_core.pipeline.feedback import apply_nearby_decisions
 from ncrt_core.pipeline.novelty import find_unlike
+from ncrt_core.pipeline.reference import Reference
 
 ROUNDS = 15
 COUNTED = 100_000  # rows from which the noise is estimated
 PRIOR_ROWS, PRIOR_RATE = 20, 0.05  # what is assumed of each class's labels before any is seen
-BENEFIT = 0.6  # the belief in a label on which the reference has nothing to say
+UNTESTED_LABEL = 0.6  # the probability of a label on which the reference has nothing to say
 
 
 def score_new_traffic(
-    judge: Judge, rows: FloatMatrix, given: IntVector, training: BoolVector, progress: Progress
-) -> tuple[Scores, BoolVector]:
-    """Also which rows are unlike any in the reference. Those are hard, and keep their label.
+    scores: Scores,
+    reference: Reference,
+    rows: FloatMatrix,
+    given: IntVector,
+    training: BoolVector,
+    seed: int,
+) -> tuple[Scores, NoiseModel, BoolVector]:
+    """From `scores` that saw no label of the new rows, to those that weigh their labels too.
 
-    So are the rows of a class that the reference lacks: either may be a new attack.
+    Also which rows are unlike any in the reference. Those are hard, and keep their label. So are
+    the rows of a class that the reference lacks: either may be a new attack.
     """
-    shares = judge.score(rows, np.full(len(rows), UNLABELLED), None, progress).beliefs
-    shares = _after_corrections(judge, rows, shares)
-    lookalike, benign = shares.argmax(axis=1), judge.benign
+    known = reference.rows, reference.given, reference.decided, reference.certain
+    everyone = np.ones_like(reference.certain)
+    prior = apply_nearby_decisions(scores, *known, everyone, seed, new_rows=rows).probabilities
+    lookalike, benign = prior.argmax(axis=1), reference.benign
     turns_benign = (lookalike == benign) & (given != benign)
-    unlike = find_unlike(judge.rows, judge.taught == benign, rows, turns_benign)
+    unlike = find_unlike(reference.rows, reference.decided == benign, rows, turns_benign)
     labelled = given != UNLABELLED
-    foreign = unlike | (labelled & ~np.isin(given, judge.taught))
-
+    foreign = unlike | (labelled & ~np.isin(given, reference.decided))
     counted = np.flatnonzero(labelled & training & ~foreign)
     counted = counted[:: 1 + len(counted) // COUNTED]
-    beliefs = shares.copy()
-    beliefs[labelled] *= _transitions(shares[counted], given[counted]).T[given[labelled]]
-    beliefs = as_shares(beliefs)
-    own = as_shares(one_hot(given[foreign], shares.shape[1]))
-    beliefs[foreign] = BENEFIT * own + (1 - BENEFIT) * shares[foreign]
-    entropy = np.where(foreign, 1, normalised_entropy(shares))
-    return Scores(entropy, support(shares, given) * ~foreign, beliefs, lookalike), unlike
+    noise = _estimate_noise(prior[counted], given[counted])
+    probabilities = normalise(prior * noise.likelihood(given))
+    own = normalise(one_hot(given[foreign], prior.shape[1]))
+    probabilities[foreign] = UNTESTED_LABEL * own + (1 - UNTESTED_LABEL) * prior[foreign]
+    entropy = np.where(foreign, 1, normalised_entropy(prior))
+    return (
+        Scores(entropy, support(prior, given) * ~foreign, probabilities, lookalike),
+        noise,
+        unlike,
+    )
 
 
-def _after_corrections(judge: Judge, rows: FloatMatrix, shares: FloatMatrix) -> FloatMatrix:
-    """Corrections in the reviewed table reach a new row as if it had the label of those near it."""
-    decided = judge.certain & (judge.given != UNLABELLED)
-    if not (decided & (judge.taught != judge.given)).any():
-        return shares
-    likeliest, no = shares.argmax(axis=1), np.zeros(len(rows), dtype=bool)
-    pull = pull_of_decisions(
-        np.concatenate([judge.rows, rows]),
-        np.append(judge.given, likeliest),
-        np.append(judge.taught, likeliest),
-        np.append(decided, no),
-        np.append(np.ones_like(decided), no),
-        shares.shape[1],
-        judge.seed,
-    )[len(decided) :]
-    return shares * (1 - pull.sum(axis=1, keepdims=True)) + pull
-
-
-def _transitions(shares: FloatMatrix, given: IntVector) -> FloatMatrix:
-    """P(given label | true class), by EM. Reviewed labels say nothing of how often new ones err."""
-    classes = shares.shape[1]
-    prior = (1 - PRIOR_RATE) * np.eye(classes) + PRIOR_RATE / classes
-    matrix, labels = prior, one_hot(given, classes)
+def _estimate_noise(prior: FloatMatrix, given: IntVector) -> NoiseModel:
+    """By EM, since reviewed labels say nothing of how often new ones err."""
+    classes = prior.shape[1]
+    noise = assumed = NoiseModel((1 - PRIOR_RATE) * np.eye(classes) + PRIOR_RATE / classes)
     for _ in range(ROUNDS):
-        matrix = as_shares(as_shares(shares * matrix.T[given]).T @ labels + PRIOR_ROWS * prior)
-    return matrix
+        counts = expected_counts(normalise(prior * noise.likelihood(given)), given)
+        noise = NoiseModel.from_counts(counts + PRIOR_ROWS * assumed.matrix)
+    return noise

@@ -4,7 +4,7 @@ import numpy as np
 
 from ncrt_core.arrays import BoolVector, FloatMatrix, FloatVector
 from ncrt_core.features.neighbours import rough_index
-from ncrt_core.schema.duplicates import find_twins
+from ncrt_core.schema.duplicates import unique_rows
 
 # Both are quantiles of the distance from a reviewed row to its nearest.
 FAMILIAR, FAMILIAR_BENIGN = 0.99, 0.7
@@ -18,7 +18,7 @@ def find_unlike(
     An attack's flows resemble each other more than they do any reviewed row. Familiar traffic
     has about as near a neighbour in the reviewed table as in the new one.
     """
-    distinct = find_twins(reference).first
+    distinct = unique_rows(reference).first
     index = rough_index(reference[distinct], 1, seed=0)
     spacing = index.among_themselves().distance
     distance = index.nearest_to(rows).distance[:, 0]

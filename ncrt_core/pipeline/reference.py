@@ -1,21 +1,31 @@
 """The rows that a method is fitted on, where a table has too many to take them all.
 
-A row's lot depends on its position and its values alone. So the same rows are drawn however the
-table is cut into parts, and whoever reads the parts.
+A row's sampling key depends on its position and its values alone. So the same rows are drawn
+however the table is cut into parts, and whoever reads the parts.
 """
+
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from sklearn.utils import gen_batches
 
-from ncrt_core.arrays import BoolVector, IntVector
+from ncrt_core.arrays import BoolVector, FloatMatrix, IntVector, batches
 from ncrt_core.features.encoding import fit_encoding
 from ncrt_core.features.neighbours import NeighbourIndex
-from ncrt_core.pipeline.config import PART, Recipe
+from ncrt_core.pipeline.config import PART, ScanConfig
 
 PILOT = 20_000
 PROBES = 500
 EVERY_CLASS = 200  # rows of each label, at least
+
+
+@dataclass(frozen=True, eq=False)
+class Reference:
+    rows: FloatMatrix  # encoded
+    given: IntVector  # each row's class in the file
+    decided: IntVector  # and after the analyst's decisions
+    certain: BoolVector
+    benign: int | None
 
 
 def pilot_rows(count: int, seed: int) -> IntVector:
@@ -30,12 +40,12 @@ class Sampler:
     Past those guarantees no label has a say, which would skew the estimate of how labels go wrong.
     """
 
-    def __init__(self, pilot: pd.DataFrame, recipe: Recipe) -> None:
-        self._size, rng = recipe.reference_rows, np.random.default_rng(recipe.seed)
+    def __init__(self, pilot: pd.DataFrame, config: ScanConfig) -> None:
+        self._size, rng = config.reference_rows, np.random.default_rng(config.seed)
         self._salt = rng.integers(2**62)
-        self._encoding = fit_encoding(pilot, np.ones(len(pilot), dtype=bool))
+        self._encoding = fit_encoding(pilot)
         rows = self._encoding.apply(pilot)
-        self._probes = NeighbourIndex(rng.permutation(rows)[:PROBES], 1, recipe.seed)
+        self._probes = NeighbourIndex(rng.permutation(rows)[:PROBES], 1, config.seed)
         self._usual = np.mean(self._probes.nearest_to(rows).distance ** 2) + 1e-9
 
     def draw(
@@ -43,17 +53,17 @@ class Sampler:
     ) -> pd.DataFrame:
         """One part's candidates, for `merge`."""
         gap = self._probes.nearest_to(self._encoding.apply(features)).distance[:, 0]
-        luck = -np.log((pd.util.hash_array(positions + self._salt) + 1.0) / 2**64)
-        lots = {"lot": luck / (gap**2 + self._usual), "class": classes, "certain": certain}
-        return pd.DataFrame(lots, index=positions)
+        chance = -np.log((pd.util.hash_array(positions + self._salt) + 1.0) / 2**64)
+        keys = {"key": chance / (gap**2 + self._usual), "class": classes, "certain": certain}
+        return pd.DataFrame(keys, index=positions)
 
     def merge(self, *draws: pd.DataFrame) -> pd.DataFrame:
-        """Those that are still in the running; after the last part, the index is the sample."""
-        lots = pd.concat(draws).sort_values("lot")
-        return lots[
-            (np.arange(len(lots)) < self._size)
-            | (lots.groupby("class").cumcount() < EVERY_CLASS)
-            | (lots["certain"] & (lots["certain"].cumsum() <= self._size // 4))
+        """Those that may still be drawn; after the last part, the index is the sample."""
+        keys = pd.concat(draws).sort_values("key")
+        return keys[
+            (np.arange(len(keys)) < self._size)
+            | (keys.groupby("class").cumcount() < EVERY_CLASS)
+            | (keys["certain"] & (keys["certain"].cumsum() <= self._size // 4))
         ].sort_index()
 
 
@@ -62,15 +72,15 @@ def choose_reference(
     classes: IntVector,
     certain: BoolVector,
     training: BoolVector,
-    recipe: Recipe,
+    config: ScanConfig,
 ) -> IntVector:
     """Their positions, in order."""
     pool = np.flatnonzero(training)
-    if len(pool) <= recipe.reference_rows:
+    if len(pool) <= config.reference_rows:
         return pool
-    sampler = Sampler(features.iloc[pool[pilot_rows(len(pool), recipe.seed)]], recipe)
+    sampler = Sampler(features.iloc[pool[pilot_rows(len(pool), config.seed)]], config)
     draws = (
         sampler.draw(features.iloc[rows], rows, classes[rows], certain[rows])
-        for rows in (pool[part] for part in gen_batches(len(pool), PART))
+        for rows in (pool[part] for part in batches(len(pool), PART))
     )
     return sampler.merge(*draws).index.to_numpy()

@@ -1,31 +1,100 @@
-"""Everything that one scan found."""
+"""Everything that one scan found, for a whole table or for one piece of it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
-from ncrt_core.arrays import BoolVector, FloatMatrix, IntVector
-from ncrt_core.methods.triage import Evidence, Status, Thresholds, triage
+from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, FloatVector, IntVector, spell
+from ncrt_core.methods.noise_model import NoiseModel
+from ncrt_core.methods.triage import STATUS_WORDS, Status, Thresholds, triage
+from ncrt_core.pipeline.overlap import Overlap, find_overlaps, overlap_sentence
+from ncrt_core.schema.edits.relabelling import cell_value
+from ncrt_core.schema.labelled_table import LabelledTable
 
 
 @dataclass(frozen=True, eq=False)
-class Findings:
+class ScanResult:
+    """Each array has an entry for each row. No threshold and no later decision changes them."""
+
+    data: LabelledTable
     classes: tuple[str, ...]  # what the scan told apart: labels, or families of them
-    given: IntVector  # each row's class before any decision
-    evidence: Evidence
-    suggested: Thresholds
     labels: tuple[str, ...]  # the concrete labels, the table's own first
-    offered: IntVector  # each row's proposal as an index into `labels`
-    joint: FloatMatrix  # expected rows of each true class (down) under each given one (across)
+    noise: NoiseModel  # the one that weighed the labels, or else the one that the scores imply
+    suggested: Thresholds
+    given: IntVector  # the class before any decision
+    entropy: FloatVector  # H_norm: high where the labels around the row are mixed
+    support: FloatVector  # p_self: low where they speak against its label
+    proposal: IntVector  # the likeliest class
+    confidence: FloatVector  # how likely the proposal is right
+    suspicion: FloatVector  # how likely the label is wrong
+    lookalike: IntVector  # the proposal or, where the label is kept, the likeliest class without it
+    offered: IntVector  # the proposal as an index into `labels`
     points: FloatMatrix  # the method's feature space
-    twin: IntVector  # the same number for rows whose features are identical
+    unique_row: IntVector  # the same number for rows whose features are identical
     group: IntVector  # numbered from 0 in the order worth looking at
     unlike: BoolVector | None = None  # for a scan against another table: like no row of that
+    thresholds: Thresholds | None = None  # to report by, in place of the suggested ones
 
-    def status(self, thresholds: Thresholds) -> IntVector:
-        return triage(self.evidence, self.given, thresholds)
+    def __repr__(self) -> str:
+        counts = np.bincount(self.status(), minlength=len(Status))
+        words = (f"{count:,} {word}" for word, count in zip(STATUS_WORDS, counts, strict=True))
+        return f"<ScanResult: {', '.join(words)}>"
+
+    def status(self, thresholds: Thresholds | None = None) -> IntVector:
+        measures = self.entropy, self.support, self.confidence
+        thresholds = thresholds or self.thresholds or self.suggested
+        return triage(self.given, self.proposal, *measures, thresholds)
 
     def review_order(self, thresholds: Thresholds) -> IntVector:
         """Noisy rows, then hard, unlabelled and clean ones; within each, most suspect first."""
         status = self.status(thresholds)
-        return np.lexsort((-self.evidence.suspicion, status, status == Status.CLEAN))
+        return np.lexsort((-self.suspicion, status, status == Status.CLEAN))
+
+    @property
+    def kept_among(self) -> IntVector:
+        """For a row that keeps its label, the class that it looks like; for others, the label."""
+        return np.where(self.proposal == self.given, self.lookalike, self.given)
+
+    @property
+    def pair_counts(self) -> pd.Series:
+        """Training rows by label and `kept_among`. The counts of a table's pieces add up."""
+        pairs = pd.DataFrame({"given": self.given, "among": self.kept_among})
+        return pairs[(self.given != UNLABELLED) & ~self.data.held_out].value_counts()
+
+    @cached_property
+    def overlaps(self) -> list[Overlap]:
+        return find_overlaps(self.pair_counts)
+
+    @property
+    def overlap(self) -> str | None:
+        """A sentence on the classes that the columns cannot tell apart, if there are any."""
+        return overlap_sentence(self.overlaps, self.classes)
+
+    @property
+    def in_overlap(self) -> BoolVector:
+        """The rows that the sentence counts."""
+        size = len(self.classes) + 1  # the last stands for no label
+        marked = np.zeros((size, size), dtype=bool)
+        for first, second in (overlap.classes for overlap in self.overlaps):
+            marked[first, second] = marked[second, first] = True
+        return marked[self.given, self.kept_among] & ~self.data.held_out
+
+    def to_frame(self) -> pd.DataFrame:
+        """The report: a line for each row."""
+        data, cells = self.data, self.data.table.frame[self.data.label]
+        new = self.labels[len(data.labels.values) :]
+        values = (*data.labels.values, *(cell_value(data, data.label, name) for name in new))
+        kept = self.offered == data.labels.codes
+        proposed = np.where(kept, cells.astype(object), spell(values, self.offered))
+        measures = ("confidence", "suspicion", "entropy", "support", "group", "unlike")
+        return pd.DataFrame(
+            {
+                "row": cells.index.to_numpy(),
+                "label": cells.array,
+                "proposed": pd.Series(proposed).infer_objects(),
+                "status": pd.array(STATUS_WORDS, dtype="str").take(self.status()),
+            }
+            | {name: array for name in measures if (array := getattr(self, name)) is not None}
+        )

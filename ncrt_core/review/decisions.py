@@ -9,7 +9,8 @@ import numpy as np
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector
 from ncrt_core.io.cells import fold
-from ncrt_core.schema.labelled_table import Labels
+from ncrt_core.pipeline.reviewed_table import ReviewedTable
+from ncrt_core.schema.labelled_table import LabelledTable, Labels
 
 
 class Kind(IntEnum):
@@ -61,6 +62,10 @@ class Decided:
     def code(self, name: str) -> int | None:
         """Another file of the dataset may spell a class differently from the one decided on."""
         return next((c for c, known in enumerate(self.names) if fold(known) == fold(name)), None)
+
+    def as_reviewed(self, data: LabelledTable) -> ReviewedTable:
+        withheld = np.isin(self.kind, (Kind.DROP, Kind.UNSURE))
+        return ReviewedTable(data, self.names, self.label, self.certain, self.one_by_one, withheld)
 
     def same_as(self, other: "Decided") -> bool:
         return (

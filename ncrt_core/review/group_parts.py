@@ -8,37 +8,43 @@ import numpy as np
 
 from ncrt_core.arrays import BoolVector, IntVector
 from ncrt_core.errors import InputError
-from ncrt_core.pipeline.result import Findings
+from ncrt_core.pipeline.result import ScanResult
 
 HALVES = "ab"
 SPLIT_SAMPLE = 5_000
 
 
-@lru_cache(maxsize=256)
-def part_rows(findings: Findings, name: str) -> IntVector:
+@lru_cache(maxsize=2)
+def _known_parts(result: ScanResult) -> dict[str, IntVector]:
+    return {}
+
+
+def part_rows(result: ScanResult, name: str) -> IntVector:
     if not re.fullmatch(r"\d{1,9}[ab]{0,40}", name):
         raise InputError(f'There is no group "{name}".')
-    if name.isdigit():
-        return np.flatnonzero(findings.group == int(name))
-    return _halves(findings, name[:-1])[HALVES.index(name[-1])]
+    known, whole = _known_parts(result), name[:-1]
+    if name not in known and name.isdigit():
+        known[name] = np.flatnonzero(result.group == int(name))
+    elif name not in known:
+        known[f"{whole}a"], known[f"{whole}b"] = _halves(result, whole)
+    return known[name]
 
 
-def can_split(findings: Findings, rows: IntVector) -> bool:
-    return bool(len(rows) and (findings.twin[rows] != findings.twin[rows[0]]).any())
+def can_split(result: ScanResult, rows: IntVector) -> bool:
+    return bool(len(rows) and (result.unique_row[rows] != result.unique_row[rows[0]]).any())
 
 
-@lru_cache(maxsize=64)
-def _halves(findings: Findings, name: str) -> tuple[IntVector, IntVector]:
+def _halves(result: ScanResult, name: str) -> tuple[IntVector, IntVector]:
     """Two-means in the method's feature space; the larger half comes first."""
     from sklearn.cluster import KMeans
 
-    rows = part_rows(findings, name)
-    if not can_split(findings, rows):
+    rows = part_rows(result, name)
+    if not can_split(result, rows):
         return rows, rows[:0]
     _, first, of_row, counts = np.unique(
-        findings.twin[rows], return_index=True, return_inverse=True, return_counts=True
+        result.unique_row[rows], return_index=True, return_inverse=True, return_counts=True
     )
-    points, step = findings.points[rows[first]], 1 + len(first) // SPLIT_SAMPLE
+    points, step = result.points[rows[first]], 1 + len(first) // SPLIT_SAMPLE
     model = KMeans(2, n_init=3, random_state=0).fit(points[::step], sample_weight=counts[::step])
     side = model.predict(points)[of_row].astype(bool)
     larger, smaller = sorted((rows[side], rows[~side]), key=len, reverse=True)
@@ -46,17 +52,17 @@ def _halves(findings: Findings, name: str) -> tuple[IntVector, IntVector]:
 
 
 def open_parts(
-    findings: Findings, waiting: BoolVector, split: Collection[str]
+    result: ScanResult, waiting: BoolVector, split: Collection[str]
 ) -> Iterator[tuple[str, IntVector]]:
     """Each group that has rows waiting, with those rows, in the order worth looking at."""
 
     def leaves(name: str) -> Iterator[tuple[str, IntVector]]:
-        rows = part_rows(findings, name)
+        rows = part_rows(result, name)
         if name in split:
             for half in HALVES:
                 yield from leaves(name + half)
         elif waiting[rows].any():
             yield name, rows[waiting[rows]]
 
-    for group in np.flatnonzero(np.bincount(findings.group[waiting])):
+    for group in np.flatnonzero(np.bincount(result.group[waiting])):
         yield from leaves(str(group))

@@ -6,13 +6,11 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector
+from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector
 from ncrt_core.methods.triage import Status
-from ncrt_core.pipeline.overlap import Overlap, training_overlaps
-from ncrt_core.pipeline.result import Findings
+from ncrt_core.pipeline.result import ScanResult
 from ncrt_core.review.bulk import NO_LABEL
-from ncrt_core.schema.labelled_table import LabelledTable
-from ncrt_core.wording import listed
+from ncrt_core.wording import counted, listed
 
 FEW_ROWS = 500
 FEW_IN_CLASS = 30
@@ -24,63 +22,66 @@ MUCH_OVERLAP = 0.15  # of the rows
 class Health:
     wrong: float  # the estimated share of labels
     classes: pd.DataFrame  # class, rows, wrong (a share), distinct, conflicting
-    transition: FloatMatrix  # P(given label | true class), true classes running down
+    transition: pd.DataFrame  # the scan's own matrix, in the order of `classes`
     doubts: list[str]  # why the estimate may be off
-    overlaps: list[Overlap]
 
 
 @lru_cache(maxsize=2)
-def conflicting(findings: Findings) -> BoolVector:
-    """Labelled rows that have an identical twin with another label."""
-    known = findings.given != UNLABELLED
-    labels = pd.Series(findings.given).where(known).groupby(findings.twin)
+def conflicting(result: ScanResult) -> BoolVector:
+    """Labelled rows that have an duplicate with another label."""
+    known = result.given != UNLABELLED
+    labels = pd.Series(result.given).where(known).groupby(result.unique_row)
     return known & (labels.transform("min") != labels.transform("max")).to_numpy()
 
 
 @lru_cache(maxsize=2)
-def assess(findings: Findings, data: LabelledTable) -> Health:
+def assess(result: ScanResult) -> Health:
     """Of the rows that are not held out."""
-    known = (findings.given != UNLABELLED) & ~data.held_out
+    known = (result.given != UNLABELLED) & ~result.data.held_out
     rows = pd.DataFrame(
         {
-            "class": findings.given,
-            "suspicion": findings.evidence.suspicion,
-            "twin": findings.twin,
-            "conflicting": conflicting(findings),
+            "class": result.given,
+            "suspicion": result.suspicion,
+            "unique_row": result.unique_row,
+            "conflicting": conflicting(result),
         }
     )[known]
     classes = rows.groupby("class").agg(
-        rows=("twin", "size"),
+        rows=("unique_row", "size"),
         wrong=("suspicion", "mean"),
-        distinct=("twin", "nunique"),
+        distinct=("unique_row", "nunique"),
         conflicting=("conflicting", "sum"),
     )
-    classes = classes.rename(index=dict(enumerate(findings.classes))).reset_index()
-    classes = classes.sort_values("rows", ascending=False, kind="stable")
-    transition = findings.joint / findings.joint.sum(axis=1, keepdims=True).clip(1e-9)
-    doubts = _doubts(findings, known, classes, transition)
-    overlaps = training_overlaps(findings, data)
-    return Health(float(rows["suspicion"].mean()), classes, transition, doubts, overlaps)
+    transition = result.noise.to_frame(result.classes, result.given[known])
+    classes = classes.rename(index=dict(enumerate(result.classes))).loc[transition.index]
+    classes = classes.reset_index(names="class")
+    doubts = _doubts(result, known, classes, transition)
+    return Health(float(rows["suspicion"].mean()), classes, transition, doubts)
 
 
 def _doubts(
-    findings: Findings, known: BoolVector, classes: pd.DataFrame, transition: FloatMatrix
+    result: ScanResult, known: BoolVector, classes: pd.DataFrame, transition: pd.DataFrame
 ) -> list[str]:
     doubts = []
+    if kept := sum(overlap.rows for overlap in result.overlaps):
+        rows = counted(kept, "row")
+        doubts.append(
+            f"It takes as right the {rows} whose classes these columns cannot tell apart."
+        )
     small = classes["class"][classes["rows"] < FEW_IN_CLASS].tolist()
     if classes["rows"].sum() < FEW_ROWS:
         doubts.append(f"There are fewer than {FEW_ROWS} labelled rows: too few for an estimate.")
     elif small:
         doubts.append(f"Too few rows (under {FEW_IN_CLASS}) to judge {listed(small)}.")
-    large = np.flatnonzero(findings.joint.sum(axis=1) >= FEW_IN_CLASS)
-    among = transition[np.ix_(large, large)]
+    large = classes["class"][classes["rows"] >= FEW_IN_CLASS]
+    among = transition.loc[large, large].to_numpy()
     rivals = (among - np.diag(np.diag(among))).max(axis=0, initial=0)
-    if close := [findings.classes[c] for c in large[np.diag(among) - rivals < NEAR_LIMIT]]:
+    if close := large[np.diag(among) - rivals < NEAR_LIMIT].tolist():
         doubts.append(
             f"The noise in {listed(close)} is near the limit at which labels say nothing, so "
             "right and wrong may be confused."
         )
-    hard = (findings.status(findings.suggested) == Status.HARD)[known].sum() / max(known.sum(), 1)
+    hard = (result.status(result.suggested) == Status.HARD)[known].sum() / max(known.sum(), 1)
     if hard > MUCH_OVERLAP:
         doubts.append(
             f"{hard:.0%} of the rows lie where classes overlap. There, a wrong label cannot be "
@@ -90,7 +91,7 @@ def _doubts(
 
 
 @dataclass(frozen=True, eq=False)
-class Tangle:
+class ConflictingDuplicates:
     """Hard rows that are identical to one another and keep carrying the same mix of labels."""
 
     labels: tuple[str, ...]
@@ -98,33 +99,37 @@ class Tangle:
     rows: IntVector
 
 
-def find_tangles(findings: Findings, status: IntVector) -> list[Tangle]:
+def find_conflicting_duplicates(
+    result: ScanResult, status: IntVector
+) -> list[ConflictingDuplicates]:
     """The largest comes first."""
-    mixed = np.flatnonzero(conflicting(findings))
-    twin = findings.twin[mixed]
-    sets, own_set = np.unique(twin, return_inverse=True)
-    carried = np.zeros((len(sets), len(findings.classes)), dtype=bool)
-    carried[own_set, findings.given[mixed]] = True
+    mixed = np.flatnonzero(conflicting(result))
+    unique_row = result.unique_row[mixed]
+    sets, own_set = np.unique(unique_row, return_inverse=True)
+    carried = np.zeros((len(sets), len(result.classes)), dtype=bool)
+    carried[own_set, result.given[mixed]] = True
     mixes, mix_of_set = np.unique(carried, axis=0, return_inverse=True)
     mix = mix_of_set[own_set]
     hard = status[mixed] == Status.HARD
-    tangles = []
+    conflicts = []
     for code, places in pd.Series(mixed[hard]).groupby(mix[hard]):
         rows = places.to_numpy()
-        labels = tuple(findings.classes[c] for c in np.flatnonzero(mixes[code]))
-        tangles.append(Tangle(labels, len(np.unique(findings.twin[rows])), rows))
-    return sorted(tangles, key=lambda tangle: -len(tangle.rows))
+        labels = tuple(result.classes[c] for c in np.flatnonzero(mixes[code]))
+        conflicts.append(
+            ConflictingDuplicates(labels, len(np.unique(result.unique_row[rows])), rows)
+        )
+    return sorted(conflicts, key=lambda conflict: -len(conflict.rows))
 
 
-def looks_like(findings: Findings, status: IntVector) -> pd.DataFrame:
+def looks_like(result: ScanResult, status: IntVector) -> pd.DataFrame:
     """Doubted rows by given class (down) and lookalike (across), the fullest lines first."""
-    doubted = (status != Status.CLEAN) & (findings.evidence.lookalike != findings.given)
-    size = len(findings.classes)
-    pairs = findings.given[doubted] % (size + 1) * size + findings.evidence.lookalike[doubted]
+    doubted = (status != Status.CLEAN) & (result.lookalike != result.given)
+    size = len(result.classes)
+    pairs = result.given[doubted] % (size + 1) * size + result.lookalike[doubted]
     counts = np.bincount(pairs, minlength=(size + 1) * size).reshape(size + 1, size)
     down, across = (
         np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
         for totals in (counts.sum(axis=1), counts.sum(axis=0))
     )
-    names = np.array([*findings.classes, NO_LABEL], dtype=object)
+    names = np.array([*result.classes, NO_LABEL], dtype=object)
     return pd.DataFrame(counts[np.ix_(down, across)], names[down], names[across])

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from ncrt_core.arrays import BoolVector
+from ncrt_core.errors import InputError
 from ncrt_core.identifiers import new_id, now
 from ncrt_core.methods.triage import Thresholds
 from ncrt_core.os_names import readable
@@ -82,12 +83,12 @@ class History:
     def not_undone(self) -> list[Action]:
         return [action for action in self.actions if action.decisions and not action.undone]
 
-    def standing(self) -> tuple[Action, ...]:
+    def applied(self) -> tuple[Action, ...]:
         """The actions that apply, each with only the rows that it applies to."""
-        return self._standing
+        return self._applied
 
     @cached_property
-    def _standing(self) -> tuple[Action, ...]:
+    def _applied(self) -> tuple[Action, ...]:
         actions = (self._sparing(a) if a.is_bulk else a for a in self.not_undone())
         return tuple(action for action in actions if action.decisions)
 
@@ -103,12 +104,12 @@ class History:
 
     def spared(self) -> dict[int, int]:
         """By an action's number, how many of its rows it leaves alone because they are held out."""
-        applied = {action.act.id: action.rows for action in self.standing()}
+        applied = {action.act.id: action.rows for action in self.applied()}
         counts = {a.number: a.rows - applied.get(a.act.id, 0) for a in self.not_undone()}
         return {number: count for number, count in counts.items() if count}
 
     def in_force(self) -> Iterator[Decision]:
-        for action in self.standing():
+        for action in self.applied():
             in_bulk = action.is_bulk and action.rows > 1
             yield from (replace(decision, in_bulk=in_bulk) for decision in action.decisions)
 
@@ -121,6 +122,24 @@ class History:
         meant = {a.target or a.number for a in self.actions if a.number > number}
         actions = (action for action in self.actions if action.number in meant)
         return (d for action in actions for d in action.decisions if d.kind != Kind.NOTE)
+
+    def to_undo(self, number: int | None, where: str) -> Action:
+        """The action with that number, or the last that stands."""
+        if number is None:
+            if not (actions := self.not_undone()):
+                raise InputError(f"{where} has no action to undo.")
+            return actions[-1]
+        action = next((action for action in self.actions if action.number == number), None)
+        if action is None:
+            raise InputError(f"{where} has no action {number}.", command="See `ncrt history`.")
+        if action.target is not None:
+            raise InputError(
+                f"Action {number} is the {action.act.how} of {action.target}, and decides nothing. "
+                "Give the number of a decision."
+            )
+        if action.undone:
+            raise InputError(f"Action {number} is undone already.")
+        return action
 
     def undoable(self, analyst: Analyst) -> list[Action]:
         return [action for action in self.not_undone() if action.act.is_by(analyst)]

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from ncrt_core.arrays import UNLABELLED, IntVector
 from ncrt_core.review.decisions import Decided
 from ncrt_core.schema.filters import Filter
-from ncrt_core.schema.flow_fields import context_columns, find_landmarks
+from ncrt_core.schema.flow_fields import context_columns, find_flow_fields
 from ncrt_core.schema.labelled_table import LabelledTable
 from ncrt_core.wording import cell_text
 
@@ -31,36 +31,36 @@ class Lead:
 
 def lead_angles(data: LabelledTable) -> list[str]:
     """What labels can be counted by."""
-    marks = find_landmarks(data)
-    made = [HOST_PAIR] * bool(marks.source and marks.target) + [HOUR] * bool(marks.times)
-    columns = [name for name in context_columns(data) if not (marks.times and name == marks.time)]
+    fields = find_flow_fields(data)
+    made = [HOST_PAIR] * bool(fields.source and fields.target) + [HOUR] * bool(fields.times)
+    columns = [name for name in context_columns(data) if not (fields.times and name == fields.time)]
     return list(dict.fromkeys([*columns, *made]))
 
 
 @lru_cache(maxsize=32)
 def _values(data: LabelledTable, by: str) -> IntVector:
     """The same number for rows that share the value."""
-    marks, frame = find_landmarks(data), data.table.frame
+    fields, frame = find_flow_fields(data), data.table.frame
     if by in frame:
         return pd.factorize(frame[by], use_na_sentinel=False)[0]
     if by == HOST_PAIR:
-        source, target = _values(data, marks.source), _values(data, marks.target)
+        source, target = _values(data, fields.source), _values(data, fields.target)
         return pd.factorize(source * (target.max() + 1) + target)[0]
-    assert marks.times is not None
-    times = marks.times.values
-    return pd.factorize(times.dt.floor("h") if marks.times.dated else times.dt.hour)[0]
+    assert fields.times is not None
+    times = fields.times.values
+    return pd.factorize(times.dt.floor("h") if fields.times.dated else times.dt.hour)[0]
 
 
 def _filters(data: LabelledTable, by: str, row: int) -> tuple[str, tuple[Filter, ...]]:
-    marks, frame = find_landmarks(data), data.table.frame
+    fields, frame = find_flow_fields(data), data.table.frame
     if by in frame or by == HOST_PAIR:
-        columns = [by] if by in frame else [str(marks.source), str(marks.target)]
+        columns = [by] if by in frame else [str(fields.source), str(fields.target)]
         cells = {name: cell_text(frame[name].iloc[row], digits=None) for name in columns}
         filters = tuple(Filter(name, (cell,)) for name, cell in cells.items())
         return " → ".join(cell or "empty" for cell in cells.values()), filters
-    assert marks.times is not None
-    hour = marks.times.values.iloc[row].strftime("%Y-%m-%d %H" if marks.times.dated else "%H")
-    return f"{hour}:00", (Filter(str(marks.time), start=f"{hour}:00", end=f"{hour}:59"),)
+    assert fields.times is not None
+    hour = fields.times.values.iloc[row].strftime("%Y-%m-%d %H" if fields.times.dated else "%H")
+    return f"{hour}:00", (Filter(str(fields.time), start=f"{hour}:00", end=f"{hour}:59"),)
 
 
 def find_leads(

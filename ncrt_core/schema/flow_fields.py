@@ -26,7 +26,7 @@ SPELLINGS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Landmarks:
+class FlowFields:
     """Column names; None where the table has no such column."""
 
     source: str | None
@@ -39,27 +39,27 @@ class Landmarks:
 
 
 @lru_cache(maxsize=4)
-def find_landmarks(data: LabelledTable) -> Landmarks:
+def find_flow_fields(data: LabelledTable) -> FlowFields:
     plain = {name: compact(name) for name in data.table.frame}
     found = {
         meaning: next((name for name in plain if re.fullmatch(pattern, plain[name])), None)
         for meaning, pattern in SPELLINGS.items()
     }
     times = read_times(data.table.frame[found["time"]]) if found["time"] else None
-    return Landmarks(**found, times=times)
+    return FlowFields(**found, times=times)
 
 
 def context_columns(data: LabelledTable) -> list[str]:
     """Those that stay out of the distance, with the time and the addresses first."""
-    marks = find_landmarks(data)
+    fields = find_flow_fields(data)
     others = [column.name for column in data.columns if column.role == "context"]
-    leading = [marks.time, marks.source, marks.target, marks.port]
+    leading = [fields.time, fields.source, fields.target, fields.port]
     return list(dict.fromkeys([*filter(None, leading), *others]))
 
 
-def readable(data: LabelledTable, name: str, rows: IntVector) -> pd.Series:
+def shown_cells(data: LabelledTable, name: str, rows: IntVector) -> pd.Series:
     """Those rows' cells of a column, with seconds since 1970 shown as a time."""
-    marks, column = find_landmarks(data), data.table.frame[name]
-    if name == marks.time and marks.times and is_numeric(column):
-        return marks.times.values.iloc[rows].dt.floor("s")
+    fields, column = find_flow_fields(data), data.table.frame[name]
+    if name == fields.time and fields.times and is_numeric(column):
+        return fields.times.values.iloc[rows].dt.floor("s")
     return column.iloc[rows]

@@ -15,7 +15,7 @@ from ncrt_core.errors import InputError
 from ncrt_core.io.cells import fold
 from ncrt_core.io.names import compact, find_name, in_quotes, words
 from ncrt_core.io.table import Part, Table
-from ncrt_core.schema.options import Choices
+from ncrt_core.schema.options import TableOptions
 
 _TRAIN, _TEST = "train(ing)?(set)?", "test(ing)?(set)?"
 _SPLIT = re.compile(f"{_TRAIN}|{_TEST}|val(id(ation)?)?|dev|eval|holdout")
@@ -51,14 +51,14 @@ def find_holdout(table: Table, wanted: Sequence[str]) -> Holdout:
     return Holdout(rows, frozenset(columns))
 
 
-def also_holding(table: Table, choices: Choices, parts: Sequence[str]) -> Choices:
+def also_holding(table: Table, options: TableOptions, parts: Sequence[str]) -> TableOptions:
     """For parts that nobody asked for: one that cannot be held out here is passed over."""
     for part in parts:
-        holdout = tuple(dict.fromkeys([*choices.holdout, part]))
+        holdout = tuple(dict.fromkeys([*options.holdout, part]))
         with suppress(InputError):
-            if fold(choices.label or "") not in map(fold, find_holdout(table, holdout).columns):
-                choices = replace(choices, holdout=holdout)
-    return choices
+            if fold(options.label or "") not in map(fold, find_holdout(table, holdout).columns):
+                options = replace(options, holdout=holdout)
+    return options
 
 
 def split_values(column: pd.Series) -> list[str]:

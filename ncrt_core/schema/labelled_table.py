@@ -1,7 +1,7 @@
 """A table whose label, classes and column roles are known."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -55,10 +55,15 @@ class LabelledTable:
     held_out: BoolVector
     benign: str | None  # one of `labels.names`: the analyst's choice, or a guess
     notes: tuple[str, ...] = ()  # plain sentences on how the files were read
-    suggested_holdout: tuple[str, ...] = ()  # values for `Choices.holdout`
+    suggested_holdout: tuple[str, ...] = ()  # values for `TableOptions.holdout`
     second_labels: tuple[str, ...] = ()  # columns that a changed label could contradict
     # For classes that only the coarse label names, what their cell in the label column holds.
     unset_cells: Mapping[str, object] = field(default_factory=dict)
+
+    def with_rows(self, frame: pd.DataFrame, codes: IntVector) -> "LabelledTable":
+        """Other rows with these features and classes, none of them held out."""
+        labels, held_out = replace(self.labels, codes=codes), np.zeros(len(frame), dtype=bool)
+        return replace(self, table=Table(frame), labels=labels, held_out=held_out)
 
     @property
     def feature_names(self) -> list[str]:

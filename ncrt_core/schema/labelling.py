@@ -17,7 +17,7 @@ from ncrt_core.schema.holdout import find_holdout, suggest_holdout
 from ncrt_core.schema.label_columns import LabelColumns, UnclearLabel
 from ncrt_core.schema.labelled_table import Column, LabelledTable, Labels
 from ncrt_core.schema.labels import class_meant, find_classes, guess_benign, notes_on_classes
-from ncrt_core.schema.options import Choices
+from ncrt_core.schema.options import TableOptions
 from ncrt_core.schema.roles import as_feature, context_by_layout, why_context
 from ncrt_core.schema.vocabulary import is_plain_label_name
 
@@ -28,16 +28,16 @@ class OneClass(InputError):
     """The table can only be judged against another."""
 
 
-def label_table(table: Table, choices: Choices) -> LabelledTable:
-    table, choices = _with_label_column(table, choices)
-    holdout = find_holdout(table, choices.holdout)
+def label_table(table: Table, options: TableOptions) -> LabelledTable:
+    table, options = _with_label_column(table, options)
+    holdout = find_holdout(table, options.holdout)
     candidates = LabelColumns(table, ~holdout.rows)
-    label, why_label = _label_column(candidates, choices)
+    label, why_label = _label_column(candidates, options)
     seconds = [n for n in candidates.names if n != label and candidates.is_second_label(n, label)]
     linked = tuple(name for name in seconds if candidates.can_contradict(name, label))
     cells, unset_cells, notes = _filled_from_coarse(candidates, label, linked)
     labels = find_classes(cells, ~holdout.rows)
-    if len(labels.names) == 1 and not choices.like_label:
+    if len(labels.names) == 1 and not options.like_label:
         raise OneClass(
             f'{table.name} has only one class in "{label}": "{labels.names[0]}". '
             "At least two are needed.",
@@ -51,16 +51,16 @@ def label_table(table: Table, choices: Choices) -> LabelledTable:
     if table.file_column:
         context[table.file_column] = "the file that the row came from"
     frame, columns, role_notes = _with_roles(
-        table, Column(label, "label", why_label), context, choices
+        table, Column(label, "label", why_label), context, options
     )
     frame[label] = cells
-    benign = _benign(table, labels, choices.benign)
+    benign = _benign(table, labels, options.benign)
     return LabelledTable(
         table=replace(table, frame=pd.DataFrame(frame, copy=False)),
         label=label,
         columns=columns,
         labels=labels,
-        families=group_classes(labels.names, choices.grouping, benign),
+        families=group_classes(labels.names, options.grouping, benign),
         held_out=holdout.rows,
         benign=benign,
         notes=(*table.notes, *notes, *notes_on_classes(cells, labels), *role_notes),
@@ -70,29 +70,29 @@ def label_table(table: Table, choices: Choices) -> LabelledTable:
     )
 
 
-def label_column(table: Table, choices: Choices) -> str:
-    return _label_column(LabelColumns(table, np.ones(len(table.frame), dtype=bool)), choices)[0]
+def label_column(table: Table, options: TableOptions) -> str:
+    return _label_column(LabelColumns(table, np.ones(len(table.frame), dtype=bool)), options)[0]
 
 
-def _with_label_column(table: Table, choices: Choices) -> tuple[Table, Choices]:
+def _with_label_column(table: Table, options: TableOptions) -> tuple[Table, TableOptions]:
     """New traffic has the label column that it is judged against, its own, or none as yet."""
-    wanted = choices.like_label
-    if not wanted or fold(choices.label or wanted) != fold(wanted):
-        return table, choices
+    wanted = options.like_label
+    if not wanted or fold(options.label or wanted) != fold(wanted):
+        return table, options
     if fold(wanted) not in map(fold, table.frame):
         if any(map(is_plain_label_name, table.frame)):
-            return table, choices
+            return table, options
         frame = table.frame.assign(**{wanted: pd.Series(index=table.frame.index, dtype="str")})
         table = replace(table, frame=frame)
-    return table, replace(choices, label=wanted)
+    return table, replace(options, label=wanted)
 
 
-def _label_column(candidates: LabelColumns, choices: Choices) -> tuple[str, str]:
+def _label_column(candidates: LabelColumns, options: TableOptions) -> tuple[str, str]:
     table = candidates.table
-    if choices.label is None:
+    if options.label is None:
         label, reason = candidates.choose()
     else:
-        label, reason = find_name(choices.label, candidates.names, where=table.name), _CHOSEN
+        label, reason = find_name(options.label, candidates.names, where=table.name), _CHOSEN
         with suppress(UnclearLabel):  # a remembered label keeps the reason it was found by
             found, why = candidates.choose()
             reason = why if found == label else reason
@@ -130,11 +130,11 @@ def _filled_from_coarse(
 
 
 def _with_roles(
-    table: Table, label: Column, context: dict[str, str], choices: Choices
+    table: Table, label: Column, context: dict[str, str], options: TableOptions
 ) -> tuple[dict[str, pd.Series], tuple[Column, ...], list[str]]:
     names = [str(name) for name in table.frame.columns]
-    ignored = {find_name(name, names, where=table.name) for name in choices.ignore}
-    used = {find_name(name, names, where=table.name) for name in choices.use}
+    ignored = {find_name(name, names, where=table.name) for name in options.ignore}
+    used = {find_name(name, names, where=table.name) for name in options.use}
     if clash := sorted(used & (ignored | {label.name})):
         other = "the label" if clash[0] == label.name else "ignored"
         raise InputError(f'"{clash[0]}" cannot be both a feature and {other}. Choose one.')

@@ -12,7 +12,7 @@ from ncrt_core.arrays import UNLABELLED, BoolVector
 from ncrt_core.io.cells import fold, plain
 from ncrt_core.io.names import compact, in_quotes
 from ncrt_core.schema.labelled_table import Labels
-from ncrt_core.schema.vocabulary import BENIGN_CODES, BENIGN_WORDS, NO_LABEL
+from ncrt_core.schema.vocabulary import BENIGN_CODES, BENIGN_WORDS, MEANS_NO_LABEL
 
 
 def find_classes(column: pd.Series, training: BoolVector) -> Labels:
@@ -23,7 +23,7 @@ def find_classes(column: pd.Series, training: BoolVector) -> Labels:
     trained = np.bincount(cells[training] + 1, minlength=len(values) + 1)[1:]
     spellings = defaultdict(list)
     for place, value in enumerate(values):
-        if fold(value) not in NO_LABEL:
+        if fold(value) not in MEANS_NO_LABEL:
             spellings[fold(value)].append(place)
 
     def commonest(key: str) -> Any:

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from ncrt_core.arrays import UNLABELLED, BoolVector
-from ncrt_core.schema.duplicates import held_out_twins
+from ncrt_core.schema.duplicates import held_out_duplicates
 from ncrt_core.schema.labelled_table import LabelledTable
 from ncrt_core.wording import counted, listed
 
@@ -30,9 +30,9 @@ def size_words(held_out: BoolVector) -> str:
 def reading_notes(data: LabelledTable) -> tuple[str, ...]:
     notes = list(data.notes)
     if data.held_out.any():
-        twins = int(held_out_twins(data).sum())
+        copies = int(held_out_duplicates(data).sum())
         notes.append(
-            f"Held out: {counted(int(data.held_out.sum()), 'row')}, of which {twins:,} have an "
+            f"Held out: {counted(int(data.held_out.sum()), 'row')}, of which {copies:,} have an "
             "identical twin in training. A test split is never learned from or changed in bulk."
         )
     elif data.suggested_holdout:

@@ -6,7 +6,7 @@ from ncrt_core.io.cells import PLACEHOLDERS
 from ncrt_core.io.names import compact, holds_label_word, words
 from ncrt_core.schema.families import FAMILIES
 
-NO_LABEL = PLACEHOLDERS | {
+MEANS_NO_LABEL = PLACEHOLDERS | {
     *("needmanuallabel", "need manual label", "no label", "nolabel", "no_label"),
     *("unlabelled", "unlabeled", "tbd", "todo"),
 }

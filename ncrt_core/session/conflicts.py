@@ -9,7 +9,7 @@ import pandas as pd
 from ncrt_core.arrays import IntVector
 from ncrt_core.review.decisions import Decided, Decision, Kind
 from ncrt_core.review.history import Action, History
-from ncrt_core.session.session import Desk
+from ncrt_core.session.session import Session
 
 SETTLE = "settle"
 
@@ -32,23 +32,23 @@ class Conflict:
         return [side.action.number for side in self.sides]
 
 
-def find_conflicts(desk: Desk) -> list[Conflict]:
+def find_conflicts(session: Session) -> list[Conflict]:
     """The largest comes first."""
-    return _conflicts(desk.history, desk.decided)
+    return _conflicts(session.history, session.decided)
 
 
-def disputed_rows(desk: Desk) -> int:
-    return sum(len(conflict.rows) for conflict in find_conflicts(desk))
+def disputed_rows(session: Session) -> int:
+    return sum(len(conflict.rows) for conflict in find_conflicts(session))
 
 
-def settle(desk: Desk, conflict: Conflict, side: Side) -> int:
+def settle(session: Session, conflict: Conflict, side: Side) -> int:
     """Settle those of its rows on which the same decisions still disagree, and count them."""
-    same = [now.rows for now in find_conflicts(desk) if now.numbers == conflict.numbers]
+    same = [now.rows for now in find_conflicts(session) if now.numbers == conflict.numbers]
     rows = np.intersect1d(conflict.rows, np.concatenate([conflict.rows[:0], *same]))
     if len(rows):
         about = f"as {side.action.act.who} decided in #{side.action.number}"
         taken = Decision(rows, side.decision.kind, side.decision.label)
-        desk.record(desk.act(SETTLE, about), (taken,))
+        session.record(session.act(SETTLE, about), (taken,))
     return len(rows)
 
 
@@ -56,7 +56,7 @@ def settle(desk: Desk, conflict: Conflict, side: Side) -> int:
 def _conflicts(history: History, decided: Decided) -> list[Conflict]:
     sides = [
         Side(action, decision)
-        for action in history.standing()
+        for action in history.applied()
         for decision in action.decisions
         if action.act.analyst and decision.kind != Kind.NOTE
     ]

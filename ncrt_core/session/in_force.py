@@ -7,8 +7,8 @@ from ncrt_core.review.decisions import Decided, apply_decisions
 from ncrt_core.review.history import History
 from ncrt_core.schema.holdout import names_meant
 from ncrt_core.schema.labelled_table import LabelledTable
-from ncrt_core.schema.options import Choices
-from ncrt_core.session.opening import current_choices, read_dataset
+from ncrt_core.schema.options import TableOptions
+from ncrt_core.session.opening import current_options
 from ncrt_core.workspace.action_log import actions_made_on, read_history
 from ncrt_core.workspace.datasets import Dataset, list_datasets
 from ncrt_core.workspace.options import holdout_is_strict
@@ -16,11 +16,10 @@ from ncrt_core.workspace.store import Workspace
 
 
 def decisions_in_force(
-    workspace: Workspace, dataset: Dataset, choices: Choices
+    workspace: Workspace, dataset: Dataset, options: TableOptions, data: LabelledTable
 ) -> tuple[History, Decided]:
-    data = read_dataset(workspace, dataset, choices)
     log = read_history(workspace, dataset, data.table.places)
-    spares = bool(data.held_out.any()) and holdout_is_strict(workspace, dataset.files, choices)
+    spares = bool(data.held_out.any()) and holdout_is_strict(workspace, dataset.files, options)
     held_elsewhere = frozenset(
         number
         for larger in list_datasets(workspace)
@@ -34,11 +33,11 @@ def _holds_out(workspace: Workspace, larger: Dataset, dataset: Dataset) -> bool:
     """Test files that are opened alone cannot be held out, but they are still a test split."""
     if not set(dataset.scopes) < set(larger.scopes):
         return False
-    choices = current_choices(workspace, larger)
+    options = current_options(workspace, larger)
     checksums = {file.name: file.checksum for file in larger.files}
-    held = {checksums[name] for part in choices.holdout for name in names_meant(part, checksums)}
+    held = {checksums[name] for part in options.holdout for name in names_meant(part, checksums)}
     all_held = all(file.checksum in held for file in dataset.files)
-    return all_held and holdout_is_strict(workspace, larger.files, choices)
+    return all_held and holdout_is_strict(workspace, larger.files, options)
 
 
 @lru_cache(maxsize=4)

@@ -9,11 +9,11 @@ from pathlib import Path
 from ncrt_core.io.reading import read_table
 from ncrt_core.io.sources import find_sources
 from ncrt_core.io.table import Source, Table
-from ncrt_core.pipeline.injection.noise import Noise, spoil
+from ncrt_core.pipeline.injection.noise import Noise, inject_noise
 from ncrt_core.samples.demo import DEMO_NAME, demo_flows
 from ncrt_core.schema.labelled_table import LabelledTable
 from ncrt_core.schema.labelling import label_table
-from ncrt_core.schema.options import Choices
+from ncrt_core.schema.options import TableOptions
 from ncrt_core.workspace.column_cache import keep_columns, kept_columns
 from ncrt_core.workspace.datasets import (
     Dataset,
@@ -24,7 +24,7 @@ from ncrt_core.workspace.datasets import (
     stored_file,
     with_known_origins,
 )
-from ncrt_core.workspace.options import recall_choices, remember_choices
+from ncrt_core.workspace.options import recall_options, remember_options
 from ncrt_core.workspace.store import Workspace
 
 
@@ -48,8 +48,8 @@ def _parse(files: _SameBytes) -> Table:
 
 
 @lru_cache(maxsize=4)
-def _label(files: _SameBytes, choices: Choices) -> LabelledTable:
-    return label_table(_parse(files), choices)
+def _label(files: _SameBytes, options: TableOptions) -> LabelledTable:
+    return label_table(_parse(files), options)
 
 
 def parse_sources(workspace: Workspace, sources: tuple[Source, ...]) -> Table:
@@ -58,29 +58,35 @@ def parse_sources(workspace: Workspace, sources: tuple[Source, ...]) -> Table:
 
 @lru_cache(maxsize=4)
 def read_sources(
-    workspace: Workspace, sources: tuple[Source, ...], choices: Choices, noise: Noise | None = None
+    workspace: Workspace,
+    sources: tuple[Source, ...],
+    options: TableOptions,
+    noise: Noise | None = None,
 ) -> LabelledTable:
-    data = _label(_SameBytes(workspace, sources), choices)
+    data = _label(_SameBytes(workspace, sources), options)
     data = replace(data, table=replace(data.table, sources=sources))
-    return spoil(data, noise) if noise else data
+    return inject_noise(data, noise) if noise else data
 
 
-def read_dataset(workspace: Workspace, dataset: Dataset, choices: Choices) -> LabelledTable:
-    return read_sources(workspace, dataset.sources(workspace), choices, dataset.noise)
+def read_dataset(workspace: Workspace, dataset: Dataset, options: TableOptions) -> LabelledTable:
+    return read_sources(workspace, dataset.sources(workspace), options, dataset.noise)
 
 
-def current_choices(workspace: Workspace, dataset: Dataset) -> Choices:
-    return recall_choices(workspace, dataset.files, dataset.label)
+def current_options(workspace: Workspace, dataset: Dataset) -> TableOptions:
+    return recall_options(workspace, dataset.files, dataset.label)
 
 
 def identify_dataset(
-    workspace: Workspace, sources: tuple[Source, ...], choices: Choices, noise: Noise | None = None
+    workspace: Workspace,
+    sources: tuple[Source, ...],
+    options: TableOptions,
+    noise: Noise | None = None,
 ) -> Dataset:
     """The dataset that these files are, once they are known to be readable. Nothing is stored.
 
     Files that are a dataset already keep its order, in which its scans count their rows.
     """
-    data = read_sources(workspace, sources, choices)
+    data = read_sources(workspace, sources, options)
     files = {source.checksum: stored_file(workspace, source) for source in sources}
     stored = list_datasets(workspace)
     demos = {other.files[0].checksum for other in stored if other.synthetic}
@@ -101,34 +107,34 @@ def identify_dataset(
     return with_known_origins(workspace, replace(given, files=in_order))
 
 
-def store_dataset(workspace: Workspace, dataset: Dataset, choices: Choices) -> Dataset:
+def store_dataset(workspace: Workspace, dataset: Dataset, options: TableOptions) -> Dataset:
     """Keep its files and remember the choices."""
     sources = dataset.sources(workspace)
     for source in sources:
         keep_bytes(workspace, source)
     keep_columns(workspace, parse_sources(workspace, sources))
-    remember_choices(workspace, dataset.files, replace(choices, label=dataset.label))
+    remember_options(workspace, dataset.files, replace(options, label=dataset.label))
     return save_dataset(workspace, dataset)
 
 
 def open_dataset(
     workspace: Workspace,
     sources: tuple[Source, ...],
-    choices: Choices,
+    options: TableOptions,
     noise: Noise | None = None,
     *,
     temporary: bool = False,
     synthetic: bool = False,
 ) -> Dataset:
     """Identify the files and store them. `temporary` ones have no origin."""
-    dataset = identify_dataset(workspace, sources, choices, noise)
+    dataset = identify_dataset(workspace, sources, options, noise)
     if temporary:
         for source in sources:
             keep_bytes(workspace, source)
         files = tuple(StoredFile(file.name, file.checksum, None) for file in dataset.files)
         dataset = replace(dataset, files=files)
     return store_dataset(
-        workspace, replace(dataset, synthetic=synthetic or dataset.synthetic), choices
+        workspace, replace(dataset, synthetic=synthetic or dataset.synthetic), options
     )
 
 
@@ -137,5 +143,5 @@ def open_demo(workspace: Workspace) -> Dataset:
         path = Path(folder) / DEMO_NAME
         demo_flows()[0].to_csv(path, index=False, lineterminator="\n", float_format="%.6f")
         sources = find_sources([path])
-        choices = recall_choices(workspace, sources)
-        return open_dataset(workspace, sources, choices, temporary=True, synthetic=True)
+        options = recall_options(workspace, sources)
+        return open_dataset(workspace, sources, options, temporary=True, synthetic=True)

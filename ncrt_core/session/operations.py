@@ -8,14 +8,15 @@ import numpy as np
 
 from ncrt_core.errors import InputError, explain
 from ncrt_core.methods.triage import Thresholds
+from ncrt_core.review.bulk import plan_bulk
 from ncrt_core.review.decisions import SETS_LABEL, Decision, Kind, apply_decisions
 from ncrt_core.review.group_parts import part_rows
 from ncrt_core.review.history import REDO, UNDO, Act, Action, Analyst
 from ncrt_core.schema.edits.relabelling import check_label
-from ncrt_core.session.session import Desk, open_desk
+from ncrt_core.session.session import Session, open_session
 from ncrt_core.workspace.action_log import record, reverse, stored_ids
 from ncrt_core.workspace.datasets import find_dataset
-from ncrt_core.workspace.scans import list_scans, load_findings
+from ncrt_core.workspace.scans import load_result
 from ncrt_core.workspace.store import Workspace
 
 
@@ -43,15 +44,15 @@ def apply_operations(
     workspace: Workspace, analyst: Analyst, messages: list[dict[str, object]]
 ) -> Receipt:
     stored, refused = stored_ids(workspace, [str(message["id"]) for message in messages]), {}
-    desks: dict[str, Desk] = {}
+    sessions: dict[str, Session] = {}
     for message in messages:
         if message["id"] in stored:
             continue
         try:
             operation = msgspec.convert(message, Operation)
-            if operation.dataset not in desks:
-                desks[operation.dataset] = _desk(workspace, analyst, operation.dataset)
-            _apply(desks[operation.dataset], operation)
+            if operation.dataset not in sessions:
+                sessions[operation.dataset] = _session(workspace, analyst, operation.dataset)
+            _apply(sessions[operation.dataset], operation)
             stored.append(operation.id)
         except (InputError, msgspec.ValidationError) as error:
             refused[str(message["id"])] = explain(error)
@@ -60,59 +61,62 @@ def apply_operations(
     return Receipt(stored, {name: why for name, why in refused.items() if name not in stored})
 
 
-def _desk(workspace: Workspace, analyst: Analyst, dataset_id: str) -> Desk:
+def _session(workspace: Workspace, analyst: Analyst, dataset_id: str) -> Session:
     dataset = find_dataset(workspace, dataset_id)
     if dataset is None:
         raise InputError("Its dataset is no longer in the workspace.")
-    return open_desk(workspace, dataset, analyst)
+    return open_session(workspace, dataset, analyst)
 
 
-def _as_seen(desk: Desk, seen: int | None) -> Desk:
+def _as_seen(session: Session, seen: int | None) -> Session:
     """As the card showed it: a clash is kept as a conflict, and an undo adds no rows to it."""
-    if seen is None or seen >= desk.history.last_number:
-        return desk
-    reversed_since = {action.target for action in desk.history.actions if action.number > seen}
+    if seen is None or seen >= session.history.last_number:
+        return session
+    reversed_since = {action.target for action in session.history.actions if action.number > seen}
 
-    def is_heeded(action: Action) -> bool:
+    def was_seen(action: Action) -> bool:
         if action.number <= seen:
             return not action.undone or action.number in reversed_since
         # The command line takes no side in conflicts, so what it decided is passed over.
-        own = action.act.is_by(desk.analyst) and action.act.how != "group"
+        own = action.act.is_by(session.analyst) and action.act.how != "group"
         return not action.undone and (own or not action.act.analyst)
 
-    heeded = (d for action in filter(is_heeded, desk.history.actions) for d in action.decisions)
-    return replace(desk, decided=apply_decisions(desk.data.labels, heeded))
+    seen_decisions = (
+        d for action in filter(was_seen, session.history.actions) for d in action.decisions
+    )
+    return replace(session, decided=apply_decisions(session.data.labels, seen_decisions))
 
 
-def _apply(desk: Desk, operation: Operation) -> None:
-    act = desk.act(operation.how, operation.about)
+def _apply(session: Session, operation: Operation) -> None:
+    act = session.act(operation.how, operation.about)
     act = replace(act, id=operation.id, scan=operation.scan, thresholds=operation.thresholds)
     if operation.how in (UNDO, REDO):
-        reverse(desk.workspace, act, operation.key)
+        reverse(session.workspace, act, operation.key)
         return
     kind, label = Kind[operation.kind.upper()], operation.label
     if label is not None or kind in SETS_LABEL:
-        label = check_label(desk.data, label or "")
+        label = check_label(session.data, label or "")
     decision = Decision(np.empty(0, dtype=int), kind, label, operation.note)
     if operation.how == "group":
-        _decide_group(desk, operation, act, decision)
-    elif operation.key.isdecimal() and int(operation.key) < len(desk.decided.label):
-        desk.record(act, (replace(decision, rows=np.array([int(operation.key)])),))
+        _decide_group(session, operation, act, decision)
+    elif operation.key.isdecimal() and int(operation.key) < len(session.decided.label):
+        session.record(act, (replace(decision, rows=np.array([int(operation.key)])),))
     else:
         raise InputError(f"There is no row {operation.key}.")
 
 
-def _decide_group(desk: Desk, operation: Operation, act: Act, decision: Decision) -> None:
-    if operation.scan not in [scan.id for scan in list_scans(desk.workspace, desk.dataset)]:
+def _decide_group(session: Session, operation: Operation, act: Act, decision: Decision) -> None:
+    if operation.scan not in [scan.id for scan in session.scans]:
         raise InputError(f"The scan that made group {operation.key} has been deleted.")
-    findings = load_findings(desk.workspace, str(operation.scan))
-    if len(findings.given) != len(desk.decided.label):
+    result = load_result(session.workspace, str(operation.scan), session.data)
+    if len(result.given) != len(session.decided.label):
         raise InputError(f"The scan that made group {operation.key} read other rows.")
-    members = np.setdiff1d(part_rows(findings, operation.key), operation.without)
+    members = np.setdiff1d(part_rows(result, operation.key), operation.without)
     # Under the lock, so that nothing is decided between reading the log and adding to it.
-    with desk.workspace.writing() as database:
-        shown = _as_seen(desk.caught_up(), operation.seen)
-        plan = shown.plan([replace(decision, rows=members[shown.decided.undecided[members]])])
+    with session.workspace.writing() as database:
+        shown = _as_seen(session.caught_up(), operation.seen)
+        wanted = [replace(decision, rows=members[shown.decided.undecided[members]])]
+        plan = plan_bulk(wanted, shown.decided, session.data.held_out)
         if not plan.rows:
             raise InputError(f"Every row of group {operation.key} had been decided already.")
-        record(database, desk.dataset, desk.data.table.places, act, plan.decisions)
+        record(database, session.dataset, session.data.table.places, act, plan.decisions)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ncrt_core.pipeline.overlap import ENOUGH_ANSWERS
 from ncrt_core.session.selection import ByOverlap
-from ncrt_core.session.session import Desk
+from ncrt_core.session.session import Session
 
 
 @dataclass(frozen=True)
@@ -19,17 +19,17 @@ class Answers:
         return self.rows >= ENOUGH_ANSWERS and self.unheard > 0
 
 
-def can_settle(desk: Desk) -> bool:
+def can_settle(session: Session) -> bool:
     """The papers' methods have no test of noise against overlap for decisions to inform."""
-    return desk.scan.settings.recipe.method == "combined"
+    return session.scan.settings.config.method == "combined"
 
 
-def count_answers(desk: Desk) -> Answers:
-    answered = ByOverlap().mask(desk) & desk.decided.one_by_one & desk.decided.certain
-    answered &= can_settle(desk)
-    unheard = np.full_like(answered, not desk.scan.settings.with_decisions)
-    for action in desk.history.standing():
-        if action.act.at > desk.scan.finished:
+def count_answers(session: Session) -> Answers:
+    answered = ByOverlap().mask(session) & session.decided.one_by_one & session.decided.certain
+    answered &= can_settle(session)
+    unheard = np.full_like(answered, not session.scan.settings.with_decisions)
+    for action in session.history.applied():
+        if action.act.at > session.scan.finished:
             for decision in action.decisions:
                 unheard[decision.rows] = True
     return Answers(int(answered.sum()), int((answered & unheard).sum()))

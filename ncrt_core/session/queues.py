@@ -7,7 +7,7 @@ import numpy as np
 from ncrt_core.arrays import BoolVector
 from ncrt_core.methods.triage import Status
 from ncrt_core.session.selection import ByDecision, ByHeldOut, Step, selected
-from ncrt_core.session.session import Desk
+from ncrt_core.session.session import Session
 
 
 def is_revisiting(steps: Sequence[Step]) -> bool:
@@ -15,24 +15,26 @@ def is_revisiting(steps: Sequence[Step]) -> bool:
     return any(isinstance(step, ByDecision) for step in steps)
 
 
-def waiting_rows(desk: Desk, steps: Sequence[Step]) -> tuple[BoolVector, int]:
+def waiting_rows(session: Session, steps: Sequence[Step]) -> tuple[BoolVector, int]:
     """The rows, and how many more are passed over as held out.
 
     Those wait only where nothing else is selected, so that no run of keys strays into a test split.
     """
-    chosen, held_out = selected(desk, steps), desk.data.held_out
+    chosen, held_out = selected(session, steps), session.data.held_out
     only_held_out = not (chosen & ~held_out).any()
     if all(isinstance(step, ByHeldOut) for step in steps):
-        chosen &= desk.status != Status.CLEAN
+        chosen &= session.status != Status.CLEAN
     if not is_revisiting(steps):
-        chosen &= desk.decided.undecided
+        chosen &= session.decided.undecided
     if only_held_out:
         return chosen, 0
     return chosen & ~held_out, int((chosen & held_out).sum())
 
 
-def waiting_in_groups(desk: Desk, steps: Sequence[Step]) -> BoolVector:
+def waiting_in_groups(session: Session, steps: Sequence[Step]) -> BoolVector:
     """The undecided training rows of each group that has a selected training row."""
-    group, training = desk.findings.group, ~desk.data.held_out
-    waiting = desk.decided.undecided & training
-    return waiting & np.isin(group, group[selected(desk, steps) & training]) if steps else waiting
+    group, training = session.result.group, ~session.data.held_out
+    waiting = session.decided.undecided & training
+    return (
+        waiting & np.isin(group, group[selected(session, steps) & training]) if steps else waiting
+    )

@@ -8,56 +8,32 @@ import hashlib
 from functools import lru_cache
 
 from ncrt_core.errors import InputError
-from ncrt_core.schema.options import Choices
+from ncrt_core.schema.options import TableOptions
 from ncrt_core.session.opening import read_dataset
-from ncrt_core.wording import listed
 from ncrt_core.workspace.datasets import Dataset
-from ncrt_core.workspace.scans import StoredScan, list_scans, load_findings
+from ncrt_core.workspace.scans import StoredScan, list_scans, load_result
 from ncrt_core.workspace.store import Workspace
 
 
-def fitting_scan(workspace: Workspace, dataset: Dataset, choices: Choices) -> StoredScan | None:
+def fitting_scan(
+    workspace: Workspace, dataset: Dataset, options: TableOptions
+) -> StoredScan | None:
     """The latest scan that was made under these options."""
     scans = list_scans(workspace, dataset)
-    return next((s for s in scans if not changes_since(workspace, dataset, s, choices)), None)
-
-
-def why_outdated(workspace: Workspace, dataset: Dataset, choices: Choices) -> str | None:
-    """For a dataset with no fitting scan: why its last one does not fit, if it has one."""
-    scans = list_scans(workspace, dataset)
-    changes = changes_since(workspace, dataset, scans[0], choices) if scans else []
-    if not changes:
-        return None
-    return f"The last scan of {dataset.title} no longer fits, after a change of {listed(changes)}."
-
-
-def no_scan_error(workspace: Workspace, dataset: Dataset, choices: Choices) -> InputError:
-    if why := why_outdated(workspace, dataset, choices):
-        return InputError(
-            why,
-            command="Run `ncrt scan` again, with the same options as here.",
-            dashboard="Scan it again on the Data page.",
-        )
-    return InputError(
-        f"{dataset.title} has not been scanned.",
-        command="Run `ncrt scan` first.",
-        dashboard="Scan it on the Data page first.",
-    )
+    return next((s for s in scans if not changes_since(workspace, dataset, s, options)), None)
 
 
 def changes_since(
-    workspace: Workspace, dataset: Dataset, scan: StoredScan, choices: Choices
+    workspace: Workspace, dataset: Dataset, scan: StoredScan, options: TableOptions
 ) -> list[str]:
     """The options that differ from the scan's own. If none does, the scan fits."""
-    if scan.settings.choices != choices:
-        then, now = (_effects(workspace, dataset, c) for c in (scan.settings.choices, choices))
+    if scan.settings.options != options:
+        then, now = (_effects(workspace, dataset, c) for c in (scan.settings.options, options))
         if changes := [option for option in now if then.get(option) != now[option]]:
             return changes
     # Another version of ncrt may have found other rows or classes in the same bytes.
-    labels, found = (
-        read_dataset(workspace, dataset, choices).labels,
-        load_findings(workspace, scan.id),
-    )
+    data = read_dataset(workspace, dataset, options)
+    labels, found = data.labels, load_result(workspace, scan.id, data)
     same = (
         len(found.given) == len(labels.codes) and found.labels[: len(labels.names)] == labels.names
     )
@@ -65,9 +41,9 @@ def changes_since(
 
 
 @lru_cache(maxsize=64)
-def _effects(workspace: Workspace, dataset: Dataset, choices: Choices) -> dict[str, object]:
+def _effects(workspace: Workspace, dataset: Dataset, options: TableOptions) -> dict[str, object]:
     try:
-        data = read_dataset(workspace, dataset, choices)
+        data = read_dataset(workspace, dataset, options)
     except InputError:  # such as a held-out member of a zip that has been renamed since
         return {}
     families = data.families

@@ -8,13 +8,12 @@ import numpy as np
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector, spell
 from ncrt_core.methods.triage import Status
-from ncrt_core.pipeline.overlap import in_overlap, training_overlaps
 from ncrt_core.review.bulk import NO_LABEL
 from ncrt_core.review.decisions import Kind
 from ncrt_core.review.group_parts import part_rows
-from ncrt_core.review.health import find_tangles
+from ncrt_core.review.health import find_conflicting_duplicates
 from ncrt_core.schema.filters import Filter, passing
-from ncrt_core.session.session import Desk
+from ncrt_core.session.session import Session
 from ncrt_core.wording import listed
 from ncrt_core.workspace.maps import MapKind, load_map
 
@@ -23,7 +22,7 @@ class Step(Protocol):
     @property
     def words(self) -> str: ...
 
-    def mask(self, desk: Desk) -> BoolVector: ...
+    def mask(self, session: Session) -> BoolVector: ...
 
 
 @dataclass(frozen=True)
@@ -34,8 +33,8 @@ class ByColumn:
     def words(self) -> str:
         return self.condition.words
 
-    def mask(self, desk: Desk) -> BoolVector:
-        return passing(desk.data, self.condition)
+    def mask(self, session: Session) -> BoolVector:
+        return passing(session.data, self.condition)
 
 
 @dataclass(frozen=True)
@@ -48,9 +47,9 @@ class ByLabel:
     def words(self) -> str:
         return f"labelled {listed(self.labels).replace(' and ', ' or ')}"
 
-    def mask(self, desk: Desk) -> BoolVector:
-        codes = [UNLABELLED if n == NO_LABEL else desk.decided.code(n) for n in self.labels]
-        return np.isin(desk.decided.label, [code for code in codes if code is not None])
+    def mask(self, session: Session) -> BoolVector:
+        codes = [UNLABELLED if n == NO_LABEL else session.decided.code(n) for n in self.labels]
+        return np.isin(session.decided.label, [code for code in codes if code is not None])
 
 
 @dataclass(frozen=True)
@@ -61,8 +60,8 @@ class ByStatus:
     def words(self) -> str:
         return f"status is {self.status.name.lower()}"
 
-    def mask(self, desk: Desk) -> BoolVector:
-        return desk.status == self.status
+    def mask(self, session: Session) -> BoolVector:
+        return session.status == self.status
 
 
 @dataclass(frozen=True)
@@ -71,8 +70,8 @@ class ByUnlike:
     def words(self) -> str:
         return "unlike the reviewed table"
 
-    def mask(self, desk: Desk) -> BoolVector:
-        return _only(desk, []) if desk.findings.unlike is None else desk.findings.unlike
+    def mask(self, session: Session) -> BoolVector:
+        return _only(session, []) if session.result.unlike is None else session.result.unlike
 
 
 @dataclass(frozen=True)
@@ -81,9 +80,8 @@ class ByOverlap:
     def words(self) -> str:
         return "where the columns cannot tell classes apart"
 
-    def mask(self, desk: Desk) -> BoolVector:
-        overlaps = training_overlaps(desk.findings, desk.data)
-        return in_overlap(desk.findings, overlaps) & ~desk.data.held_out
+    def mask(self, session: Session) -> BoolVector:
+        return session.result.in_overlap
 
 
 @dataclass(frozen=True)
@@ -92,8 +90,8 @@ class ByHeldOut:
     def words(self) -> str:
         return "held out"
 
-    def mask(self, desk: Desk) -> BoolVector:
-        return desk.data.held_out
+    def mask(self, session: Session) -> BoolVector:
+        return session.data.held_out
 
 
 @dataclass(frozen=True)
@@ -104,13 +102,13 @@ class ByDecision:
     def words(self) -> str:
         return f"decision is {self.kind.word}"
 
-    def mask(self, desk: Desk) -> BoolVector:
-        return desk.decided.kind == self.kind
+    def mask(self, session: Session) -> BoolVector:
+        return session.decided.kind == self.kind
 
 
 @dataclass(frozen=True)
 class ByMeasure:
-    measure: str  # a field of Evidence
+    measure: str  # an array of ScanResult
     low: float
     high: float
 
@@ -118,8 +116,8 @@ class ByMeasure:
     def words(self) -> str:
         return f"{self.measure} from {self.low:g} to {self.high:g}"
 
-    def mask(self, desk: Desk) -> BoolVector:
-        values = getattr(desk.findings.evidence, self.measure)
+    def mask(self, session: Session) -> BoolVector:
+        values = getattr(session.result, self.measure)
         return (values >= self.low) & (values <= self.high)
 
 
@@ -134,12 +132,12 @@ class ByPair:
     def words(self) -> str:
         return f"labelled {self.given}, looks like {self.proposed}"
 
-    def mask(self, desk: Desk) -> BoolVector:
-        findings = desk.findings
-        names = spell(findings.classes, np.arange(len(findings.classes) + 1), NO_LABEL)
-        looks_like = (names == self.proposed)[findings.evidence.lookalike]
-        doubted = training_status(desk) != Status.CLEAN
-        return looks_like & (names == self.given)[findings.given] & doubted
+    def mask(self, session: Session) -> BoolVector:
+        result = session.result
+        names = spell(result.classes, np.arange(len(result.classes) + 1), NO_LABEL)
+        looks_like = (names == self.proposed)[result.lookalike]
+        doubted = training_status(session) != Status.CLEAN
+        return looks_like & (names == self.given)[result.given] & doubted
 
 
 @dataclass(frozen=True)
@@ -151,10 +149,10 @@ class ByRegion:
     def words(self) -> str:
         return f"a region of the {self.kind} map"
 
-    def mask(self, desk: Desk) -> BoolVector:
+    def mask(self, session: Session) -> BoolVector:
         import shapely
 
-        places = load_map(desk.workspace, desk.scan.id, self.kind).places
+        places = load_map(session.workspace, session.scan.id, self.kind).places
         return shapely.contains_xy(shapely.Polygon(self.outline), places[:, 0], places[:, 1])
 
 
@@ -166,36 +164,30 @@ class ByGroup:
     def words(self) -> str:
         return f"group {self.name}"
 
-    def mask(self, desk: Desk) -> BoolVector:
-        return _only(desk, part_rows(desk.findings, self.name))
+    def mask(self, session: Session) -> BoolVector:
+        return _only(session, part_rows(session.result, self.name))
 
 
 @dataclass(frozen=True)
-class ByTangle:
+class ByConflictingDuplicates:
     labels: tuple[str, ...]
 
     @property
     def words(self) -> str:
         return f"identical rows labelled {listed(self.labels)}"
 
-    def mask(self, desk: Desk) -> BoolVector:
-        tangles = find_tangles(desk.findings, desk.status)
-        return _only(desk, next((t.rows for t in tangles if t.labels == self.labels), []))
+    def mask(self, session: Session) -> BoolVector:
+        conflicts = find_conflicting_duplicates(session.result, session.status)
+        return _only(session, next((t.rows for t in conflicts if t.labels == self.labels), []))
 
 
-def training_status(desk: Desk) -> IntVector:
+def training_status(session: Session) -> IntVector:
     """With held-out rows as clean, so that they are not counted as work to do."""
-    return np.where(desk.data.held_out, Status.CLEAN, desk.status)
+    return np.where(session.data.held_out, Status.CLEAN, session.status)
 
 
-def proposes_change(desk: Desk) -> BoolVector:
-    """Rows whose proposal is not the label that they have now."""
-    codes = [desk.decided.code(label) for label in desk.findings.labels]
-    return np.array(codes, dtype=float)[desk.findings.offered] != desk.decided.label
-
-
-def _only(desk: Desk, rows: Sequence[int] | np.ndarray) -> BoolVector:
-    mask = np.zeros(len(desk.decided.label), dtype=bool)
+def _only(session: Session, rows: Sequence[int] | np.ndarray) -> BoolVector:
+    mask = np.zeros(len(session.decided.label), dtype=bool)
     mask[rows] = True
     return mask
 
@@ -211,9 +203,9 @@ def narrowed(steps: Sequence[Step], step: Step) -> tuple[Step, ...]:
     return (*(old for old in steps if not is_replaced(old)), step)
 
 
-def selected(desk: Desk, steps: Sequence[Step]) -> BoolVector:
+def selected(session: Session, steps: Sequence[Step]) -> BoolVector:
     """With no steps, every row."""
-    mask = np.ones(len(desk.decided.label), dtype=bool)
+    mask = np.ones(len(session.decided.label), dtype=bool)
     for step in steps:
-        mask &= step.mask(desk)
+        mask &= step.mask(session)
     return mask

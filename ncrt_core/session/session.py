@@ -1,139 +1,250 @@
-"""A dataset as it stands now: its table, its latest scan and the decisions in force."""
+"""A dataset as it stands now, and what can be done with it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
 
-import numpy as np
+import msgspec
+import pandas as pd
 
-from ncrt_core.arrays import BoolVector, IntVector
+from ncrt_core.arrays import IntVector
 from ncrt_core.errors import InputError
-from ncrt_core.pipeline.injection.recovery import Errors, find_errors
-from ncrt_core.pipeline.result import Findings
-from ncrt_core.review.bulk import Plan, naming, plan_bulk
-from ncrt_core.review.decisions import Decided, Decision, Kind, apply_decisions
-from ncrt_core.review.history import WITHDRAWAL, Act, Action, Analyst, History
+from ncrt_core.io.export.options import ExportOptions
+from ncrt_core.io.table import Source
+from ncrt_core.methods.base import Progress, no_progress
+from ncrt_core.methods.triage import Thresholds
+from ncrt_core.pipeline.config import ScanConfig, ThresholdOverrides
+from ncrt_core.pipeline.injection.noise import Noise
+from ncrt_core.pipeline.result import ScanResult
+from ncrt_core.pipeline.reviewed_table import ReviewedTable
+from ncrt_core.review.decisions import Decided, Decision, apply_decisions
+from ncrt_core.review.history import UNDO, Act, Action, Analyst, History
 from ncrt_core.schema.labelled_table import LabelledTable
-from ncrt_core.schema.options import Choices
+from ncrt_core.schema.options import TableOptions
+from ncrt_core.session import bulk_actions
+from ncrt_core.session.bulk_actions import Batch, BulkAction
+from ncrt_core.session.default_options import options_for
+from ncrt_core.session.export.plan import Extras, plan_export
+from ncrt_core.session.export.writing import write_planned
 from ncrt_core.session.in_force import decisions_in_force
-from ncrt_core.session.opening import current_choices, read_dataset
-from ncrt_core.session.scan_fit import fitting_scan, no_scan_error
-from ncrt_core.wording import counted
-from ncrt_core.workspace.action_log import record, withdraw
-from ncrt_core.workspace.datasets import Dataset
-from ncrt_core.workspace.scans import StoredScan, load_findings
+from ncrt_core.session.opening import (
+    current_options,
+    identify_dataset,
+    open_dataset,
+    read_dataset,
+    store_dataset,
+)
+from ncrt_core.session.scan_fit import changes_since, fitting_scan
+from ncrt_core.wording import listed
+from ncrt_core.workspace.action_log import record, reverse
+from ncrt_core.workspace.datasets import Dataset, find_dataset
+from ncrt_core.workspace.jobs import Job, latest_job, start_job
+from ncrt_core.workspace.scans import (
+    ScanSettings,
+    StoredScan,
+    list_scans,
+    load_result,
+    move_thresholds,
+    save_scan,
+)
 from ncrt_core.workspace.store import Workspace
 
-Step = tuple[Act, Plan]
+DEFAULT_CONFIG, NO_OVERRIDES = ScanConfig(), ThresholdOverrides()
+AS_IT_CAME, NO_EXTRAS = ExportOptions(), Extras()
 
-_status = lru_cache(maxsize=4)(Findings.status)
-_review_order = lru_cache(maxsize=4)(Findings.review_order)
-
-
-class Overtaken(InputError):
-    """Rows of a plan were decided after it was made."""
+_status = lru_cache(maxsize=4)(ScanResult.status)
+_review_order = lru_cache(maxsize=4)(ScanResult.review_order)
 
 
-def _replaced(steps: Sequence[Step]) -> set[int]:
-    earlier = {number for _, plan in steps for number in plan.replaces}
-    return earlier.difference(plan.repeats for _, plan in steps)
-
-
-def _new(steps: Sequence[Step]) -> list[Step]:
-    return [(act, plan) for act, plan in steps if plan.rows and not plan.repeats]
-
-
-@dataclass(frozen=True, eq=False)
-class Desk:
-    """A snapshot, cheap to take. It does not see what is recorded after it was opened."""
+@dataclass(frozen=True, eq=False, repr=False)
+class Session:
+    """A snapshot, cheap to take. What changes the workspace returns the session that follows."""
 
     workspace: Workspace
     dataset: Dataset
-    choices: Choices
+    options: TableOptions
     data: LabelledTable
     history: History
     decided: Decided
-    latest_scan: StoredScan | None  # of those that were made under `choices`
+    latest_scan: StoredScan | None  # of those that were made under `options`
     analyst: Analyst
+
+    def refreshed(self) -> "Session":
+        return open_session(self.workspace, self.dataset, self.analyst)
+
+    def caught_up(self) -> "Session":
+        """With what has been recorded since, but the same options and scan."""
+        history, decided = decisions_in_force(self.workspace, self.dataset, self.options, self.data)
+        return replace(self, history=history, decided=decided)
+
+    # The table
+
+    def stored(self) -> "Session":
+        """Keeps its files in the workspace, and remembers its options."""
+        return replace(self, dataset=store_dataset(self.workspace, self.dataset, self.options))
+
+    def reopened(self, options: TableOptions, noise: Noise | None) -> "Session":
+        """The same files, stored under other options or with other noise."""
+        dataset = open_dataset(self.workspace, self.dataset.sources(self.workspace), options, noise)
+        return open_session(self.workspace, dataset, self.analyst)
+
+    def with_noise(self, noise: Noise | None) -> LabelledTable:
+        return read_dataset(self.workspace, replace(self.dataset, noise=noise), self.options)
+
+    @cached_property
+    def without_noise(self) -> LabelledTable:
+        return self.with_noise(None)
+
+    @cached_property
+    def truth(self) -> IntVector | None:
+        """Each row's true class, which is known only where noise was injected."""
+        if self.dataset.noise is None:
+            return None
+        return self.without_noise.families.classes_of(self.without_noise.labels.codes)
+
+    # Scans
+
+    def run_scan(
+        self,
+        config: ScanConfig = DEFAULT_CONFIG,
+        *,
+        with_decisions: bool = False,
+        like: str | None = None,
+        overrides: ThresholdOverrides = NO_OVERRIDES,
+        progress: Progress = no_progress,
+    ) -> "Session":
+        """In this process. `like` is the id of a reviewed dataset to learn from instead."""
+        from ncrt_core.pipeline.fitted_scan import FittedScan  # only a scan needs scikit-learn
+
+        table = self.caught_up().decided.as_reviewed(self.data) if with_decisions else self.data
+        example = self._example(like) if like else None
+        result = FittedScan(table, config, like=example, progress=progress).result
+        progress("Saving", 0.98)
+        settings = ScanSettings(config, self.options, with_decisions, like)
+        thresholds = overrides.applied_to(config.thresholds or result.suggested)
+        scan = save_scan(self.workspace, self.dataset, settings, result, thresholds)
+        return replace(self.caught_up(), latest_scan=scan)
+
+    def start_scan(
+        self,
+        config: ScanConfig = DEFAULT_CONFIG,
+        *,
+        with_decisions: bool = False,
+        like: str | None = None,
+    ) -> None:
+        """As `run_scan`, in the background, under the options that are stored now."""
+        options = current_options(self.workspace, self.dataset)
+        settings = ScanSettings(config, options, with_decisions, like)
+        start_job(self.workspace, "scan", self.dataset.id, settings)
+
+    def rescan(self, thresholds: Thresholds | None = None, *, with_decisions: bool = False) -> None:
+        """Starts the last scan again."""
+        last = self.latest_scan.settings if self.latest_scan else self.scans[0].settings
+        config = replace(last.config, thresholds=thresholds)
+        self.start_scan(
+            config, with_decisions=with_decisions or last.with_decisions, like=last.like
+        )
+
+    def _example(self, dataset_id: str) -> ReviewedTable:
+        example, own = find_dataset(self.workspace, dataset_id), self.dataset
+        if example is None:
+            raise InputError("The dataset to learn from has been deleted. Choose another, or none.")
+        if own.noise:
+            raise InputError(
+                "Noise cannot be injected into a table that is judged against another."
+            )
+        if {file.checksum for file in own.files} & {file.checksum for file in example.files}:
+            raise InputError(
+                f"{own.title} is part of {example.title}, so its labels would vouch for "
+                "themselves. Scan it with your decisions instead."
+            )
+        reviewed = open_session(self.workspace, example)
+        return reviewed.decided.as_reviewed(reviewed.data)
+
+    @property
+    def scan_job(self) -> Job | None:
+        return latest_job(self.workspace, "scan", self.dataset.id)
+
+    @property
+    def scans(self) -> list[StoredScan]:
+        """All of them as they are stored now, whether or not they fit. The latest comes first."""
+        return list_scans(self.workspace, self.dataset)
+
+    @property
+    def why_outdated(self) -> str | None:
+        """If there are scans and none fits the options, what has changed since the last."""
+        if self.latest_scan or not (scans := self.scans):
+            return None
+        if not (changes := changes_since(self.workspace, self.dataset, scans[0], self.options)):
+            return None
+        title = self.dataset.title
+        return f"The last scan of {title} no longer fits, after a change of {listed(changes)}."
 
     @property
     def scan(self) -> StoredScan:
-        if self.latest_scan is None:
-            raise no_scan_error(self.workspace, self.dataset, self.choices)
-        return self.latest_scan
+        if self.latest_scan:
+            return self.latest_scan
+        if why := self.why_outdated:
+            command = "Run `ncrt scan` again, with the same options as here."
+            raise InputError(why, command=command, dashboard="Scan it again on the Data page.")
+        raise InputError(
+            f"{self.dataset.title} has not been scanned.",
+            command="Run `ncrt scan` first.",
+            dashboard="Scan it on the Data page first.",
+        )
 
     @property
-    def findings(self) -> Findings:
-        return load_findings(self.workspace, self.scan.id)
+    def result(self) -> ScanResult:
+        return load_result(self.workspace, self.scan.id, self.data)
 
     @property
     def status(self) -> IntVector:
-        return _status(self.findings, self.scan.thresholds)
+        return _status(self.result, self.scan.thresholds)
 
     @property
     def review_order(self) -> IntVector:
-        return _review_order(self.findings, self.scan.thresholds)
+        return _review_order(self.result, self.scan.thresholds)
 
-    @cached_property
-    def unspoiled(self) -> LabelledTable:
-        return read_dataset(self.workspace, self.dataset.unspoiled, self.choices)
+    def report(self) -> pd.DataFrame:
+        """At the thresholds that were last set."""
+        return replace(self.result, thresholds=self.scan.thresholds).to_frame()
 
-    @cached_property
-    def errors(self) -> Errors | None:
-        """Known only where noise was injected."""
-        if self.dataset.noise is None:
-            return None
-        truth = self.unspoiled
-        return find_errors(self.findings, truth.families.classes_of(truth.labels.codes))
+    def move_thresholds(self, moved: dict[str, float]) -> None:
+        valid = vars(msgspec.convert(vars(self.scan.thresholds) | moved, Thresholds))
+        move_thresholds(self.workspace, self.scan.id, {n: valid[n] for n in valid.keys() & moved})
+
+    # Decisions
 
     def act(self, how: str, about: str = "") -> Act:
         act, scan = Act(self.analyst.name, self.analyst.id, how, about), self.latest_scan
         return replace(act, scan=scan.id, thresholds=scan.thresholds) if scan else act
 
-    def refreshed(self) -> "Desk":
-        return open_desk(self.workspace, self.dataset, self.analyst)
-
-    def caught_up(self) -> "Desk":
-        """With what has been recorded since, but the same options and scan."""
-        history, decided = decisions_in_force(self.workspace, self.dataset, self.choices)
-        return replace(self, history=history, decided=decided)
-
     def record(self, act: Act, decisions: tuple[Decision, ...]) -> None:
-        """Whatever has been decided meanwhile. A plan goes through `apply`."""
+        """Whatever has been decided meanwhile. Many rows at once go through a `Batch`."""
         with self.workspace.writing() as database:
             record(database, self.dataset, self.data.table.places, act, decisions)
 
-    def apply(self, steps: Sequence[Step]) -> None:
-        """Record plans that were made on this snapshot: all of them, or else none."""
-        replaced, new = _replaced(steps), _new(steps)
-        if not replaced and not new:
-            return
-        planned = np.zeros(len(self.decided.label), dtype=bool)
-        earlier = [d for a in self.history.actions if a.number in replaced for d in a.decisions]
-        for decision in [*earlier, *(d for _, plan in new for d in plan.decisions)]:
-            planned[decision.rows] |= decision.kind != Kind.NOTE
-        with self.workspace.writing() as database:
-            touched = np.zeros_like(planned)
-            for decision in self.caught_up().history.touched_since(self.history.last_number):
-                touched[decision.rows] = True
-            if clashes := int((planned & touched).sum()):
-                rows = counted(clashes, "row")
-                raise Overtaken(f"The decision on {rows} has just changed: nothing was recorded.")
-            for number in sorted(replaced):
-                act = self.act(WITHDRAWAL, "replaced by a new run")
-                withdraw(database, self.dataset, act, number)
-            for act, plan in new:
-                record(database, self.dataset, self.data.table.places, act, plan.decisions)
+    def plan(self, *actions: BulkAction, override: bool = False) -> Batch:
+        """What the actions would do, in order. `override` lets them decide decided rows anew."""
+        return bulk_actions.plan_batch(self, actions, override=override)
 
-    def plan(self, wanted: list[Decision], *, override: bool = False) -> Plan:
-        return plan_bulk(wanted, self.decided, self.data.held_out, override=override)
+    def accept_all(self) -> "Session":
+        """Accepts the noisy rows' proposals, as `ncrt export --accept-all` does."""
+        return self.plan(bulk_actions.accept_noisy()).record_or_replan().session.caught_up()
 
-    def proposals(self, rows: BoolVector) -> list[Decision]:
-        return naming(
-            np.flatnonzero(rows), Kind.ACCEPT, self.findings.labels, self.findings.offered
-        )
+    def undo(self, number: int | None = None) -> Action:
+        """Takes back the action with that number, or the last that stands, and returns it."""
+        action = self.caught_up().history.to_undo(number, self.dataset.title)
+        self.reverse(UNDO, action.act.id)
+        return action
 
-    def without(self, numbers: Collection[int]) -> "Desk":
+    def reverse(self, how: str, action_id: str) -> None:
+        """`how` is UNDO or REDO."""
+        reverse(self.workspace, self.act(how), action_id)
+
+    def without(self, numbers: Collection[int]) -> "Session":
         """As it would be if those actions were undone."""
         if not numbers:
             return self
@@ -141,25 +252,32 @@ class Desk:
         decided = apply_decisions(self.data.labels, history.in_force())
         return replace(self, history=history, decided=decided)
 
-    def supposing(self, steps: Sequence[Step]) -> "Desk":
-        """As it would be after `apply`, with nothing recorded: the new actions' numbers are 0."""
-        desk = self.without(_replaced(steps))
-        new = [Action(0, act, plan.decisions, None) for act, plan in _new(steps)]
-        return replace(
-            desk,
-            history=replace(desk.history, actions=(*desk.history.actions, *new)),
-            decided=desk.decided.after(d for action in new for d in action.decisions),
-        )
+    def export(
+        self, dest: Path | str, options: ExportOptions = AS_IT_CAME, extras: Extras = NO_EXTRAS
+    ) -> list[Path]:
+        """Writes the table with every decision that has been recorded by now."""
+        return write_planned(plan_export(self.caught_up(), options, extras), dest)
 
 
-def open_desk(
+def open_session(
     workspace: Workspace,
     dataset: Dataset,
     analyst: Analyst | None = None,
-    choices: Choices | None = None,
-) -> Desk:
-    choices = choices or current_choices(workspace, dataset)
-    data = read_dataset(workspace, dataset, choices)
-    history, decided = decisions_in_force(workspace, dataset, choices)
-    latest = fitting_scan(workspace, dataset, choices)
-    return Desk(workspace, dataset, choices, data, history, decided, latest, analyst or Analyst())
+    options: TableOptions | None = None,
+) -> Session:
+    options = options or current_options(workspace, dataset)
+    data = read_dataset(workspace, dataset, options)
+    history, decided = decisions_in_force(workspace, dataset, options, data)
+    latest = fitting_scan(workspace, dataset, options)
+    return Session(
+        workspace, dataset, options, data, history, decided, latest, analyst or Analyst()
+    )
+
+
+def open_files(
+    workspace: Workspace, sources: tuple[Source, ...], noise: Noise | None = None, **given: Any
+) -> Session:
+    """`given` are the keywords of `TableOptions.updated`. Nothing is stored until `stored`."""
+    options = options_for(workspace, sources, **given)
+    dataset = identify_dataset(workspace, sources, options, noise)
+    return open_session(workspace, dataset, options=replace(options, label=dataset.label))

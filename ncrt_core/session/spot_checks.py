@@ -11,7 +11,7 @@ from ncrt_core.io.cells import fold
 from ncrt_core.review.decisions import Kind
 from ncrt_core.review.history import Action
 from ncrt_core.review.spot_check import Estimate, Sample, draw_sample, estimate_error
-from ncrt_core.session.session import Desk
+from ncrt_core.session.session import Session
 
 HOW = "spot check"
 
@@ -40,41 +40,41 @@ class SpotCheck:
         return estimate_error(self.sample, self.answers)
 
 
-def start_spot_check(desk: Desk, size: int) -> str:
+def start_spot_check(session: Session, size: int) -> str:
     """The new check's id."""
-    sample = draw_sample(desk.decided, desk.data.held_out, size, secrets.randbits(32))
+    sample = draw_sample(session.decided, session.data.held_out, size, secrets.randbits(32))
     check_id = new_id()
-    desk.workspace.execute(
+    session.workspace.execute(
         "INSERT INTO spot_checks VALUES (?, ?, ?, ?, ?)",
-        *(check_id, desk.dataset.id, to_json(sample), desk.history.last_number, now()),
+        *(check_id, session.dataset.id, to_json(sample), session.history.last_number, now()),
     )
     return check_id
 
 
-def list_spot_checks(desk: Desk) -> list[SpotCheck]:
+def list_spot_checks(session: Session) -> list[SpotCheck]:
     """Oldest first."""
     sql = "SELECT * FROM spot_checks WHERE dataset = ? ORDER BY rowid"
-    checks = [_read_check(desk, row) for row in desk.workspace.query(sql, desk.dataset.id)]
+    checks = [_read_check(session, row) for row in session.workspace.query(sql, session.dataset.id)]
     # One drawn while a hidden sheet was read as rows names other rows than it did then.
-    size = len(desk.decided.label)
+    size = len(session.decided.label)
     return [c for c in checks if sum(c.sample.sizes.values()) <= size > max(c.sample.rows)]
 
 
-def latest_spot_check(desk: Desk) -> SpotCheck | None:
+def latest_spot_check(session: Session) -> SpotCheck | None:
     """The one to report. A new draw takes over once it is finished, or has as many answers."""
     latest = None
-    for check in list_spot_checks(desk):
+    for check in list_spot_checks(session):
         if not latest or not check.waiting or len(check.answers) >= len(latest.answers):
             latest = check
     return latest
 
 
-def _read_check(desk: Desk, stored: sqlite3.Row) -> SpotCheck:
+def _read_check(session: Session, stored: sqlite3.Row) -> SpotCheck:
     sample, since = msgspec.json.decode(stored["sample"], type=Sample), stored["after_action"]
     shown = dict(zip(sample.rows, sample.labels, strict=True))
     answers: dict[int, bool | None] = {}
     outdated, judges = False, set()
-    for action in desk.history.actions:
+    for action in session.history.actions:
         if action.number <= since or action.undone:
             continue
         if action.act.how != HOW:

@@ -13,7 +13,7 @@ from ncrt_core.workspace.store import Workspace
 _BLOCK = 2**20
 
 
-def stranded_files(workspace: Workspace, dataset: Dataset) -> list[str]:
+def changed_since_review(workspace: Workspace, dataset: Dataset) -> list[str]:
     """Files that were reviewed, and have since changed on disk."""
     decided = _decided_scopes(workspace)
     reviewed = {
@@ -34,7 +34,7 @@ def stranded_files(workspace: Workspace, dataset: Dataset) -> list[str]:
     ]
 
 
-def stranded_labels(workspace: Workspace, dataset: Dataset) -> list[str]:
+def other_decided_labels(workspace: Workspace, dataset: Dataset) -> list[str]:
     """Other label columns of these files on which there are decisions."""
     decided, own = _decided_scopes(workspace), {file.checksum for file in dataset.files}
     return sorted(
@@ -50,25 +50,25 @@ def stranded_labels(workspace: Workspace, dataset: Dataset) -> list[str]:
     )
 
 
-def stranded_label_notes(workspace: Workspace, dataset: Dataset) -> list[str]:
+def other_label_notes(workspace: Workspace, dataset: Dataset) -> list[str]:
     return [
         f'The decisions on the label column "{label}" do not apply here, where the label column '
         f'is "{dataset.label}". Choose "{label}" to get them back.'
-        for label in stranded_labels(workspace, dataset)
+        for label in other_decided_labels(workspace, dataset)
     ]
 
 
-def stranded_notes(workspace: Workspace, dataset: Dataset) -> list[str]:
+def unapplied_notes(workspace: Workspace, dataset: Dataset) -> list[str]:
     changed = [
         f"{name} has changed since it was reviewed, so those decisions do not apply here."
-        for name in stranded_files(workspace, dataset)
+        for name in changed_since_review(workspace, dataset)
     ]
-    return changed + stranded_label_notes(workspace, dataset)
+    return changed + other_label_notes(workspace, dataset)
 
 
 def require_clear_label(workspace: Workspace, dataset: Dataset) -> None:
     """For a command that was not told the label column, and would leave decisions out."""
-    if others := stranded_labels(workspace, dataset):
+    if others := other_decided_labels(workspace, dataset):
         raise InputError(
             f'{dataset.title} was last opened with the label column "{dataset.label}", but has '
             f"decisions on {in_quotes(others)}.",

@@ -50,7 +50,7 @@ class Dataset:
         return files_fingerprint(self.files)
 
     @property
-    def unspoiled(self) -> "Dataset":
+    def without_noise(self) -> "Dataset":
         return replace(self, noise=None)
 
     @cached_property

@@ -7,7 +7,7 @@ from pathlib import Path
 from ncrt_core.identifiers import to_json
 from ncrt_core.workspace.datasets import Dataset, list_datasets
 from ncrt_core.workspace.jobs import Job, cancel_job
-from ncrt_core.workspace.options import forget_choices
+from ncrt_core.workspace.options import forget_options
 from ncrt_core.workspace.store import Workspace
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
@@ -42,8 +42,8 @@ def footprint(workspace: Workspace, dataset: Dataset) -> Footprint:
 def delete_dataset(workspace: Workspace, dataset: Dataset) -> None:
     """The records go first: files that nothing names are harmless, and the reverse is not."""
     datasets = list_datasets(workspace)
-    twins = [d for d in datasets if d.unspoiled.id == dataset.unspoiled.id]
-    studied = dataset.unspoiled.id if len(twins) == 1 else None
+    duplicates = [d for d in datasets if d.without_noise.id == dataset.without_noise.id]
+    studied = dataset.without_noise.id if len(duplicates) == 1 else None
     subjects = """(SELECT ?1 UNION SELECT id FROM scans WHERE dataset = ?1
         UNION SELECT id FROM experiments WHERE dataset = ?2)"""
     for row in workspace.query(
@@ -68,9 +68,12 @@ def delete_dataset(workspace: Workspace, dataset: Dataset) -> None:
             WHERE EXISTS (SELECT 1 FROM json_each(files) WHERE value {_AMONG})""",
             (to_json([path.name for path in going.paths]),),
         )
-        if sum(set(d.unspoiled.scopes) == set(dataset.unspoiled.scopes) for d in datasets) == 1:
+        if (
+            sum(set(d.without_noise.scopes) == set(dataset.without_noise.scopes) for d in datasets)
+            == 1
+        ):
             # Or its label column would still be the one that these files open with.
-            forget_choices(database, dataset.files, dataset.label)
+            forget_options(database, dataset.files, dataset.label)
         database.execute("DELETE FROM datasets WHERE id = ?", (dataset.id,))
         database.execute("UPDATE workspace SET deletions = deletions + 1")
     for path in going.paths:

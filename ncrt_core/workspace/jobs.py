@@ -9,7 +9,6 @@ from pathlib import Path
 
 import psutil
 
-import ncrt_core
 from ncrt_core.identifiers import new_id, to_json
 from ncrt_core.workspace.store import Workspace
 
@@ -55,7 +54,7 @@ def start_job(workspace: Workspace, kind: str, subject: str, settings: object = 
         process = psutil.Popen(
             [sys.executable, "-m", "ncrt_core.worker", str(workspace.folder), job_id],
             # Not the user's folder, whose files could shadow modules.
-            cwd=Path(ncrt_core.__file__).parent.parent,
+            cwd=Path(__file__).parents[2],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             start_new_session=True,

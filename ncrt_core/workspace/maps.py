@@ -6,7 +6,7 @@ from typing import Literal
 
 from ncrt_core.arrays import FloatMatrix
 from ncrt_core.features.pca_map import pca_map
-from ncrt_core.workspace.scans import load_array, load_findings, save_array
+from ncrt_core.workspace.scans import array_path, load_array, save_array
 from ncrt_core.workspace.store import Workspace
 
 MapKind = Literal["PCA", "UMAP"]
@@ -19,7 +19,7 @@ class Map:
 
 
 def _path(workspace: Workspace, scan_id: str, kind: MapKind) -> Path:
-    return workspace.scan_folder(scan_id) / f"{kind.lower()}.npy"
+    return array_path(workspace, scan_id, kind.lower())
 
 
 def has_umap(workspace: Workspace, scan_id: str) -> bool:
@@ -29,8 +29,8 @@ def has_umap(workspace: Workspace, scan_id: str) -> bool:
 def draw_umap(workspace: Workspace, scan_id: str) -> None:
     from ncrt_core.features.umap_map import umap_map  # slow to import, and only jobs need it
 
-    findings = load_findings(workspace, scan_id)
-    save_array(_path(workspace, scan_id, "UMAP"), umap_map(findings.points, findings.given))
+    points, given = (load_array(array_path(workspace, scan_id, n)) for n in ("points", "given"))
+    save_array(_path(workspace, scan_id, "UMAP"), umap_map(points, given))
 
 
 def load_map(workspace: Workspace, scan_id: str, kind: MapKind | None = None) -> Map:
@@ -38,5 +38,5 @@ def load_map(workspace: Workspace, scan_id: str, kind: MapKind | None = None) ->
     kind = kind or ("UMAP" if has_umap(workspace, scan_id) else "PCA")
     path = _path(workspace, scan_id, kind)
     if kind == "PCA" and not path.exists():
-        save_array(path, pca_map(load_findings(workspace, scan_id).points))
+        save_array(path, pca_map(load_array(array_path(workspace, scan_id, "points"))))
     return Map(kind, load_array(path))

@@ -1,9 +1,10 @@
 """Stored scans: arrays in a folder, and a database row once the folder is whole."""
 
 import shutil
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -11,22 +12,30 @@ from numpy.lib import format as npy
 
 from ncrt_core.identifiers import new_id, now, to_json
 from ncrt_core.io.atomic import atomic_write
-from ncrt_core.methods.triage import Evidence, Thresholds
-from ncrt_core.pipeline.config import Recipe
-from ncrt_core.pipeline.result import Findings
-from ncrt_core.schema.options import Choices
+from ncrt_core.methods.noise_model import NoiseModel
+from ncrt_core.methods.triage import Thresholds
+from ncrt_core.pipeline.config import ScanConfig
+from ncrt_core.pipeline.result import ScanResult
+from ncrt_core.schema.labelled_table import LabelledTable
+from ncrt_core.schema.options import TableOptions
 from ncrt_core.workspace.datasets import Dataset
 from ncrt_core.workspace.options import by_checksum, by_name
 from ncrt_core.workspace.store import Workspace
 
-ARRAYS = ("given", "offered", "joint", "points", "twin", "group")
-MEASURES = tuple(field.name for field in fields(Evidence))
+# For each array of a result, its file's name.
+FILES = {
+    name: name
+    for name in (
+        *("given", "entropy", "support", "proposal", "confidence", "suspicion", "lookalike"),
+        *("offered", "points", "group", "unlike"),
+    )
+} | {"unique_row": "twin"}
+NOISE_FILE = "joint"  # in proportion, line by line, to the transition matrix
 
 
-@dataclass(frozen=True)
-class ScanSettings:
-    recipe: Recipe
-    choices: Choices
+class ScanSettings(msgspec.Struct, frozen=True):
+    config: ScanConfig = msgspec.field(name="recipe")
+    options: TableOptions = msgspec.field(name="choices")
     with_decisions: bool = False
     like: str | None = None  # the reviewed dataset that is learned from instead
 
@@ -47,17 +56,22 @@ class _Names:
 
 
 def save_scan(
-    workspace: Workspace, dataset: Dataset, settings: ScanSettings, findings: Findings
+    workspace: Workspace,
+    dataset: Dataset,
+    settings: ScanSettings,
+    result: ScanResult,
+    thresholds: Thresholds,
 ) -> StoredScan:
     scan_id = f"{new_id()}-{dataset.id}"  # so that a killed scan's folder still has an owner
-    scan = StoredScan(scan_id, settings, settings.recipe.thresholds or findings.suggested, now())
-    folder = workspace.scan_folder(scan.id)
+    scan = StoredScan(scan_id, settings, thresholds, now())
     try:
-        _write_findings(folder, findings)
+        _write_result(workspace, scan.id, result)
     except BaseException:
-        shutil.rmtree(folder, ignore_errors=True)
+        shutil.rmtree(workspace.scan_folder(scan.id), ignore_errors=True)
         raise
-    portable = replace(settings, choices=by_checksum(settings.choices, dataset.files))
+    portable = msgspec.structs.replace(
+        settings, options=by_checksum(settings.options, dataset.files)
+    )
     workspace.execute(
         "INSERT INTO scans VALUES (?, ?, ?, ?, ?)",
         *(scan.id, dataset.id, to_json(portable), to_json(scan.thresholds), scan.finished),
@@ -78,34 +92,31 @@ def load_array(path: Path) -> np.ndarray:
     return np.asarray(np.load(path, mmap_mode="r"))
 
 
-def _write_findings(folder: Path, findings: Findings) -> None:
-    arrays = {name: getattr(findings, name) for name in (*ARRAYS, "unlike")} | vars(
-        findings.evidence
-    )
-    for name, values in arrays.items():
+def array_path(workspace: Workspace, scan_id: str, name: str) -> Path:
+    return workspace.scan_folder(scan_id) / f"{name}.npy"
+
+
+def _write_result(workspace: Workspace, scan_id: str, result: ScanResult) -> None:
+    arrays = {file: getattr(result, name) for name, file in FILES.items()}
+    for file, values in (arrays | {NOISE_FILE: result.noise.matrix}).items():
         if values is not None:
-            save_array(folder / f"{name}.npy", values)
-    with atomic_write(folder / "names.json") as draft:
-        names = _Names(findings.classes, findings.labels, findings.suggested)
+            save_array(array_path(workspace, scan_id, file), values)
+    with atomic_write(workspace.scan_folder(scan_id) / "names.json") as draft:
+        names = _Names(result.classes, result.labels, result.suggested)
         draft.write_text(to_json(names), encoding="utf-8")
 
 
 @lru_cache(maxsize=4)
-def load_findings(workspace: Workspace, scan_id: str) -> Findings:
-    folder = workspace.scan_folder(scan_id)
-    names = msgspec.json.decode((folder / "names.json").read_bytes(), type=_Names)
-    unlike = folder / "unlike.npy"
-    files = {name: folder / f"{name}.npy" for name in MEASURES}
-    if not files["lookalike"].exists():  # in a scan stored by 0.1.0
-        files["lookalike"] = files["proposal"]
-    return Findings(
-        classes=names.classes,
-        labels=names.labels,
-        suggested=names.suggested,
-        evidence=Evidence(**{name: load_array(path) for name, path in files.items()}),
-        unlike=load_array(unlike) if unlike.exists() else None,
-        **{name: load_array(folder / f"{name}.npy") for name in ARRAYS},
-    )
+def load_result(workspace: Workspace, scan_id: str, data: LabelledTable) -> ScanResult:
+    text = (workspace.scan_folder(scan_id) / "names.json").read_bytes()
+    paths = {name: array_path(workspace, scan_id, file) for name, file in FILES.items()}
+    if not paths["lookalike"].exists():  # in a scan stored by 0.1.0
+        paths["lookalike"] = paths["proposal"]
+    if not paths["unlike"].exists():
+        del paths["unlike"]
+    arrays: dict[str, Any] = {name: load_array(path) for name, path in paths.items()}
+    noise = NoiseModel.from_counts(load_array(array_path(workspace, scan_id, NOISE_FILE)))
+    return ScanResult(data, noise=noise, **vars(msgspec.json.decode(text, type=_Names)), **arrays)
 
 
 def list_scans(workspace: Workspace, dataset: Dataset) -> list[StoredScan]:
@@ -115,22 +126,15 @@ def list_scans(workspace: Workspace, dataset: Dataset) -> list[StoredScan]:
         "SELECT * FROM scans WHERE dataset = ? ORDER BY rowid DESC", dataset.id
     ):
         settings = msgspec.json.decode(row["settings"], type=ScanSettings)
-        settings = replace(settings, choices=by_name(settings.choices, dataset.files))
+        settings = msgspec.structs.replace(
+            settings, options=by_name(settings.options, dataset.files)
+        )
         thresholds = msgspec.json.decode(row["thresholds"], type=Thresholds)
         scans.append(StoredScan(row["id"], settings, thresholds, row["finished"]))
     return scans
-
-
-def last_settings(workspace: Workspace, dataset: Dataset) -> ScanSettings | None:
-    """What a new scan starts from, whether or not the last one still fits."""
-    return next((scan.settings for scan in list_scans(workspace, dataset)), None)
 
 
 def move_thresholds(workspace: Workspace, scan_id: str, moved: dict[str, float]) -> None:
     """Only those named, so that a tab with old values cannot put the others back."""
     sql = "UPDATE scans SET thresholds = json_patch(thresholds, ?) WHERE id = ?"
     workspace.execute(sql, to_json(moved), scan_id)
-
-
-def set_thresholds(workspace: Workspace, scan_id: str, thresholds: Thresholds) -> None:
-    workspace.execute("UPDATE scans SET thresholds = ? WHERE id = ?", to_json(thresholds), scan_id)

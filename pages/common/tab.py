@@ -1,4 +1,4 @@
-"""Which workspace and dataset this tab has open."""
+"""What this tab has open: its workspace, dataset and selection."""
 
 from functools import cache
 
@@ -9,7 +9,7 @@ from ncrt_core.review.history import Analyst
 from ncrt_core.schema.overview import size_words
 from ncrt_core.session.launch import read_launch
 from ncrt_core.session.selection import Step, narrowed
-from ncrt_core.session.session import Desk, open_desk
+from ncrt_core.session.session import Session, open_session
 from ncrt_core.workspace.analysts import at_browser
 from ncrt_core.workspace.datasets import Dataset, find_dataset, has_other_label, list_datasets
 from ncrt_core.workspace.store import Workspace, open_workspace
@@ -22,9 +22,12 @@ class NothingToShow(Exception):
     """The page has said how to fill it. Unlike `st.stop`, this lets the shell finish."""
 
 
-@cache
 def workspace() -> Workspace:
-    folder = read_launch().workspace
+    return _workspace(read_launch().workspace)
+
+
+@cache
+def _workspace(folder: str | None) -> Workspace:
     return open_workspace(path_from_text(folder) if folder else None)
 
 
@@ -78,7 +81,7 @@ def say_if_deleted() -> None:
         show_text("The dataset that was open in this tab is no longer in the workspace.", "info")
 
 
-def open_current_desk() -> Desk:
+def current_session() -> Session:
     dataset = current_dataset()
     if dataset is None:
         say_if_deleted()
@@ -88,28 +91,28 @@ def open_current_desk() -> Desk:
             st.switch_page("pages/data.py")
         raise NothingToShow
     with st.spinner("Reading the table…"):
-        return open_desk(workspace(), dataset, analyst())
+        return open_session(workspace(), dataset, analyst())
 
 
-def show_heading(desk: Desk) -> None:
-    dataset, scan = desk.dataset, desk.latest_scan
-    facts = [size_words(desk.data.held_out)]
-    facts += [f"label column {dataset.label}"] * has_other_label(desk.workspace, dataset)
-    facts += [f"scanned with {scan.settings.recipe.method}"] if scan else []
+def show_heading(session: Session) -> None:
+    dataset, scan = session.dataset, session.latest_scan
+    facts = [size_words(session.data.held_out)]
+    facts += [f"label column {dataset.label}"] * has_other_label(session.workspace, dataset)
+    facts += [f"scanned with {scan.settings.config.method}"] if scan else []
     badges = ["Synthetic data"] * dataset.synthetic
     badges += [f"Injected noise: {dataset.noise}"] * bool(dataset.noise)
     show_title(dataset.title, facts, badges)
 
 
-def selection(desk: Desk) -> tuple[Step, ...]:
+def selection(session: Session) -> tuple[Step, ...]:
     """A new scan starts with nothing selected, since most steps speak of one scan."""
     scan, steps = st.session_state.get("selection", (None, ()))
-    return steps if scan == desk.scan.id else ()
+    return steps if scan == session.scan.id else ()
 
 
-def select_only(desk: Desk, *steps: Step) -> None:
-    st.session_state["selection"] = desk.scan.id, tuple(dict.fromkeys(steps))
+def select_only(session: Session, *steps: Step) -> None:
+    st.session_state["selection"] = session.scan.id, tuple(dict.fromkeys(steps))
 
 
-def narrow(desk: Desk, step: Step) -> None:
-    select_only(desk, *narrowed(selection(desk), step))
+def narrow(session: Session, step: Step) -> None:
+    select_only(session, *narrowed(selection(session), step))

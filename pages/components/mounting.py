@@ -5,7 +5,6 @@ from functools import cache
 from typing import Any
 
 import streamlit as st
-from streamlit.components.v2.types import ComponentRenderer
 
 from ncrt_core.errors import EXPECTED_ERRORS, explain
 from ncrt_core.identifiers import to_json
@@ -15,7 +14,7 @@ from pages.server.sign_in import is_admitted
 
 
 @cache
-def _renderer(module: str) -> ComponentRenderer:
+def _renderer(module: str) -> Callable[..., Any]:
     # Streamlit runs this text from a blob, where a relative import would not resolve.
     address = f"location.origin + '{ASSETS_URL}/{module}.js'"
     script = f"const module = await import({address});\nexport default module.default;"

@@ -8,6 +8,7 @@ from ncrt_core.errors import EXPECTED_ERRORS, explain
 from ncrt_core.session.operations import Receipt, apply_operations
 from pages.common.tab import analyst, workspace
 from pages.common.text import flash
+from pages.components.mounting import mount
 
 
 def receipt() -> Receipt:
@@ -23,3 +24,7 @@ def _receive(batch: list[dict[str, Any]]) -> None:
         return
     for reason in receipt().refused.values():
         flash(f"A decision was not recorded. {reason}", "error")
+
+
+def mount_outbox(name: str | None) -> None:
+    mount("outbox", {"workspace": name, "receipt": receipt()}, batch=_receive)

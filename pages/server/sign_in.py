@@ -29,8 +29,10 @@ class SignIn:
 
 def sign_in_settings() -> SignIn | None:
     """None unless both halves are there."""
-    secrets = st.secrets if st.secrets.load_if_toml_exists() else {}
-    auth, ours = secrets.get("auth"), secrets.get("ncrt")
+    try:
+        auth, ours = st.secrets.get("auth"), st.secrets.get("ncrt")
+    except FileNotFoundError:  # there is no secrets file
+        return None
     if not (isinstance(auth, Mapping) and isinstance(ours, Mapping) and auth.keys() >= AUTH_KEYS):
         return None
     users, url = ours.get("allowed_users"), urlsplit(auth["redirect_uri"])
@@ -54,7 +56,7 @@ def needs_sign_in() -> bool:
     return not _is_local(st.context.ip_address or "localhost", st.context.headers.get("host", ""))
 
 
-def _sign_in_ends() -> float:
+def sign_in_ends() -> float:
     """Counted from when the provider issued the ID token, which a signed cookie holds."""
     issued = st.user.get("iat")
     return issued + SIGN_IN_HOURS * 3600 if isinstance(issued, int | float) else 0
@@ -72,7 +74,7 @@ def is_admitted() -> bool:
         return True
     settings = sign_in_settings()
     listed = bool(settings and signed_in_as() and signed_in_as() in settings.allowed)
-    return listed and time.time() < _sign_in_ends()
+    return listed and time.time() < sign_in_ends()
 
 
 def _sign_in_digest(cookies: Mapping[str, str]) -> bytes:
@@ -96,4 +98,4 @@ class Permit:
 def permit() -> Permit:
     """For this tab, which must have been admitted."""
     sign_in = _sign_in_digest(st.context.cookies) if needs_sign_in() else None
-    return Permit(sign_in, _sign_in_ends())
+    return Permit(sign_in, sign_in_ends())

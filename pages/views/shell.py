@@ -1,22 +1,20 @@
-"""What surrounds every page: the door, its messages and errors, and the outbox of decisions."""
+"""What surrounds every page: sign-in, its messages and errors, and the outbox of decisions."""
 
 import time
 
 import streamlit as st
-from streamlit.navigation.page import StreamlitPage
 
 from ncrt_core.errors import EXPECTED_ERRORS, explain
 from pages.common.tab import NothingToShow, outbox_name
 from pages.common.text import show_flashes, show_text
 from pages.components.downloads import deliver_downloads
-from pages.components.mounting import mount
-from pages.components.outbox import _receive, receipt
+from pages.components.outbox import mount_outbox
 from pages.components.watching import forget_watches, watch_for_changes
 from pages.server.sign_in import (
     NOT_SET_UP,
     SIGN_IN_HOURS,
-    _sign_in_ends,
     is_admitted,
+    sign_in_ends,
     sign_in_settings,
     signed_in_as,
 )
@@ -29,12 +27,12 @@ def explain_error(error: Exception) -> bool:
     return isinstance(error, EXPECTED_ERRORS)
 
 
-def run_page(page: StreamlitPage) -> None:
+def run_page(page: st.Page) -> None:
     outbox = st.container(key="outbox_slot")
     changes = st.container(key="changes_slot")
     deliveries = st.container(key="deliveries_slot")
     if not is_admitted():
-        show_door()
+        show_sign_in()
         return
     forget_watches()
     with st.container(key="flashes_slot"):
@@ -53,16 +51,16 @@ def run_page(page: StreamlitPage) -> None:
         deliver_downloads()
     # Last, because a receipt sets off the next batch, which would cut this run short.
     with outbox:
-        mount("outbox", {"workspace": identity, "receipt": receipt()}, batch=_receive)
+        mount_outbox(identity)
 
 
-def show_door() -> None:
+def show_sign_in() -> None:
     with st.container(horizontal_alignment="center"), st.container(width=560):
         st.space("large")
         if sign_in_settings() is None:
             st.subheader("Sign-in is not set up", anchor=False)
             show_text(NOT_SET_UP, "error")
-        elif not st.user.get("is_logged_in") or time.time() >= _sign_in_ends():
+        elif not st.user.get("is_logged_in") or time.time() >= sign_in_ends():
             st.subheader("Sign in to ncrt", anchor=False)
             st.write(
                 "These tables are open only to the people on this server's list. A sign-in lasts "

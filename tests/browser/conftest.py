@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from ncrt_core.session.session import open_desk
+from ncrt_core.session.session import open_session
 from ncrt_core.workspace.jobs import RUNNING, latest_job, start_job
 from ncrt_core.workspace.store import open_workspace
 from tests.browser.driving import FLAGS, PATIENCE, free_port, start_app
@@ -32,7 +32,7 @@ def mapped_template(browser, demo_template, tmp_path_factory):
     """With UMAP drawn already, so that no map changes under a test's hands."""
     folder = shutil.copytree(demo_template, tmp_path_factory.mktemp("mapped") / "demo")
     workspace = open_workspace(folder / "workspace")
-    scan = open_desk(workspace, open_file(workspace, folder / "flows.csv")).scan
+    scan = open_session(workspace, open_file(workspace, folder / "flows.csv")).scan
     start_job(workspace, "map", scan.id)
     wait_for(lambda: latest_job(workspace, "map", scan.id).state != RUNNING, seconds=600)
     assert latest_job(workspace, "map", scan.id).error is None
@@ -75,5 +75,5 @@ def demo(serve, mapped_template, tmp_path):
     """The server on the scanned demo, and a desk on the same workspace."""
     shutil.copytree(mapped_template, tmp_path, dirs_exist_ok=True)
     workspace = open_workspace(tmp_path / "workspace")
-    desk = open_desk(workspace, open_file(workspace, tmp_path / "flows.csv"))
-    return serve("flows.csv"), desk
+    session = open_session(workspace, open_file(workspace, tmp_path / "flows.csv"))
+    return serve("flows.csv"), session

@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tests.browser.driving import click, free_port
-from tests.conftest import ROOT
-from tests.helpers import missing, wait_for
+from tests.helpers import ROOT, missing, wait_for
 
 PROVIDER = ROOT / ".venv/oidc/node_modules/oidc-provider/lib/index.js"
 AUTH = """

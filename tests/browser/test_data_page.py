@@ -18,8 +18,8 @@ def test_roles_splits_label_columns_and_deletion(serve, workspace, tmp_path):
         day=[1] * 200 + [2] * 40,
     )
     flows.to_csv(tmp_path / "data/flows.csv", index=False)
-    desk = scan_file(workspace, tmp_path / "data/flows.csv")
-    decide(desk, [0, 220], Kind.RELABEL, "worm", how="selection")
+    session = scan_file(workspace, tmp_path / "data/flows.csv")
+    decide(session, [0, 220], Kind.RELABEL, "worm", how="selection")
     small_flows(seed=1).to_csv(tmp_path / "bystander.csv", index=False)
     bystander = open_file(workspace, tmp_path / "bystander.csv")
 
@@ -65,4 +65,7 @@ def test_roles_splits_label_columns_and_deletion(serve, workspace, tmp_path):
     click(page, "Delete this dataset")
     expect(page.get_by_text(gone)).to_be_visible()
     expect(page.get_by_role("button", name="Delete")).to_have_count(0)
-    assert {dataset.id for dataset in list_datasets(workspace)} == {desk.dataset.id, bystander.id}
+    assert {dataset.id for dataset in list_datasets(workspace)} == {
+        session.dataset.id,
+        bystander.id,
+    }

@@ -12,7 +12,7 @@ from tests.helpers import decide
 TABLE = "Download the corrected table"
 
 
-def test_a_download_arrives_as_chosen_or_says_why_not(serve, desk, tmp_path):
+def test_a_download_arrives_as_chosen_or_says_why_not(serve, session, tmp_path):
     scratch, out = tmp_path / "scratch", tmp_path / "out"
     scratch.mkdir()
     out.mkdir()
@@ -20,7 +20,7 @@ def test_a_download_arrives_as_chosen_or_says_why_not(serve, desk, tmp_path):
     other, page = app.tab("/review"), app.tab("/export")
     expect(page.get_by_text("What will change")).to_be_visible()
     settle(page)
-    decide(desk, [0], Kind.RELABEL, "Worm")  # after the page was drawn
+    decide(session, [0], Kind.RELABEL, "Worm")  # after the page was drawn
     for name in (TABLE, "Change log", "Report"):
         assert "Worm" in download(page, name, out).read_text()
 

@@ -1,6 +1,7 @@
 import tomllib
 from dataclasses import replace
 
+import msgspec
 import numpy as np
 import pandas as pd
 import pytest
@@ -17,7 +18,7 @@ from ncrt_core.experiments.store import (
 from ncrt_core.pipeline.injection.noise import Noise
 from ncrt_core.review.decisions import Kind
 from ncrt_core.samples.demo import demo_flows
-from ncrt_core.session.session import open_desk
+from ncrt_core.session.session import open_session
 from ncrt_core.session.spot_checks import HOW, latest_spot_check, start_spot_check
 from ncrt_core.workspace.datasets import list_datasets
 from tests.browser.driving import choose, click, download
@@ -74,23 +75,26 @@ def test_the_data_page_draws_and_injects_a_mixture(app, workspace):
 def test_export_says_when_a_review_did_harm(app, workspace, tmp_path):
     page = app.tab("/export")
     expect(page.get_by_text("Too few rows are checked")).to_be_visible()
-    desk = open_desk(workspace, open_file(workspace, tmp_path / "flows.csv"))
-    start_spot_check(desk, 60)
-    sample = latest_spot_check(desk).sample.rows
-    desk = decide(desk, np.delete(np.arange(600), sample), Kind.RELABEL, "Botnet")
+    session = open_session(workspace, open_file(workspace, tmp_path / "flows.csv"))
+    start_spot_check(session, 60)
+    sample = latest_spot_check(session).sample.rows
+    session = decide(session, np.delete(np.arange(600), sample), Kind.RELABEL, "Botnet")
     for row in sample:
-        desk = decide(desk, [row], Kind.KEEP, how=HOW)
+        session = decide(session, [row], Kind.KEEP, how=HOW)
     page.reload()
     click(page, "Train and compare")
     expect(page.get_by_text("No: the reviewed labels teach a worse classifier")).to_be_visible()
 
 
 def test_a_failed_cell_is_listed_and_an_earlier_run_stays_in_sight(app, workspace, tmp_path):
-    desk = open_desk(workspace, open_file(workspace, tmp_path / "flows.csv"))
+    session = open_session(workspace, open_file(workspace, tmp_path / "flows.csv"))
     grid = Grid(("uniform",), (20,), ("combined",), seeds=1)
-    experiment = plan_experiment(workspace, desk.dataset, desk.choices, grid)
+    experiment = plan_experiment(workspace, session.dataset, session.options, grid)
     start_experiment(
-        workspace, replace(experiment, grid=replace(experiment.grid, noises=("swap",), seeds=20))
+        workspace,
+        msgspec.structs.replace(
+            experiment, grid=replace(experiment.grid, noises=("swap",), seeds=20)
+        ),
     )
     save_experiment(workspace, experiment)
     save_outcome(workspace, experiment, experiment.grid.cells[-1], Outcome(error="Out of memory."))

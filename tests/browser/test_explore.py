@@ -25,11 +25,11 @@ def selected_count(page):
 
 def test_the_preview_while_dragging_equals_the_cores_triage(demo, tmp_path):
     app, plain = demo
-    desk = scan_file(
+    session = scan_file(
         plain.workspace, tmp_path / "flows.csv", method="ncrt", noise=Noise("swap", 35)
     )
-    page = app.tab(f"/explore?dataset={desk.dataset.id}")
-    expect(figure(page, "noisy")).to_have_text(f"{(desk.status == Status.NOISY).sum():,}")
+    page = app.tab(f"/explore?dataset={session.dataset.id}")
+    expect(figure(page, "noisy")).to_have_text(f"{(session.status == Status.NOISY).sum():,}")
     drawn = np.random.default_rng(0).integers(0, 101, (8, 3)).tolist()
     for steps in [[100, 100, 0], [0, 0, 100], [100, 50, 100], [50, 20, 50], *drawn]:
         for name, step in zip(SLIDERS, steps, strict=True):
@@ -37,30 +37,30 @@ def test_the_preview_while_dragging_equals_the_cores_triage(demo, tmp_path):
                 "(input, step) => { input.value = step; input.dispatchEvent(new Event('input')) }",
                 step,
             )
-        status = desk.findings.status(Thresholds(*(step / 100 for step in steps)))
+        status = session.result.status(Thresholds(*(step / 100 for step in steps)))
         counts = dict(
             zip(("clean", "noisy", "hard"), np.bincount(status, minlength=3).tolist(), strict=True)
         )
         for word, count in counts.items():
             expect(figure(page, word)).to_have_text(f"{count:,}")
         assert page.locator(".plot").evaluate(DRAWN) == {w: n for w, n in counts.items() if n}
-        found = measure_recovery(desk.errors, status)
+        found = measure_recovery(session.result, session.truth, status)
         expect(figure(page, "left")).to_have_text(f"{found.wrong_left:,}")
         expect(figure(page, "recall")).to_have_text(f"{found.recall:.1%}")
         expect(figure(page, "precision")).to_have_text(
-            "–" if found.precision is None else f"{found.precision:.1%}"
+            "–" if np.isnan(found.precision) else f"{found.precision:.1%}"
         )
-    assert again(desk).scan.thresholds == desk.scan.thresholds  # nothing was released
+    assert again(session).scan.thresholds == session.scan.thresholds  # nothing was released
 
     page.get_by_role("slider", name="Support").fill("33")
-    wait_for(lambda: again(desk).scan.thresholds.min_support == 0.33)
+    wait_for(lambda: again(session).scan.thresholds.min_support == 0.33)
     click(page, "Rerun with these thresholds")
-    wait_for(lambda: again(desk).scan.id != desk.scan.id)
-    assert again(desk).scan.settings.recipe.thresholds.min_support == 0.33
+    wait_for(lambda: again(session).scan.id != session.scan.id)
+    assert again(session).scan.settings.config.thresholds.min_support == 0.33
 
 
 def test_a_slider_keeps_the_zoom_is_shared_between_tabs_and_has_a_way_back(demo):
-    app, desk = demo
+    app, session = demo
     page = app.tab("/explore")
     plot = page.locator(".plot")
     expect(figure(page, "noisy")).to_be_visible()
@@ -70,7 +70,7 @@ def test_a_slider_keeps_the_zoom_is_shared_between_tabs_and_has_a_way_back(demo)
     zoomed = wait_for(lambda: (now := plot.evaluate(RANGES)) != whole and now)
     page.get_by_role("slider", name="Support").press("Home")
     expect(figure(page, "noisy")).to_have_text("0")
-    wait_for(lambda: again(desk).scan.thresholds.min_support == 0)
+    wait_for(lambda: again(session).scan.thresholds.min_support == 0)
     settle(page)
     assert plot.evaluate(RANGES) == zoomed
     page.reload()
@@ -80,32 +80,32 @@ def test_a_slider_keeps_the_zoom_is_shared_between_tabs_and_has_a_way_back(demo)
     expect(figure(other, "noisy")).to_have_text("0")
     page.get_by_role("slider", name="Confidence").fill("77")
     other.get_by_role("slider", name="disagreement").fill("44")
-    wait_for(lambda: again(desk).scan.thresholds == Thresholds(0.44, 0, 0.77))
+    wait_for(lambda: again(session).scan.thresholds == Thresholds(0.44, 0, 0.77))
     for tab in (page, other):
         expect(tab.locator(".measure output")).to_have_text(
             ["noisy up to 0.44", "clean from 0", "noisy from 77%"]
         )
     click(page, "Back to suggested")
-    wait_for(lambda: again(desk).scan.thresholds == desk.findings.suggested)
+    wait_for(lambda: again(session).scan.thresholds == session.result.suggested)
 
 
 def test_hovering_shows_the_row_and_the_map_takes_five_colourings(demo):
-    app, desk = demo
+    app, session = demo
     page = app.tab("/explore")
     expect(figure(page, "noisy")).to_be_visible()
     settle(page)
-    x, y = (load_map(desk.workspace, desk.scan.id).places[0].astype(float) + 0.04) / 1.08
+    x, y = (load_map(session.workspace, session.scan.id).places[0].astype(float) + 0.04) / 1.08
     box = page.locator(".plot").bounding_box()
     page.mouse.move(box["x"] + x * box["width"], box["y"] + (1 - y) * box["height"], steps=3)
     expect(page.locator(".tip")).to_be_visible()
     words = page.locator(".tip").inner_text()
-    cells = desk.data.table.frame.iloc[int(re.search(r"Row (\d+)", words)[1])]
+    cells = session.data.table.frame.iloc[int(re.search(r"Row (\d+)", words)[1])]
     assert cells["src_ip"] in words
     assert cells["label"] in words
     page.get_by_label("Colour by").select_option("given label")
     assert (
         page.locator(".plot").evaluate(DRAWN)
-        == desk.data.table.frame["label"].value_counts().to_dict()
+        == session.data.table.frame["label"].value_counts().to_dict()
     )
     for colouring, word in [
         ("proposed label", "Botnet"),
@@ -117,8 +117,8 @@ def test_hovering_shows_the_row_and_the_map_takes_five_colourings(demo):
 
 
 def test_box_lasso_brush_matrix_and_filter_narrow_one_selection(demo):
-    app, desk = demo
-    x, y = ((load_map(desk.workspace, desk.scan.id).places + 0.04) / 1.08).T
+    app, session = demo
+    x, y = ((load_map(session.workspace, session.scan.id).places + 0.04) / 1.08).T
     page = app.tab("/explore")
     plot = page.locator(".plot")
     expect(figure(page, "noisy")).to_be_visible()
@@ -141,7 +141,7 @@ def test_box_lasso_brush_matrix_and_filter_narrow_one_selection(demo):
     high = re.search(
         r"support from 0 to ([\d.]+)", page.locator(".st-key-selection_bar").inner_text()
     )[1]
-    assert brushed == (desk.findings.evidence.support <= float(high)).sum() > 0
+    assert brushed == (session.result.support <= float(high)).sum() > 0
     page.get_by_role("button", name="labelled Benign look like DoS").click()
     expect(page.locator(".st-key-selection_bar")).to_contain_text("looks like DoS")
     page.get_by_role("button", name="labelled DoS look like Benign").click()
@@ -151,11 +151,11 @@ def test_box_lasso_brush_matrix_and_filter_narrow_one_selection(demo):
     page.get_by_role("textbox", name="Is one of").fill("192.168.10.0/28")
     click(page, "Apply filter")
     expect(page.locator(".st-key-selection_bar")).to_contain_text("src_ip in")
-    frame, findings = desk.data.table.frame, desk.findings
+    frame, result = session.data.table.frame, session.result
     expected = (
-        (findings.evidence.support <= float(high))
+        (result.support <= float(high))
         & (frame["label"] == "DoS")
-        & (findings.evidence.proposal == findings.classes.index("Benign"))
+        & (result.proposal == result.classes.index("Benign"))
         & frame["src_ip"].isin([f"192.168.10.{n}" for n in range(16)])
     )
     assert selected_count(page) == expected.sum() > 0
@@ -166,11 +166,13 @@ def test_box_lasso_brush_matrix_and_filter_narrow_one_selection(demo):
 
 def test_held_out_rows_are_counted_apart_and_reviewed_only_on_request(demo, tmp_path):
     app, plain = demo
-    desk = scan_file(plain.workspace, tmp_path / "flows.csv", holdout=("dst_port=443",))
-    held_out, doubted = desk.data.held_out, desk.status != Status.CLEAN
+    session = scan_file(plain.workspace, tmp_path / "flows.csv", holdout=("dst_port=443",))
+    held_out, doubted = session.data.held_out, session.status != Status.CLEAN
     page = app.tab("/explore")
     expect(figure(page, "held-out")).to_have_text(f"{held_out.sum():,}")
-    expect(figure(page, "noisy")).to_have_text(f"{(desk.status[~held_out] == Status.NOISY).sum()}")
+    expect(figure(page, "noisy")).to_have_text(
+        f"{(session.status[~held_out] == Status.NOISY).sum()}"
+    )
     go(page, "Review")
     expect(page.locator(".progress b")).to_have_text(f"{(doubted & ~held_out).sum()} rows")
     expect(page.get_by_text(f"{(doubted & held_out).sum()} doubted held-out rows")).to_be_visible()

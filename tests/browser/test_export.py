@@ -4,11 +4,10 @@ from playwright.sync_api import expect
 
 from ncrt_core.methods.triage import Status
 from ncrt_core.review.decisions import Kind
-from ncrt_core.review.history import RULE
 from ncrt_core.review.rules import Rule
 from ncrt_core.samples.demo import demo_flows
 from ncrt_core.schema.filters import Filter
-from ncrt_core.session.rulebook import change_rules, plan_rule, rule_about
+from ncrt_core.session.rulebook import change_rules, rule_action
 from tests.browser.driving import click, download, go, on_screen, settle
 from tests.helpers import again, decide, labels_now, scan_file, wait_for
 
@@ -21,34 +20,36 @@ def test_what_is_recorded_and_exported_is_what_was_shown(serve, workspace, tmp_p
     flows = demo_flows()[0].head(3000)
     pd.concat([flows[:2500], flows[:100]]).to_csv(tmp_path / "train.csv", index=False)
     flows[2500:].to_csv(tmp_path / "test.csv", index=False)
-    desk = scan_file(
+    session = scan_file(
         workspace, tmp_path / "train.csv", tmp_path / "test.csv", holdout=("test.csv",)
     )
     mistyped, corrected = (
         Rule("names", "Benign", new, (Filter("dst_port", ("53",)),)) for new in ("B0tnet", "Botnet")
     )
-    desk.apply([(desk.act(RULE, rule_about(mistyped)), plan_rule(desk, mistyped))])
-    change_rules(desk, add=[corrected])
-    desk = decide(desk, [2600], Kind.RELABEL, "Worm")
-    kept, *noisy = np.flatnonzero(((desk.status == Status.NOISY) & desk.decided.undecided)[:2600])
+    session.plan(rule_action(mistyped)).record()
+    change_rules(session, add=[corrected])
+    session = decide(session, [2600], Kind.RELABEL, "Worm")
+    kept, *noisy = np.flatnonzero(
+        ((session.status == Status.NOISY) & session.decided.undecided)[:2600]
+    )
     page = serve().tab("/review")
     on_screen(page)
 
     click(page, "Accept all")
     dialog = page.get_by_role("dialog")
     expect(dialog).to_contain_text(f"This decides {len(noisy) + 1} rows")
-    decide(desk, [kept], Kind.KEEP)
+    decide(session, [kept], Kind.KEEP)
     click(page, "Decide ")
     expect(dialog.get_by_role("alert")).to_contain_text("nothing was recorded")
     click(page, f"Decide {len(noisy)} rows")
     expect(page.get_by_text(f"Decided {len(noisy)} rows")).to_be_visible()
-    assert again(desk).decided.kind[kept] == Kind.KEEP
+    assert again(session).decided.kind[kept] == Kind.KEEP
 
     click(page, "Rules", "radio")
     click(page, "Apply")
     expect(dialog).to_contain_text("replaces its earlier run")
     click(page, "Decide ")
-    wait_for(lambda: "B0tnet" not in labels_now(again(desk)))
+    wait_for(lambda: "B0tnet" not in labels_now(again(session)))
 
     go(page, "Export")
     expect(metric(page, "Rows written")).to_have_text("3,100")

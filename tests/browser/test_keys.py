@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 from ncrt_core.methods.triage import Status, Thresholds
 from ncrt_core.pipeline.injection.noise import Noise
 from ncrt_core.review.decisions import Kind
-from ncrt_core.workspace.scans import set_thresholds
 from tests.browser.driving import choose, click, go, on_screen, saved
 from tests.helpers import again, decide, labels_now, scan_file
 
@@ -39,9 +38,9 @@ def slowed(server):
 
 def test_200_quick_presses_survive_a_slow_server_a_reload_and_a_page_switch(demo, tmp_path):
     app, plain = demo
-    desk = scan_file(plain.workspace, tmp_path / "flows.csv", noise=Noise("uniform", 20))
+    session = scan_file(plain.workspace, tmp_path / "flows.csv", noise=Noise("uniform", 20))
     app.context.add_init_script(WITNESS)
-    page = app.tab(f"/review?dataset={desk.dataset.id}")
+    page = app.tab(f"/review?dataset={session.dataset.id}")
     keys = "akud" * 50
     with slowed(app.process):
         for number, key in enumerate(keys):
@@ -58,13 +57,13 @@ def test_200_quick_presses_survive_a_slow_server_a_reload_and_a_page_switch(demo
         saved(page)
     kinds = {"a": Kind.ACCEPT, "k": Kind.KEEP, "u": Kind.UNSURE, "d": Kind.DROP}
     shown = [int(row) for row in page.evaluate("sessionStorage.shown").split()]
-    stored = [(int(d.rows[0]), d.kind) for d in again(desk).history.in_force()]
+    stored = [(int(d.rows[0]), d.kind) for d in again(session).history.in_force()]
     assert stored == list(zip(shown, map(kinds.get, keys), strict=True))
-    assert shown == desk.review_order[:200].tolist()
+    assert shown == session.review_order[:200].tolist()
 
 
 def test_decisions_show_as_unsaved_and_outlive_the_tab_that_made_them(demo):
-    app, desk = demo
+    app, session = demo
     page = app.tab("/review")
     first = int(on_screen(page))
     saved(page)
@@ -76,13 +75,13 @@ def test_decisions_show_as_unsaved_and_outlive_the_tab_that_made_them(demo):
     page = app.tab("/export")
     expect(page.get_by_test_id("stMetric").filter(has_text="Rows decided")).to_contain_text("3")
     saved(page)
-    assert again(desk).decided.kind[first] == Kind.KEEP
-    assert len(again(desk).history.actions) == 3
+    assert again(session).decided.kind[first] == Kind.KEEP
+    assert len(again(session).history.actions) == 3
 
 
 def test_every_key_does_what_its_button_says(demo):
-    app, desk = demo
-    rows = [str(row) for row in desk.review_order[:8]]
+    app, session = demo
+    rows = [str(row) for row in session.review_order[:8]]
     page = app.tab("/review")
     assert on_screen(page) == rows[0]
     page.keyboard.press("?")
@@ -107,7 +106,7 @@ def test_every_key_does_what_its_button_says(demo):
     page.keyboard.press("y")
     assert on_screen(page) == rows[4]
     saved(page)
-    now = again(desk)
+    now = again(session)
     assert labels_now(now)[[int(rows[0]), int(rows[1])]].tolist() == ["Exfiltration", "Worm"]
     assert now.decided.kind[[int(rows[2]), int(rows[3])]].tolist() == [Kind.UNSURE, Kind.DROP]
     assert next(now.history.in_force()).note == "ask Dana"
@@ -118,12 +117,12 @@ def test_every_key_does_what_its_button_says(demo):
     expect(page.locator(".workbench")).to_have_attribute("data-key", rows[3])
     page.keyboard.type("nNaN\n")
     expect(page.get_by_role("alert")).to_contain_text("A decision was not recorded")
-    assert again(desk).decided.undecided[int(rows[3])]
+    assert again(session).decided.undecided[int(rows[3])]
 
 
 def test_accept_all_spares_a_row_decision_and_is_undone_in_one_step(demo):
-    app, desk = demo
-    noisy = int((desk.status == Status.NOISY).sum())
+    app, session = demo
+    noisy = int((session.status == Status.NOISY).sum())
     page = app.tab("/review")
     kept = int(on_screen(page))
     page.keyboard.press("k")
@@ -131,34 +130,34 @@ def test_accept_all_spares_a_row_decision_and_is_undone_in_one_step(demo):
     expect(page.get_by_role("dialog")).to_contain_text(f"changes {noisy - 1} labels")
     click(page, f"Decide {noisy - 1} rows")
     expect(page.locator(".head .status")).to_have_text("hard")
-    decided = again(desk).decided
+    decided = again(session).decided
     assert ((decided.kind == Kind.ACCEPT).sum(), decided.kind[kept]) == (noisy - 1, Kind.KEEP)
     click(page, "Undo")
     expect(page.get_by_role("alert")).to_contain_text(f"{noisy - 1} rows (accept all)")
     click(page, "Go ahead")
     expect(page.locator(".head .status")).to_have_text("noisy")
-    assert (~again(desk).decided.undecided).nonzero()[0].tolist() == [kept]
+    assert (~again(session).decided.undecided).nonzero()[0].tolist() == [kept]
 
 
 def test_a_change_in_another_tab_does_not_turn_a_note_into_decisions(demo):
-    app, desk = demo
+    app, session = demo
     page = app.tab("/review")
     on_screen(page)
     saved(page)
-    set_thresholds(desk.workspace, desk.scan.id, Thresholds(1, 0.2, 0.9))
+    session.move_thresholds(vars(Thresholds(1, 0.2, 0.9)))
     page.keyboard.type("kc")
     row = int(on_screen(page))
     saved(page)
     page.keyboard.type("bad data\n")
     saved(page)
-    _, note = again(desk).history.in_force()
+    _, note = again(session).history.in_force()
     assert (note.rows.tolist(), note.note) == ([row], "bad data")
 
 
 def test_keeping_a_row_that_is_revisited_keeps_its_correction(demo):
-    app, desk = demo
-    desk = decide(desk, [7], Kind.RELABEL, "Worm", note="as in the ticket")
-    desk = decide(desk, [8], Kind.UNSURE)
+    app, session = demo
+    session = decide(session, [7], Kind.RELABEL, "Worm", note="as in the ticket")
+    session = decide(session, [8], Kind.UNSURE)
     page = app.tab("/review")
     click(page, "Filter")
     choose(page, "By", "Decision on the row")
@@ -168,7 +167,7 @@ def test_keeping_a_row_that_is_revisited_keeps_its_correction(demo):
     expect(page.locator(".note")).to_contain_text("as in the ticket")
     click(page, "Keep")
     saved(page)
-    assert (labels_now(again(desk))[7], again(desk).decided.kind[7]) == ("Worm", Kind.KEEP)
+    assert (labels_now(again(session))[7], again(session).decided.kind[7]) == ("Worm", Kind.KEEP)
 
     click(page, "Filter")
     choose(page, "By", "Decision on the row")
@@ -179,4 +178,4 @@ def test_keeping_a_row_that_is_revisited_keeps_its_correction(demo):
     page.wait_for_timeout(500)
     page.keyboard.type("ad")
     saved(page)
-    assert [d.kind for d in again(desk).history.in_force()][-2:] == [Kind.KEEP, Kind.DROP]
+    assert [d.kind for d in again(session).history.in_force()][-2:] == [Kind.KEEP, Kind.DROP]

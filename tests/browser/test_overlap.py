@@ -4,12 +4,12 @@ from playwright.sync_api import expect
 from ncrt_core.review.decisions import Kind
 from tests.browser.driving import click, on_screen, saved
 from tests.helpers import again, labels_now, scan_file
-from tests.pipeline.test_known_answers import table
+from tests.session.test_known_answers import table
 
 
 def test_thirty_keys_and_a_rescan_turn_hard_rows_into_proposals(serve, workspace, tmp_path):
     path, stray = table(tmp_path, "dos", "scan")
-    desk = scan_file(workspace, path)
+    session = scan_file(workspace, path)
     page = serve("flows.csv").tab("/explore")
     expect(page.locator(".st-key-overlap")).to_contain_text("cannot tell dos from scan")
     expect(page.get_by_text("Do not rely on this estimate")).to_contain_text("takes as right")
@@ -20,8 +20,8 @@ def test_thirty_keys_and_a_rescan_turn_hard_rows_into_proposals(serve, workspace
     page.keyboard.type("a" + "l" * 30)
     expect(page.get_by_text("30 decided: that is enough")).to_be_visible()
     saved(page)
-    relabelled = np.flatnonzero(again(desk).decided.kind == Kind.RELABEL)
-    assert labels_now(again(desk))[relabelled].tolist() == ["dos"] * 30
+    relabelled = np.flatnonzero(again(session).decided.kind == Kind.RELABEL)
+    assert labels_now(again(session))[relabelled].tolist() == ["dos"] * 30
     assert stray[relabelled].all()
     click(page, "Rescan with my decisions")
     expect(page.get_by_role("button", name="Accept dos")).to_be_enabled()

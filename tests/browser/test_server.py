@@ -11,10 +11,9 @@ from ncrt_core.samples.demo import demo_flows
 from ncrt_core.schema.filters import Filter
 from ncrt_core.session.launch import Launch
 from ncrt_core.session.rulebook import change_rules
-from ncrt_core.session.session import open_desk
+from ncrt_core.session.session import open_session
 from tests.browser.driving import click, download, figure, go, on_screen, saved, settle
-from tests.conftest import ROOT
-from tests.helpers import decide, scan_file
+from tests.helpers import ROOT, decide, scan_file
 
 UPGRADE = {
     "Connection": "Upgrade",
@@ -61,11 +60,11 @@ def test_text_from_a_file_stays_text_on_every_page(serve, workspace, tmp_path):
     flows.rename(columns=lambda name: name if name in ("label", "src_ip") else bait + name).to_csv(
         path, index=False
     )
-    desk = scan_file(workspace, path)
+    session = scan_file(workspace, path)
     for name in ("a", "b"):
-        theirs = open_desk(workspace, desk.dataset, Analyst(name, bait + name))
+        theirs = open_session(workspace, session.dataset, Analyst(name, bait + name))
         decide(theirs, [0], Kind.RELABEL, bait + name + sql, note=bait + sql)
-    change_rules(desk, [Rule(bait, bait + "Benign", sql, (Filter("src_ip", (bait,)),))])
+    change_rules(session, [Rule(bait, bait + "Benign", sql, (Filter("src_ip", (bait,)),))])
     app = serve(path)
     page = app.tab()
 

@@ -7,8 +7,7 @@ from playwright.sync_api import expect
 from ncrt_core.session.launch import Launch
 from tests.browser.driving import click, on_screen, saved
 from tests.browser.signing_in import ALLOWED, AUTH, sign_in, write_secrets
-from tests.conftest import ROOT
-from tests.helpers import again, wait_for
+from tests.helpers import ROOT, again, wait_for
 
 PAGES = ["/", "/explore", "/review", "/export", "/experiments"]
 
@@ -29,7 +28,7 @@ def visit(app, name):
     return sign_in(app, app.tab("/review", app.another_browser()), name)
 
 
-def test_only_listed_users_get_in_for_12_hours_and_the_history_names_them(serve, desk, tmp_path):
+def test_only_listed_users_get_in_for_12_hours_and_the_history_names_them(serve, session, tmp_path):
     words = ["app", "--no-browser", "--workspace", tmp_path / "workspace", "--port"]
     app = serve("flows.csv", signed_in=True, command=["tests.browser.late_server", *words])
     assert_every_page_is_shut(app, "Sign in to ncrt")
@@ -59,22 +58,22 @@ def test_only_listed_users_get_in_for_12_hours_and_the_history_names_them(serve,
     other.close()
     page.keyboard.press("k")
     expect(page.get_by_role("heading", name="Sign in to ncrt")).to_be_visible()
-    assert not again(desk).history.actions
+    assert not again(session).history.actions
 
     app.process.send_signal(signal.SIGUSR1)
     sign_in(app, page, "ann", first_time=False)
     saved(page)
-    assert [action.act.who for action in again(desk).history.actions] == ["ann@example.org"]
+    assert [action.act.who for action in again(session).history.actions] == ["ann@example.org"]
     page.goto(f"{app.address}/review?view=History")
     expect(page.locator(".history")).to_contain_text("ann@example.org")
 
 
 @pytest.mark.parametrize("through_streamlit", [False, True])
-def test_half_a_set_up_serves_nothing(serve, desk, tmp_path, through_streamlit):
+def test_half_a_set_up_serves_nothing(serve, session, tmp_path, through_streamlit):
     if through_streamlit:
         write_secrets(tmp_path, AUTH.format(port=1, provider=1))
         flags = ["--server.address=0.0.0.0", "--server.headless=true", "--server.port"]
-        environment = Launch(str(desk.workspace.folder)).as_environment()
+        environment = Launch(str(session.workspace.folder)).as_environment()
         app = serve(command=["streamlit", "run", ROOT / "app.py", *flags], env=environment)
     else:
         write_secrets(tmp_path, ALLOWED)

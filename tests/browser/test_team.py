@@ -20,7 +20,7 @@ for (const [name, list] of [["setItem", posted], ["removeItem", acknowledged]]) 
 
 
 def test_eight_tabs_deciding_at_once_lose_nothing_and_see_each_other(demo):
-    app, desk = demo
+    app, session = demo
     contexts = [app.context, *(app.another_browser() for _ in range(6))]
     tabs = [app.tab("/review", context) for context in [app.context, *contexts]]
     pressed = []
@@ -30,7 +30,7 @@ def test_eight_tabs_deciding_at_once_lose_nothing_and_see_each_other(demo):
             tab.keyboard.press(key)
     for tab in tabs:
         saved(tab)
-    now = again(desk)
+    now = again(session)
     stored = [(int(d.rows[0]), d.kind.word[0]) for d in now.history.in_force()]
     assert sorted(stored) == sorted(pressed)
     assert len({action.act.analyst for action in now.history.actions}) == 7
@@ -42,7 +42,7 @@ def test_eight_tabs_deciding_at_once_lose_nothing_and_see_each_other(demo):
 
 
 def test_a_disagreement_is_shown_and_settled_and_undo_takes_back_your_own(demo):
-    app, desk = demo
+    app, session = demo
     ann, bob = app.tab("/review?view=History"), app.tab("/review", app.another_browser())
     ann.get_by_label("Your name").fill("Ann")
     ann.keyboard.press("Enter")
@@ -59,7 +59,11 @@ def test_a_disagreement_is_shown_and_settled_and_undo_takes_back_your_own(demo):
     on_screen(ann)
     ann.keyboard.press("z")
     saved(ann)
-    assert [d.kind for d in again(desk).history.in_force()] == [Kind.NOTE, Kind.RELABEL, Kind.DROP]
+    assert [d.kind for d in again(session).history.in_force()] == [
+        Kind.NOTE,
+        Kind.RELABEL,
+        Kind.DROP,
+    ]
 
     go(ann, "Export")
     expect(ann.get_by_text("1 row in conflict will take the later decision")).to_be_visible()
@@ -73,11 +77,14 @@ def test_a_disagreement_is_shown_and_settled_and_undo_takes_back_your_own(demo):
     expect(bob.get_by_text("No conflicts.")).to_be_visible()
     ann.get_by_role("button", name="Take this").last.click()
     expect(ann.get_by_text("Your choice was not applied to 1 row")).to_be_visible()
-    assert (labels_now(again(desk))[row], again(desk).decided.kind[row]) == ("Worm", Kind.RELABEL)
+    assert (labels_now(again(session))[row], again(session).decided.kind[row]) == (
+        "Worm",
+        Kind.RELABEL,
+    )
 
 
 def test_a_server_that_is_killed_while_you_decide_loses_nothing(demo, serve):
-    first, desk = demo
+    first, session = demo
     first.context.add_init_script(WITNESS)
     page, app, rng = first.tab("/review"), first, random.Random(0)
     for _ in range(4):
@@ -86,36 +93,36 @@ def test_a_server_that_is_killed_while_you_decide_loses_nothing(demo, serve):
         app.process.kill()
         app.process.wait()
         acknowledged = page.evaluate("acknowledged")
-        assert set(stored_ids(desk.workspace, acknowledged)) == set(acknowledged)
+        assert set(stored_ids(session.workspace, acknowledged)) == set(acknowledged)
         app = serve("flows.csv", port=int(first.address.rpartition(":")[2]))
         saved(page)
     posted = page.evaluate("posted")
     assert len(posted) == 40
-    assert [action.act.id for action in again(desk).history.actions] == posted
+    assert [action.act.id for action in again(session).history.actions] == posted
 
 
 def test_a_dataset_shows_its_size_and_goes_only_after_confirmation(demo, tmp_path):
-    app, desk = demo
+    app, session = demo
     page = app.tab()
     expect(page.get_by_text("This dataset takes")).to_contain_text("MB of disk")
     click(page, "Delete this dataset")
     click(page, "Keep it")
-    assert list_datasets(desk.workspace)
+    assert list_datasets(session.workspace)
     click(page, "Delete this dataset")
     click(page, "Delete for good")
     expect(page.get_by_text("Which of your traffic labels are wrong?")).to_be_visible()
-    assert not list_datasets(desk.workspace)
+    assert not list_datasets(session.workspace)
     assert (tmp_path / "flows.csv").exists()
 
 
 def test_a_workspace_that_cannot_be_written_says_so_and_the_browser_keeps_the_decision(demo):
-    app, desk = demo
+    app, session = demo
     page = app.tab("/review")
     row = int(on_screen(page))
 
     def set_write_version(number):
         # SQLite treats a file with a write version above 2 as read-only, for the superuser too.
-        with (desk.workspace.folder / "workspace.sqlite").open("r+b") as file:
+        with (session.workspace.folder / "workspace.sqlite").open("r+b") as file:
             file.seek(18)
             file.write(bytes([number]))
 
@@ -125,7 +132,7 @@ def test_a_workspace_that_cannot_be_written_says_so_and_the_browser_keeps_the_de
     expect(page.locator(".outbox")).to_have_text("1 decision unsaved")
     set_write_version(1)
     saved(page)
-    assert again(desk).decided.kind[row] == Kind.KEEP
+    assert again(session).decided.kind[row] == Kind.KEEP
 
     click(page, "Accept all")
     set_write_version(3)

@@ -11,7 +11,7 @@ from ncrt_core.review.rules import parse_rules
 from ncrt_core.samples.demo import demo_flows
 from ncrt_core.session.export.change_log import change_log
 from ncrt_core.session.rulebook import saved_rules
-from ncrt_core.session.session import open_desk
+from ncrt_core.session.session import open_session
 from ncrt_core.workspace.store import open_workspace
 from tests.browser.driving import choose, click, download, go, on_screen, saved
 from tests.helpers import again, decide, labels_now, open_file, wait_for
@@ -29,7 +29,7 @@ def skip_to_the_inside_scan(page):
 
 
 def test_a_group_is_split_and_decided_less_a_row_left_out(demo):
-    app, desk = demo
+    app, session = demo
     page = app.tab("/review?view=Groups")
     key = skip_to_the_inside_scan(page)
     expect(page.locator(".verdict")).to_contain_text(re.compile("labelled Benign.*Port scan"))
@@ -42,8 +42,8 @@ def test_a_group_is_split_and_decided_less_a_row_left_out(demo):
     page.keyboard.press("a")
     assert on_screen(page) == f"{key}b"
     saved(page)
-    changed = np.flatnonzero(labels_now(again(desk)) != labels_now(desk))
-    assert set(changed) == set(part_rows(desk.findings, f"{key}a")) - {left_out}
+    changed = np.flatnonzero(labels_now(again(session)) != labels_now(session))
+    assert set(changed) == set(part_rows(session.result, f"{key}a")) - {left_out}
     assert set(demo_flows()[1][changed]) == {"Port scan"}
 
     for keys in ("b", "zy"):
@@ -55,19 +55,19 @@ def test_a_group_is_split_and_decided_less_a_row_left_out(demo):
         while on_screen(page) != f"{key}a":
             page.keyboard.press("b")
         expect(page.locator(".verdict")).to_contain_text(f"{len(changed):,} rows")
-    assert set(labels_now(again(desk))[changed]) == {"Port scan"}
+    assert set(labels_now(again(session))[changed]) == {"Port scan"}
     page.keyboard.press("k")
     saved(page)
-    assert (labels_now(again(desk)) == labels_now(desk)).all()
-    assert np.flatnonzero(again(desk).decided.kind == Kind.KEEP).tolist() == changed.tolist()
+    assert (labels_now(again(session)) == labels_now(session)).all()
+    assert np.flatnonzero(again(session).decided.kind == Kind.KEEP).tolist() == changed.tolist()
 
 
 def test_a_group_that_would_halve_its_class_asks_first(demo):
-    app, desk = demo
-    rare = np.flatnonzero(labels_now(desk) == "Exfiltration")
-    largest = pd.Series(desk.findings.group[rare]).mode()[0]
-    others = np.flatnonzero(desk.findings.group != largest)
-    decide(desk, others, Kind.DROP)
+    app, session = demo
+    rare = np.flatnonzero(labels_now(session) == "Exfiltration")
+    largest = pd.Series(session.result.group[rare]).mode()[0]
+    others = np.flatnonzero(session.result.group != largest)
+    decide(session, others, Kind.DROP)
     page = app.tab("/review?view=Groups")
     on_screen(page)
     page.keyboard.press("1")
@@ -76,13 +76,13 @@ def test_a_group_that_would_halve_its_class_asks_first(demo):
     assert page.locator(".outbox").inner_text() == ""
     page.keyboard.press("Enter")
     saved(page)
-    assert set(labels_now(again(desk))[desk.findings.group == largest]) == {"Worm"}
+    assert set(labels_now(again(session))[session.result.group == largest]) == {"Worm"}
 
 
 def test_a_rule_is_suggested_from_a_group_previewed_applied_and_downloaded(demo, tmp_path):
-    app, desk = demo
+    app, session = demo
     page = app.tab("/review?view=Groups")
-    members = part_rows(desk.findings, skip_to_the_inside_scan(page))
+    members = part_rows(session.result, skip_to_the_inside_scan(page))
     page.keyboard.press("o")
     click(page, "Make a rule")
     expect(page.get_by_role("dialog")).to_contain_text("src_ip is 192.168.10.8")
@@ -90,24 +90,24 @@ def test_a_rule_is_suggested_from_a_group_previewed_applied_and_downloaded(demo,
     click(page, "Apply")
     page.get_by_role("textbox", name="Note").fill("seen in the capture")
     click(page, "Decide ")
-    (action,) = wait_for(lambda: again(desk).history.actions)
+    (action,) = wait_for(lambda: again(session).history.actions)
     assert (action.act.how, action.decisions[0].note) == ("rule", "seen in the capture")
-    assert (labels_now(again(desk))[members] == "Port scan").mean() > 0.95
+    assert (labels_now(again(session))[members] == "Port scan").mean() > 0.95
     (rule,) = parse_rules(download(page, "Download the rules", tmp_path).read_bytes(), "rules")
     assert (rule.old, rule.new) == ("Benign", "Port scan")
 
     click(page, "Rescan with my decisions")
-    wait_for(lambda: again(desk).scan.settings.with_decisions)
+    wait_for(lambda: again(session).scan.settings.with_decisions)
     click(page, "History", "radio")
     expect(page.locator(".history")).to_contain_text("seen in the capture")
     click(page, "Undo")
     expect(page.locator("tr.undone")).to_have_count(1)
-    assert again(desk).decided.undecided.all()
+    assert again(session).decided.undecided.all()
 
 
 def test_typed_values_reach_the_filter_and_the_rule_as_typed(demo):
-    app, desk = demo
-    frame = desk.data.table.frame
+    app, session = demo
+    frame = session.data.table.frame
     page = app.tab("/review?view=Selection")
     dialog = page.get_by_role("dialog")
     for column, typed in [("dst_port", "44, 80"), ("src_ip", "192.168.10.1, 192.168.10.8")]:
@@ -131,16 +131,16 @@ def test_typed_values_reach_the_filter_and_the_rule_as_typed(demo):
     expect(dialog.get_by_role("textbox", name="With")).to_have_value("Port scan")
     dialog.get_by_role("textbox", name="With").fill("Infiltration - Port scan")
     click(page, "Save the rule")
-    (rule,) = wait_for(lambda: saved_rules(desk))
+    (rule,) = wait_for(lambda: saved_rules(session))
     assert rule.new == "Infiltration - Port scan"
     assert [c.values for c in rule.where] == [("44", "80"), ("192.168.10.1", "192.168.10.8")]
 
 
 def test_a_leads_exceptions_are_listed_downloaded_and_decided_at_once(demo, tmp_path):
-    app, desk = demo
-    frame = desk.data.table.frame
+    app, session = demo
+    frame = session.data.table.frame
     odd = np.flatnonzero((frame["dst_ip"] == "192.168.10.3") & (frame["label"] != "Benign"))
-    decide(desk, odd[:1], Kind.KEEP)
+    decide(session, odd[:1], Kind.KEEP)
     page = app.tab("/review?view=Leads")
     choose(page, "Labels by", "dst_ip")
     page.get_by_role("row").filter(has=page.get_by_text("192.168.10.3", exact=True)).get_by_role(
@@ -161,12 +161,14 @@ def test_a_leads_exceptions_are_listed_downloaded_and_decided_at_once(demo, tmp_
     expect(page.get_by_role("dialog")).to_contain_text("1 decided row will stay as decided")
     expect(page.get_by_role("textbox", name="Note")).to_have_value("")
     click(page, f"Decide {len(odd) - 1} rows")
-    wait_for(lambda: len(again(desk).history.actions) == 2)
-    assert (labels_now(again(desk))[odd] == "Benign").tolist() == [False] + [True] * (len(odd) - 1)
+    wait_for(lambda: len(again(session).history.actions) == 2)
+    assert (labels_now(again(session))[odd] == "Benign").tolist() == [False] + [True] * (
+        len(odd) - 1
+    )
 
 
 def test_a_spot_check_hides_proposals_and_reports_its_interval(demo, tmp_path):
-    app, desk = demo
+    app, session = demo
     truth, digits = (
         demo_flows()[1],
         ["Benign", "DoS", "Port scan", "Brute force", "Botnet", "Exfiltration"],
@@ -186,7 +188,7 @@ def test_a_spot_check_hides_proposals_and_reports_its_interval(demo, tmp_path):
     page.keyboard.type("kzz")
     expect(page.get_by_role("button", name="Undo")).to_be_disabled()
     saved(page)
-    assert [action.act.how for action in again(desk).history.standing()] == ["row"]
+    assert [action.act.how for action in again(session).history.applied()] == ["row"]
     for _ in range(40):
         page.keyboard.press(str(1 + digits.index(truth[int(on_screen(page))])))
     expect(page.get_by_text("going by 40 checked rows")).to_be_visible()
@@ -198,17 +200,17 @@ def test_a_spot_check_hides_proposals_and_reports_its_interval(demo, tmp_path):
 
 
 def test_a_colleagues_log_is_imported_with_its_conflicts_shown(demo, tmp_path):
-    app, desk = demo
+    app, session = demo
     theirs = open_workspace(tmp_path / "theirs")
-    colleague = open_desk(theirs, open_file(theirs, tmp_path / "flows.csv"))
+    colleague = open_session(theirs, open_file(theirs, tmp_path / "flows.csv"))
     write_sheet(
         change_log(decide(colleague, [1, 2, 3], Kind.RELABEL, "Worm")), tmp_path / "log.csv"
     )
-    decide(desk, [2], Kind.KEEP)
+    decide(session, [2], Kind.KEEP)
     page = app.tab("/review?view=History")
     click(page, "Import a change log")
     page.locator("input[type=file]").set_input_files(tmp_path / "log.csv")
     expect(page.get_by_role("dialog")).to_contain_text("You decided 1 row differently")
     click(page, "Import 2 decisions")
     expect(page.locator(".history")).to_contain_text("log.csv")
-    assert np.flatnonzero(labels_now(again(desk)) == "Worm").tolist() == [1, 3]
+    assert np.flatnonzero(labels_now(again(session)) == "Worm").tolist() == [1, 3]

@@ -42,7 +42,7 @@ def test_inspect_reads_a_file_with_no_header(ncrt, public_data):
     assert facts["classes"]["normal"] == 13_449
 
 
-def test_column_choices_are_remembered_until_changed(ncrt, desk):
+def test_column_choices_are_remembered_until_changed(ncrt, session):
     def features(*options):
         return json.loads(ncrt("inspect", "flows.csv", "--json", *options))["features"]
 
@@ -52,48 +52,48 @@ def test_column_choices_are_remembered_until_changed(ncrt, desk):
 
 
 @pytest.mark.parametrize(("name", "read"), [("r.csv", pd.read_csv), ("r.parquet", pd.read_parquet)])
-def test_the_report_is_the_one_that_python_gives(ncrt, desk, name, read):
+def test_the_report_is_the_one_that_python_gives(ncrt, session, name, read):
     ncrt("scan", "flows.csv", "--seed", 2, "--theta-p", 0.3, "--confidence", 99.5, "--out", name)
     expected = ncrt_core.scan("flows.csv", seed=2, theta_p=0.3, confidence=99.5).to_frame()
     pd.testing.assert_frame_equal(read(name), expected, check_dtype=False)
 
 
-def test_a_scan_alone_changes_no_byte_of_the_export(ncrt, desk, tmp_path):
+def test_a_scan_alone_changes_no_byte_of_the_export(ncrt, session, tmp_path):
     ncrt("export", "flows.csv", "--out", "out.csv")
     assert (tmp_path / "out.csv").read_bytes() == (tmp_path / "flows.csv").read_bytes()
 
 
 def test_accept_all_is_one_decision_that_spares_earlier_ones_and_can_be_undone(
-    ncrt, desk, tmp_path
+    ncrt, session, tmp_path
 ):
     ncrt("scan", "flows.csv", "--confidence", 99, "--out", "report.csv")
     noisy = pd.read_csv("report.csv").query("status == 'noisy'")
-    decide(desk, noisy["row"][:1], Kind.KEEP)
+    decide(session, noisy["row"][:1], Kind.KEEP)
     ncrt("export", "flows.csv", "--accept-all", "--out", "out.csv", "--log", "log.csv")
     assert changed_lines(tmp_path / "flows.csv", tmp_path / "out.csv") == noisy["row"].tolist()[1:]
     assert (
         pd.read_csv("out.csv")["label"][noisy["row"][1:]].tolist() == noisy["proposed"].tolist()[1:]
     )
     assert len(pd.read_csv("log.csv")) == len(noisy)
-    _, accepted = again(desk).history.actions
-    reverse(desk.workspace, desk.act(UNDO), accepted.act.id)
+    _, accepted = again(session).history.actions
+    reverse(session.workspace, session.act(UNDO), accepted.act.id)
     ncrt("export", "flows.csv", "--out", "out.csv")
     assert changed_lines(tmp_path / "flows.csv", tmp_path / "out.csv") == []
 
 
-def test_injected_noise_is_exported_and_accepting_mends_most_of_it(ncrt, desk, tmp_path):
+def test_injected_noise_is_exported_and_accepting_mends_most_of_it(ncrt, session, tmp_path):
     noise = ["flows.csv", "--noise", "uniform-20", "--seed", 4]
     assert "precision" in ncrt("scan", *noise)
     ncrt("export", *noise, "--out", "spoiled.csv")
     ncrt("export", *noise, "--out", "mended.csv", "--accept-all")
-    spoiled, mended = (
+    noisy, mended = (
         changed_lines(tmp_path / "flows.csv", tmp_path / n) for n in ("spoiled.csv", "mended.csv")
     )
-    assert len(spoiled) == pytest.approx(0.2 * len(desk.status), rel=0.1)
-    assert len(mended) < len(spoiled) / 3
+    assert len(noisy) == pytest.approx(0.2 * len(session.status), rel=0.1)
+    assert len(mended) < len(noisy) / 3
 
 
-def test_rules_apply_to_a_new_capture_and_a_dry_run_stores_nothing(ncrt, desk, tmp_path):
+def test_rules_apply_to_a_new_capture_and_a_dry_run_stores_nothing(ncrt, session, tmp_path):
     (tmp_path / "rules.toml").write_text(RULES)
     week = pd.read_csv("flows.csv").iloc[::2]
     week.to_csv("next.csv", index=False)
@@ -101,7 +101,7 @@ def test_rules_apply_to_a_new_capture_and_a_dry_run_stores_nothing(ncrt, desk, t
     assert f"relabels {hits.sum()} rows" in ncrt(
         "export", "next.csv", "--rules", "rules.toml", "--dry-run"
     )
-    assert not desk.workspace.query("SELECT * FROM actions")
+    assert not session.workspace.query("SELECT * FROM actions")
     for _ in range(2):
         ncrt(
             "export", "next.csv", "--rules", "rules.toml", "--out", "out.csv", "--report", "r.html"
@@ -110,11 +110,11 @@ def test_rules_apply_to_a_new_capture_and_a_dry_run_stores_nothing(ncrt, desk, t
         changed_lines(tmp_path / "next.csv", tmp_path / "out.csv")
         == hits.to_numpy().nonzero()[0].tolist()
     )
-    assert len(desk.workspace.query("SELECT * FROM actions")) == 1
+    assert len(session.workspace.query("SELECT * FROM actions")) == 1
     assert "inside scan" in (tmp_path / "r.html").read_text()
 
 
-def test_a_rule_about_a_missing_column_is_an_error_and_applies_nothing(ncrt, desk, tmp_path):
+def test_a_rule_about_a_missing_column_is_an_error_and_applies_nothing(ncrt, session, tmp_path):
     (tmp_path / "rules.toml").write_text(RULES + RULES.replace("ending", "state"))
     ncrt(
         "export",
@@ -125,11 +125,11 @@ def test_a_rule_about_a_missing_column_is_an_error_and_applies_nothing(ncrt, des
         "out.csv",
         fails='no column "state"',
     )
-    assert not again(desk).history.actions
+    assert not again(session).history.actions
     assert not (tmp_path / "out.csv").exists()
 
 
-def test_held_out_rows_are_not_accepted_in_bulk(ncrt, desk, tmp_path):
+def test_held_out_rows_are_not_accepted_in_bulk(ncrt, session, tmp_path):
     flows = pd.read_csv("flows.csv")
     flows[::2].to_csv("train.csv", index=False)
     flows[1::2].to_csv("test.csv", index=False)
@@ -145,8 +145,8 @@ def test_held_out_rows_are_not_accepted_in_bulk(ncrt, desk, tmp_path):
     assert not changed_lines(tmp_path / "test.csv", tmp_path / "out/test.csv")
 
 
-def test_rows_can_be_left_out_and_columns_added(ncrt, desk):
-    decide(decide(desk, [0], Kind.DROP), [1], Kind.UNSURE)
+def test_rows_can_be_left_out_and_columns_added(ncrt, session):
+    decide(decide(session, [0], Kind.DROP), [1], Kind.UNSURE)
 
     def exported(*options):
         ncrt("export", "flows.csv", "--out", "out.csv", "--annotate", *options)
@@ -160,11 +160,11 @@ def test_rows_can_be_left_out_and_columns_added(ncrt, desk):
     assert exported()["ncrt_decision"][0] == "unsure"
     tidy = exported("--leave-out", "unsure", "--leave-out", "suspect")
     assert set(tidy["ncrt_status"]) == {"clean"}
-    assert len(tidy) == (desk.status[2:] == 0).sum()
+    assert len(tidy) == (session.status[2:] == 0).sum()
 
 
-def test_decisions_are_not_applied_to_a_file_that_has_changed(ncrt, desk):
-    decide(desk, [0], Kind.RELABEL, "Worm")
+def test_decisions_are_not_applied_to_a_file_that_has_changed(ncrt, session):
+    decide(session, [0], Kind.RELABEL, "Worm")
     pd.read_csv("flows.csv")[1:].to_csv("flows.csv", index=False)
     ncrt("export", "flows.csv", "--out", "out.csv", fails="has changed since it was reviewed")
 
@@ -178,11 +178,11 @@ def test_decisions_are_not_applied_to_a_file_that_has_changed(ncrt, desk):
         ["export", "flows.csv", "--out", "o.csv", "--log", "flows.csv"],
     ],
 )
-def test_the_source_is_never_overwritten(ncrt, desk, tmp_path, words):
+def test_the_source_is_never_overwritten(ncrt, session, tmp_path, words):
     before = (tmp_path / "flows.csv").read_bytes()
     ncrt(*words, fails="never overwritten")
     assert (tmp_path / "flows.csv").read_bytes() == before
-    assert not again(desk).history.actions
+    assert not again(session).history.actions
 
 
 @pytest.mark.parametrize(
@@ -209,7 +209,7 @@ def test_bad_input_gets_one_line_and_stores_nothing(
     assert not list((workspace.folder / "sources").iterdir())
 
 
-def test_a_new_numeric_label_stays_a_number_in_the_report(ncrt, desk, tmp_path):
+def test_a_new_numeric_label_stays_a_number_in_the_report(ncrt, session, tmp_path):
     flows = pd.read_csv("flows.csv")
     flows.assign(label=(flows["label"] != "Benign") * 1.0).to_parquet("t.parquet")
     (tmp_path / "r.toml").write_text(RULES.replace("Benign", "0").replace("Port scan", "2"))
@@ -228,10 +228,10 @@ def test_a_label_cannot_drive_the_terminal(ncrt, tmp_path):
     assert "\\x1b[2Jx" in ncrt("inspect", "t.csv")
 
 
-def test_new_traffic_is_judged_by_the_old_decisions_and_exported(ncrt, desk, tmp_path):
+def test_new_traffic_is_judged_by_the_old_decisions_and_exported(ncrt, session, tmp_path):
     flows = pd.read_csv(tmp_path / "flows.csv")
     was_dos = (flows["label"] == "DoS").to_numpy()
-    decide(desk, was_dos.nonzero()[0], Kind.RELABEL, "Flood")
+    decide(session, was_dos.nonzero()[0], Kind.RELABEL, "Flood")
     new = flows[was_dos & (demo_flows()[1] == "DoS")].head(50).assign(label="Benign")
     new.to_csv(tmp_path / "new.csv", index=False)
     ncrt("scan", "new.csv", fails="--like")
@@ -242,7 +242,7 @@ def test_new_traffic_is_judged_by_the_old_decisions_and_exported(ncrt, desk, tmp
     ncrt("scan", "flows.csv", "--like", "flows.csv", "--scheduler", "x", fails="cannot be used")
 
 
-def test_new_traffic_with_no_labels_takes_them_only_when_asked(ncrt, desk, tmp_path):
+def test_new_traffic_with_no_labels_takes_them_only_when_asked(ncrt, session, tmp_path):
     new = pd.read_csv(tmp_path / "flows.csv")[::20]
     new.drop(columns="label").to_csv(tmp_path / "new.csv", index=False)
     ncrt("scan", "new.csv", "--like", "flows.csv")

@@ -8,7 +8,7 @@ import pytest
 
 import ncrt_core
 from ncrt_core.review.decisions import Kind
-from ncrt_core.session.session import open_desk
+from ncrt_core.session.session import open_session
 from tests.helpers import append_row, decide, open_file, small_flows
 
 BOTH = "train.csv", "test.csv"
@@ -106,8 +106,8 @@ def test_a_test_file_on_its_own_is_spared_what_was_done_to_the_whole(ncrt, held,
 
 def test_a_scan_with_decisions_sees_no_bulk_action_on_held_out_rows(ncrt, held, workspace):
     ncrt("scan", *BOTH, "--with-decisions", "--out", "before.csv")
-    desk = open_desk(workspace, open_file(workspace, *BOTH))
-    decide(desk, range(240, 300), Kind.RELABEL, "Worm", how="selection")
+    session = open_session(workspace, open_file(workspace, *BOTH))
+    decide(session, range(240, 300), Kind.RELABEL, "Worm", how="selection")
     ncrt("scan", *BOTH, "--holdout", "test.csv", "--with-decisions", "--out", "after.csv")
     pd.testing.assert_frame_equal(pd.read_csv("after.csv"), pd.read_csv("before.csv"))
 

@@ -47,7 +47,7 @@ def test_a_closing_slash_makes_a_folder(ncrt):
     assert Path("new/a.csv").read_bytes() == Path("data/a.csv").read_bytes()
 
 
-def test_the_table_that_was_learnt_from_is_never_overwritten(ncrt, desk):
+def test_the_table_that_was_learnt_from_is_never_overwritten(ncrt, session):
     before = Path("flows.csv").read_bytes()
     pd.read_csv("flows.csv")[::100].to_csv("new.csv", index=False)
     ncrt("scan", "new.csv", "--like", "flows.csv")

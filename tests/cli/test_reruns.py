@@ -10,7 +10,8 @@ import pytest
 from ncrt_core.methods.triage import Status
 from ncrt_core.review.decisions import Kind
 from ncrt_core.review.history import Analyst
-from ncrt_core.session.session import Desk, open_desk
+from ncrt_core.session.bulk_actions import Batch
+from ncrt_core.session.session import open_session
 from ncrt_core.workspace.scans import move_thresholds
 from tests.helpers import again, decide, labels_now, open_file
 
@@ -45,29 +46,29 @@ def changed():
     return set(np.flatnonzero(pd.read_csv("out.csv")["label"] != pd.read_csv("flows.csv")["label"]))
 
 
-def noisy(desk):
-    return np.flatnonzero(again(desk).status == Status.NOISY).tolist()
+def noisy(session):
+    return np.flatnonzero(again(session).status == Status.NOISY).tolist()
 
 
-def test_accept_all_again_replaces_its_own_action_and_nobody_elses(ncrt, desk):
-    ann = open_desk(desk.workspace, desk.dataset, Analyst("ann", "ann"))
+def test_accept_all_again_replaces_its_own_action_and_nobody_elses(ncrt, session):
+    ann = open_session(session.workspace, session.dataset, Analyst("ann", "ann"))
     decide(ann, [0], Kind.ACCEPT, "Worm", how="accept all")
     ncrt(*ACCEPT)
     first = changed()
-    move_thresholds(desk.workspace, desk.scan.id, {"min_confidence": 0.999})
+    move_thresholds(session.workspace, session.scan.id, {"min_confidence": 0.999})
     said = ncrt(*ACCEPT)
-    assert changed() == {0, *noisy(desk)} < first
+    assert changed() == {0, *noisy(session)} < first
     assert "replaces its earlier run, #2" in ncrt.told
     assert re.search(r"#1 +ann +1 +changed", said)
     assert re.search(rf"#4 .* {len(changed()) - 1} +changed +accept all.* 99\.9%", said)
     ncrt(*ACCEPT)
-    assert again(desk).history.last_number == 4
-    move_thresholds(desk.workspace, desk.scan.id, {"min_support": 0})
+    assert again(session).history.last_number == 4
+    move_thresholds(session.workspace, session.scan.id, {"min_support": 0})
     ncrt(*ACCEPT)
     assert changed() == {0}
 
 
-def test_accept_all_leaves_what_accept_unlabelled_did(ncrt, desk):
+def test_accept_all_leaves_what_accept_unlabelled_did(ncrt, session):
     flows = pd.read_csv("flows.csv")[::4]
     flows.assign(label=flows["label"].mask(flows.index < 200)).to_csv("new.csv", index=False)
     ncrt("scan", "new.csv")
@@ -103,24 +104,24 @@ def test_a_rule_is_replaced_only_in_the_files_that_it_is_run_on(ncrt, small):
     assert len(ncrt("history", "b.csv").splitlines()) == 1
 
 
-def test_a_decision_made_while_the_export_is_written_stands(ncrt, desk, monkeypatch):
-    kept, *others = noisy(desk)
-    apply = Desk.apply
+def test_a_decision_made_while_the_export_is_written_stands(ncrt, session, monkeypatch):
+    kept, *others = noisy(session)
+    record = Batch.record
 
-    def overtaken(self, steps):
-        monkeypatch.setattr(Desk, "apply", apply)
-        decide(desk, [kept], Kind.KEEP)
-        apply(self, steps)
+    def overtaken(self):
+        monkeypatch.setattr(Batch, "record", record)
+        decide(session, [kept], Kind.KEEP)
+        record(self)
 
-    monkeypatch.setattr(Desk, "apply", overtaken)
+    monkeypatch.setattr(Batch, "record", overtaken)
     assert f"changed {len(others)} labels" in ncrt(*ACCEPT)
     assert "decided meanwhile" in ncrt.told
     assert changed() == set(others)
-    assert again(desk).decided.kind[kept] == Kind.KEEP
+    assert again(session).decided.kind[kept] == Kind.KEEP
 
 
-def test_an_export_that_cannot_be_recorded_is_not_written(ncrt, desk):
-    with (desk.workspace.folder / "workspace.sqlite").open("r+b") as file:
+def test_an_export_that_cannot_be_recorded_is_not_written(ncrt, session):
+    with (session.workspace.folder / "workspace.sqlite").open("r+b") as file:
         file.seek(18)
         file.write(b"\x03")  # a write version that makes SQLite treat it as read-only
     ncrt(*ACCEPT, fails="read-only")
@@ -131,10 +132,10 @@ def test_history_numbers_the_actions_and_undo_takes_back_any_one(ncrt, small, wo
     assert "Nothing has been decided" in ncrt("history", "a.csv")
     ncrt("undo", "a.csv", fails="no action to undo")
     small(("one", "DoS", 0, 0), ("two", "DoS", 1, 1), ("three", "DoS", 2, 2))
-    desk = open_desk(workspace, open_file(workspace, "a.csv"))
+    session = open_session(workspace, open_file(workspace, "a.csv"))
     assert "one" in ncrt("undo", "a.csv", 1)
     assert "three" in ncrt("undo", "a.csv")
-    assert " ".join(labels_now(again(desk))) == "ok DoS ok ok ok DoS"
+    assert " ".join(labels_now(again(session))) == "ok DoS ok ok ok DoS"
     lines = ncrt("history", "a.csv").splitlines()
     assert [line.split()[0] for line in lines] == ["1", "2", "3", "4", "5"]
     assert [line.split()[0] for line in lines if "[undone]" in line] == ["1", "3"]
@@ -150,6 +151,6 @@ def test_an_answer_for_a_second_label_that_is_not_there_is_refused(ncrt, small):
     ncrt("export", "a.csv", *answer, "--out", "out.csv", fails='no column "size". It has none.')
 
 
-def test_an_export_mentions_injected_noise(ncrt, desk):
+def test_an_export_mentions_injected_noise(ncrt, session):
     said = ncrt("export", "flows.csv", "--noise", "uniform-20", "--out", "out.csv")
     assert f"injected noise (uniform-20, seed 0) in {len(changed()):,} labels" in said

@@ -6,8 +6,7 @@ import pandas as pd
 import pytest
 
 from ncrt_core import InputError
-from ncrt_core.cli import scan as scan_command
-from ncrt_core.session.session import open_desk
+from ncrt_core.session.session import Session, open_session
 from ncrt_core.workspace import scans
 from ncrt_core.workspace.datasets import list_datasets
 from tests.helpers import open_file, scan_file, small_flows
@@ -31,25 +30,25 @@ def stored(workspace):
 
 def test_a_scan_is_not_read_after_a_holdout_has_moved_the_classes(workspace, files):
     first = scan_file(workspace, *files)
-    held = open_desk(workspace, open_file(workspace, *files, holdout=("b.csv",)))
+    held = open_session(workspace, open_file(workspace, *files, holdout=("b.csv",)))
     assert held.data.labels.names != first.data.labels.names
     with pytest.raises(InputError, match="after a change of the held-out rows"):
-        held.proposals(~held.data.held_out)
-    assert open_desk(workspace, open_file(workspace, *files)).scan.id == first.scan.id
+        held.accept_all()
+    assert open_session(workspace, open_file(workspace, *files)).scan.id == first.scan.id
 
 
 def test_options_with_the_same_effect_outdate_no_scan(workspace, files):
     first = scan_file(workspace, *files, holdout=("b.csv",))
     same = open_file(workspace, *files, holdout=(str(files[1]),), benign="normal", use=("bytes",))
-    assert open_desk(workspace, same).scan.id == first.scan.id
+    assert open_session(workspace, same).scan.id == first.scan.id
 
 
 def test_a_scan_of_other_classes_than_the_files_now_give_is_not_read(workspace, files):
-    desk = scan_file(workspace, *files)
-    names = workspace.scan_folder(desk.scan.id) / "names.json"
+    session = scan_file(workspace, *files)
+    names = workspace.scan_folder(session.scan.id) / "names.json"
     names.write_text(names.read_text().replace("bot", "bot % comment"))
-    scans.load_findings.cache_clear()
-    assert desk.refreshed().latest_scan is None
+    scans.load_result.cache_clear()
+    assert session.refreshed().latest_scan is None
 
 
 def test_accepting_under_other_options_is_refused_and_stores_none(ncrt, workspace, files):
@@ -73,19 +72,20 @@ def test_a_dry_run_stores_nothing(ncrt, workspace, files):
     assert stored(workspace) == before
 
 
-@pytest.mark.parametrize("step", ["open_dataset", "scan_dataset"])
+@pytest.mark.parametrize("step", ["stored", "run_scan"])
 def test_a_scan_keeps_its_options_and_result_beside_another(
     ncrt, workspace, files, monkeypatch, step
 ):
     ncrt("scan", *files, "--holdout", "b.csv", "--out", "alone.csv")
-    own_step = getattr(scan_command, step)
+    own_step = getattr(Session, step)
 
     def overtaken(*arguments, **options):
         result = own_step(*arguments, **options)
+        monkeypatch.setattr(Session, step, own_step)
         scan_file(workspace, *files, holdout=("a.csv",))
         return result
 
-    monkeypatch.setattr(scan_command, step, overtaken)
+    monkeypatch.setattr(Session, step, overtaken)
     out = ncrt("scan", *files, "--holdout", "b.csv", "--out", "beside.csv")
     assert "240 rows and 120 held out" in out
     pd.testing.assert_frame_equal(pd.read_csv("beside.csv"), pd.read_csv("alone.csv"))

@@ -86,7 +86,7 @@ def test_a_workspace_is_private_in_a_folder_that_is_not(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("columns", "choices"),
+    ("columns", "options"),
     [
         ({"a": [1, 2], "label": ["x", "x"]}, {}),
         ({"a": [1, 2], "kind": ["x", "y"]}, {}),
@@ -94,8 +94,8 @@ def test_a_workspace_is_private_in_a_folder_that_is_not(tmp_path):
         ({"a": [1, 2], "label": ["x", "y"]}, {"grouping": "binary"}),
     ],
 )
-def test_only_the_command_line_hears_of_flags(columns, choices):
+def test_only_the_command_line_hears_of_flags(columns, options):
     with pytest.raises(InputError) as raised:
-        labelled(pd.DataFrame(columns), **choices)
+        labelled(pd.DataFrame(columns), **options)
     assert "--" in explain(raised.value, command_line=True)
     assert "--" not in explain(raised.value)

@@ -6,7 +6,7 @@ from ncrt_core.experiments.benefit import compare_hits, measure_benefit, obstacl
 from ncrt_core.pipeline.injection.noise import Noise
 from ncrt_core.review.decisions import Decision, Kind
 from ncrt_core.review.spot_check import Sample
-from ncrt_core.session.session import open_desk
+from ncrt_core.session.session import open_session
 from ncrt_core.session.spot_checks import HOW, latest_spot_check, start_spot_check
 from tests.helpers import again, open_file
 
@@ -14,45 +14,45 @@ pytestmark = pytest.mark.usefixtures("short_training")
 
 
 @pytest.fixture
-def spoiled(flows, workspace, tmp_path):
+def noisy(flows, workspace, tmp_path):
     """Every row has a twin, and four in five attacks are labelled benign."""
     pd.concat([flows, flows]).to_csv(tmp_path / "flows.csv", index=False)
     dataset = open_file(workspace, tmp_path / "flows.csv", noise=Noise("missed", 80))
-    return open_desk(workspace, dataset)
+    return open_session(workspace, dataset)
 
 
-def mend(desk, rows, how):
-    truth = desk.unspoiled.labels
+def mend(session, rows, how):
+    truth = session.without_noise.labels
     decisions = (Decision(np.array([r]), Kind.RELABEL, truth.names[truth.codes[r]]) for r in rows)
-    desk.record(desk.act(how), tuple(decisions))
-    return again(desk)
+    session.record(session.act(how), tuple(decisions))
+    return again(session)
 
 
-def spot_check(desk, answers):
-    start_spot_check(desk, 100)
-    desk = mend(desk, latest_spot_check(desk).sample.rows[:answers], HOW)
-    return desk, latest_spot_check(desk)
+def spot_check(session, answers):
+    start_spot_check(session, 100)
+    session = mend(session, latest_spot_check(session).sample.rows[:answers], HOW)
+    return session, latest_spot_check(session)
 
 
-def test_a_review_that_mends_missed_attacks_is_seen_to_help(spoiled):
-    desk, check = spot_check(mend(spoiled, range(2400), "row"), answers=100)
-    assert obstacle(desk, check) is None
-    found = measure_benefit(desk, check)
+def test_a_review_that_mends_missed_attacks_is_seen_to_help(noisy):
+    session, check = spot_check(mend(noisy, range(2400), "row"), answers=100)
+    assert obstacle(session, check) is None
+    found = measure_benefit(session, check)
     assert found.before.low < 0.5 < found.before.high
     assert found.after.value > 0.97
     assert found.verdict.startswith("Yes")
 
 
-def test_checked_rows_and_their_twins_are_held_out(spoiled):
-    desk, check = spot_check(spoiled, answers=40)
+def test_checked_rows_and_their_twins_are_held_out(noisy):
+    session, check = spot_check(noisy, answers=40)
     held = {(row + shift) % 2400 for row in check.sample.rows for shift in (0, 1200)}
-    assert set(np.flatnonzero(~training_rows(desk, check))) == held
+    assert set(np.flatnonzero(~training_rows(session, check))) == held
 
 
 @pytest.mark.parametrize(("answers", "words"), [(29, "Too few"), (30, "nothing to compare")])
-def test_it_says_why_there_is_no_answer(spoiled, answers, words):
-    assert "Too few" in obstacle(spoiled, None)
-    assert words in obstacle(*spot_check(spoiled, answers))
+def test_it_says_why_there_is_no_answer(noisy, answers, words):
+    assert "Too few" in obstacle(noisy, None)
+    assert words in obstacle(*spot_check(noisy, answers))
 
 
 def test_the_interval_covers_the_true_gain_though_the_sample_favours_a_small_class():

@@ -4,9 +4,10 @@ import pytest
 from sklearn.metrics import f1_score, precision_recall_fscore_support
 
 from ncrt_core import InputError
+from ncrt_core.arrays import spell
 from ncrt_core.experiments.api import compare
 from ncrt_core.experiments.grid import Grid
-from ncrt_core.experiments.measures import judge_labels, judge_predictions
+from ncrt_core.experiments.measures import measure_labels, measure_predictions
 from ncrt_core.experiments.split import split_table, training_size
 from tests.helpers import labelled
 
@@ -46,7 +47,7 @@ def test_novel_rows_are_those_with_no_twin_in_training(flows):
 def test_label_figures_on_a_worked_example():
     truth = np.zeros(8, int)
     given, cleaned = np.array([1, 1, 1, 1, 0, 0, 0, 0]), np.array([0, -1, 2, 1, 1, -1, 0, 0])
-    assert judge_labels(truth, given, cleaned) == {
+    assert measure_labels(truth, given, cleaned) == {
         "wrong_left": 50,
         "removed": 25,
         "kept": 75,
@@ -58,7 +59,7 @@ def test_label_figures_on_a_worked_example():
 def test_classifier_figures_match_scikit_learns():
     truth, predicted = np.random.default_rng(0).integers(4, size=(2, 500))
     novel = np.arange(500) < 200
-    found = judge_predictions(truth, predicted, novel, benign=2)
+    found = measure_predictions(truth, predicted, novel, benign=2)
     attack = precision_recall_fscore_support(truth != 2, predicted != 2, average="binary")[:3]
     names = "attack_precision", "attack_recall", "attack_f1"
     assert [found[name] / 100 for name in names] == pytest.approx(attack)
@@ -66,7 +67,7 @@ def test_classifier_figures_match_scikit_learns():
     assert found["novel_accuracy"] / 100 == pytest.approx((truth == predicted)[:200].mean())
 
 
-def test_your_own_method_gets_the_spoiled_training_rows_and_nothing_else(flows):
+def test_your_own_method_gets_the_noisy_training_rows_and_nothing_else(flows):
     seen = []
 
     def idle(task):
@@ -75,7 +76,11 @@ def test_your_own_method_gets_the_spoiled_training_rows_and_nothing_else(flows):
 
     cells = compare(flows, Grid(("missed",), (80,), (), 1), {"idle": idle}).cells
     (task,), figures = seen, cells.set_index("method")
-    assert set(vars(task)) == {"rows", "labels", "classes", "seed", "benign"}
+    assert set(vars(task)) == {"rows", "labels", "classes", "seed", "benign", "table"}
+    frame, codes = task.table.table.frame, task.table.labels.codes
+    assert list(frame) == list(flows)
+    assert (frame["label"] == spell(task.table.labels.names, task.labels)).all()
+    assert (codes == task.labels).all()
     assert (task.labels == 0).mean() == pytest.approx(0.9, abs=0.03)
     same = ["wrong_left", "accuracy", "macro_f1"]
     assert figures.loc["idle", same].tolist() == figures.loc["noisy-labels", same].tolist()

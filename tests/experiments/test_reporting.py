@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import msgspec
 import pytest
 
 from ncrt_core.experiments.curves import draw_curves
@@ -9,7 +10,7 @@ from ncrt_core.experiments.outputs import outputs_of
 from ncrt_core.experiments.results import Outcome, Results
 from ncrt_core.experiments.store import Experiment
 from ncrt_core.experiments.tables import all_sheets, by_measure, by_rate, latex, markdown
-from ncrt_core.schema.options import Choices
+from ncrt_core.schema.options import TableOptions
 from ncrt_core.workspace.datasets import Dataset, StoredFile
 
 HOSTILE = "![](http://x.test) <b>a|b</b> 5% \\input{x}_"
@@ -33,7 +34,7 @@ def test_a_table_gives_mean_and_sample_deviation():
 def test_a_stopped_grid_claims_only_the_seeds_that_ran():
     def claims(found):
         files = (StoredFile("flows.csv", "0", None),)
-        experiment = Experiment(Dataset(files, "label"), Choices(), found.grid)
+        experiment = Experiment(Dataset(files, "label"), TableOptions(), found.grid)
         built = {output.name: output.build for output in outputs_of(experiment, found)}
         return built["tables.md"]().decode(), built["tables.tex"]().decode()
 
@@ -49,11 +50,16 @@ def test_a_stopped_grid_claims_only_the_seeds_that_ran():
 
 def test_experiments_that_differ_in_anything_differ_in_name():
     grid = Grid(("uniform",), (10, 20, 40), ("ncrt",), seeds=5, train_rows=500)
-    first = Experiment(Dataset((StoredFile("flows.csv", "0", None),), "label"), Choices(), grid)
+    first = Experiment(
+        Dataset((StoredFile("flows.csv", "0", None),), "label"), TableOptions(), grid
+    )
     grids = [{"seeds": 2}, {"train_rows": 900}, {"rates": (10, 30, 40)}, {"methods": ("fine",)}]
-    choices = [{"grouping": "binary"}, {"benign": "ok"}, {"ignore": ("ttl",)}, {"use": ("ttl",)}]
-    others = [replace(first, grid=replace(grid, **change)) for change in grids]
-    others += [replace(first, choices=Choices(**c)) for c in [*choices, {"holdout": ("a=b",)}]]
+    options = [{"grouping": "binary"}, {"benign": "ok"}, {"ignore": ("ttl",)}, {"use": ("ttl",)}]
+    others = [msgspec.structs.replace(first, grid=replace(grid, **change)) for change in grids]
+    others += [
+        msgspec.structs.replace(first, options=TableOptions(**c))
+        for c in [*options, {"holdout": ("a=b",)}]
+    ]
     assert len(set(name_experiments([first, *others]).values())) == 10
     assert list(name_experiments([first, others[0]]).values()) == [
         "5 seeds · uniform at 10, 20, 40%: ncrt",
@@ -78,8 +84,8 @@ def test_time_left_follows_what_each_method_has_taken():
     grid = Grid(("uniform",), (20,), ("ncrt", "fine"), seeds=3)
     spent = {"ncrt": 50, "fine": 10}
     done = {cell: Outcome(spent=spent.get(cell.method, 0)) for cell in grid.cells[:5]}
-    assert Results(grid, done).standing == "5 of 15 cells, about 2 minutes left"
-    assert Results(grid, {}).standing == "0 of 15 cells"
+    assert Results(grid, done).progress_words == "5 of 15 cells, about 2 minutes left"
+    assert Results(grid, {}).progress_words == "0 of 15 cells"
 
 
 def test_a_grid_with_nothing_run_has_empty_tables():

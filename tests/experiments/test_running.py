@@ -15,8 +15,8 @@ from ncrt_core.experiments.store import (
     start_experiment,
 )
 from ncrt_core.pipeline.injection.noise import Noise
-from ncrt_core.schema.options import Choices
-from ncrt_core.session.default_options import usual_choices
+from ncrt_core.schema.options import TableOptions
+from ncrt_core.session.default_options import default_options
 from ncrt_core.workspace.jobs import RUNNING, cancel_job
 from tests.helpers import open_file, wait_for
 
@@ -33,7 +33,9 @@ def table(flows, tmp_path, monkeypatch):
 
 def plan(workspace, table, *methods, rates=(20,), noise=None):
     dataset = open_file(workspace, table, noise=noise)
-    return plan_experiment(workspace, dataset, Choices(), Grid(("uniform",), rates, methods, 1))
+    return plan_experiment(
+        workspace, dataset, TableOptions(), Grid(("uniform",), rates, methods, 1)
+    )
 
 
 def experiment(*words, workspace="workspace"):
@@ -69,8 +71,8 @@ def test_a_wider_grid_reuses_stored_cells_unless_asked_to_start_afresh(workspace
 
 
 def test_an_experiment_starts_from_the_files_labels_and_not_from_injected_ones(workspace, table):
-    spoiled = plan(workspace, table, "mlp", noise=Noise("uniform", 40))
-    assert spoiled.id == plan(workspace, table, "mlp").id
+    noisy = plan(workspace, table, "mlp", noise=Noise("uniform", 40))
+    assert noisy.id == plan(workspace, table, "mlp").id
 
 
 def test_the_settings_file_reruns_an_experiment_in_another_workspace(table, tmp_path, capsys):
@@ -119,7 +121,7 @@ def test_an_experiment_on_another_label_column_leaves_the_usual_one(flows, table
     flows.assign(flag=flows["label"] == "dos").to_csv(table, index=False)
     dataset = open_file(workspace, table, label="label")
     assert experiment(table, "--label", "flag", *SMALL[:-1], "1") == 0
-    assert usual_choices(workspace, dataset.sources(workspace)).label == "label"
+    assert default_options(workspace, dataset.sources(workspace)).label == "label"
 
 
 @pytest.mark.parametrize(

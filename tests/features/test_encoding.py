@@ -1,14 +1,11 @@
 import numpy as np
 import pandas as pd
-import pytest
 
 from ncrt_core.features.encoding import CLIP, MAX_CATEGORIES, fit_encoding
 
 
-def encode(table, training=None):
-    table = pd.DataFrame(table)
-    training = np.ones(len(table), bool) if training is None else np.array(training)
-    return fit_encoding(table, training).apply(table)
+def encode(table):
+    return fit_encoding(pd.DataFrame(table)).apply(pd.DataFrame(table))
 
 
 def test_numbers_are_compared_by_ratio_and_keep_their_sign():
@@ -39,9 +36,3 @@ def test_only_the_commonest_words_get_columns():
     rows = encode({"host": [f"h{n}" for n in range(200)] * 2 + ["z"] * 5})
     assert rows.shape[1] == MAX_CATEGORIES
     assert rows[-1].sum() == 1
-
-
-@pytest.mark.parametrize("column", [[0, 9, 0, 9, 10**9, 10**9], list("ababcc")])
-def test_held_out_rows_do_not_shape_the_encoding(column):
-    rows = encode({"x": column}, training=[True] * 4 + [False] * 2)
-    np.testing.assert_array_equal(rows[:4], encode({"x": column[:4]}))

@@ -7,7 +7,7 @@ from ncrt_core.features.neighbours import NeighbourIndex, rough_index
 from ncrt_core.io.reading import read_table
 from ncrt_core.io.sources import find_sources
 from ncrt_core.schema.labelling import label_table
-from ncrt_core.schema.options import Choices
+from ncrt_core.schema.options import TableOptions
 
 
 def awkward_points(rng):
@@ -31,21 +31,21 @@ def test_exact_search_finds_the_nearest_and_never_the_point_itself():
     found = NeighbourIndex(points, 30, seed=0).among_themselves()
     distances = distances_to_others(points)
     nearest = np.sort(distances)[:, :30]
-    np.testing.assert_allclose(np.take_along_axis(distances, found.index, 1), nearest)
+    np.testing.assert_allclose(np.take_along_axis(distances, found.rows, 1), nearest)
     np.testing.assert_allclose(found.distance, nearest, atol=1e-5)
 
 
 def test_exact_search_finds_the_nearest_to_new_points():
     points, asked = np.split(np.random.default_rng(0).normal(size=(120, 5)), [100])
     found = NeighbourIndex(points, 7, seed=0).nearest_to(asked)
-    np.testing.assert_array_equal(found.index, cdist(asked, points).argsort()[:, :7])
+    np.testing.assert_array_equal(found.rows, cdist(asked, points).argsort()[:, :7])
 
 
 @pytest.mark.parametrize("size", [1, 2, 5])
 def test_a_tiny_table_gives_the_neighbours_that_it_has(size):
     index = NeighbourIndex(np.eye(size), 10, seed=0)
-    assert index.among_themselves().index.shape == (size, size - 1)
-    assert index.nearest_to(np.eye(size)).index[:, 0].tolist() == list(range(size))
+    assert index.among_themselves().rows.shape == (size, size - 1)
+    assert index.nearest_to(np.eye(size)).rows[:, 0].tolist() == list(range(size))
 
 
 @pytest.mark.parametrize("by_cells", [True, False])
@@ -60,14 +60,16 @@ def test_approximate_search_recalls_nine_tenths_in_every_part_of_awkward_data(by
         (index.nearest_to(asked), cdist(asked, points)),
     ]:
         # By distance, not by number, because any of several tied points is right.
-        right = np.take_along_axis(distances, found.index, 1) <= np.sort(distances)[:, [14]]
+        right = np.take_along_axis(distances, found.rows, 1) <= np.sort(distances)[:, [14]]
         recall = {name: right[part == name].mean() for name in parts}
         assert min(recall.values()) >= 0.9, recall
 
 
 def test_search_by_cells_finds_the_nearest_in_every_class_of_real_flows(public_data):
-    data = label_table(read_table(find_sources([public_data / "cic-ids2017-corrected"])), Choices())
-    rows = fit_encoding(data.features, ~data.held_out).apply(data.features)
+    data = label_table(
+        read_table(find_sources([public_data / "cic-ids2017-corrected"])), TableOptions()
+    )
+    rows = fit_encoding(data.features).apply(data.features)
     found = rough_index(rows, 40, seed=0).among_themselves()
     for code, name in enumerate(data.labels.names):
         asked = np.flatnonzero(data.labels.codes == code)[:50]

@@ -7,11 +7,14 @@ import zipfile
 import numpy as np
 import pandas as pd
 
+from ncrt_core.io.export.writing import drafted_export
 from ncrt_core.io.reading import read_table, table_from_frame
 from ncrt_core.io.sources import find_sources
+from ncrt_core.schema.edits.patches import table_patch
 from ncrt_core.schema.edits.relabelling import Edits
 from ncrt_core.schema.labelling import label_table
-from ncrt_core.schema.options import Choices
+from ncrt_core.schema.options import TableOptions
+from ncrt_core.session.session import AS_IT_CAME
 
 FLOWS = pd.DataFrame(
     {
@@ -82,12 +85,12 @@ def save(folder, name, content):
     return path
 
 
-def opened(*paths, **choices):
-    return label_table(read_table(find_sources(paths)), Choices(**choices))
+def opened(*paths, **options):
+    return label_table(read_table(find_sources(paths)), TableOptions(**options))
 
 
-def framed(frame, **choices):
-    return label_table(table_from_frame(frame), Choices(**choices))
+def framed(frame, **options):
+    return label_table(table_from_frame(frame), TableOptions(**options))
 
 
 def edits(changes, **more):
@@ -100,3 +103,9 @@ def labels_of(data):
 
 def context_of(data):
     return {column.name for column in data.columns if column.role == "context"}
+
+
+def write_export(data, changes, dest, options=AS_IT_CAME, protected=()):
+    patch = table_patch(data, changes, options)
+    with drafted_export(data.table, patch, dest, options, protected) as paths:
+        return paths

@@ -8,11 +8,21 @@ import pytest
 from ncrt_core.errors import InputError
 from ncrt_core.io.atomic import atomic_write
 from ncrt_core.io.export.options import ExportOptions
-from ncrt_core.io.export.outputs import export_names
-from ncrt_core.io.export.writing import write_export
+from ncrt_core.io.export.outputs import plan_outputs
 from ncrt_core.io.sheets import sheet_bytes, write_sheet
 from ncrt_core.schema.edits.relabelling import suggests_merge
-from tests.io.samples import CSV, FLOWS, NO_EDITS, edits, framed, opened, save, zeek, zipped
+from tests.io.samples import (
+    CSV,
+    FLOWS,
+    NO_EDITS,
+    edits,
+    framed,
+    opened,
+    save,
+    write_export,
+    zeek,
+    zipped,
+)
 
 BENIGN, ATTACKS = "x,label\n1.50,ok\n2,ok", "x,label\n3,dos\n4,dos\n"
 
@@ -26,10 +36,11 @@ def two_files(tmp_path):
 
 def test_each_source_gives_one_file(tmp_path, two_files):
     result = write_export(two_files, edits({2: "ok"}), tmp_path / "out")
-    assert [path.name for path in result.paths] == ["a.csv", "b.csv.gz"]
-    assert result.paths[0].read_text() == BENIGN
-    assert gzip.decompress(result.paths[1].read_bytes()) == b"x,label\n3,ok\n4,dos\n"
-    assert export_names(two_files, ExportOptions(format="parquet")) == ("a.parquet", "b.parquet")
+    assert [path.name for path in result] == ["a.csv", "b.csv.gz"]
+    assert result[0].read_text() == BENIGN
+    assert gzip.decompress(result[1].read_bytes()) == b"x,label\n3,ok\n4,dos\n"
+    as_parquet = plan_outputs(two_files.table, ExportOptions(format="parquet"))
+    assert [output.name for output in as_parquet] == ["a.parquet", "b.parquet"]
 
 
 def test_merging_is_suggested_when_a_one_class_file_becomes_mixed(tmp_path, two_files):

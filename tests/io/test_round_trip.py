@@ -12,8 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ncrt_core.io.export.options import ExportOptions
-from ncrt_core.io.export.writing import write_export
-from tests.io.samples import edits, labels_of, opened, save
+from tests.io.samples import edits, labels_of, opened, save, write_export
 
 CLASSES = ["BENIGN", "DoS Hulk", "Web – XSS", 'a,"b";c', "=1+1", "it's"]
 COLUMNS = ["bytes", "rate", "note", "Label"]
@@ -62,7 +61,7 @@ def test_a_text_export_is_the_file_that_the_decided_table_would_have_been(
     style = delimiter, ending, quoting, encoding
     with tempfile.TemporaryDirectory() as folder:
         data = opened(save(Path(folder), "t.csv", delimited(frame, *style)), ignore=("note",))
-        (path,) = write_export(data, decisions, Path(folder, "out.csv")).paths
+        (path,) = write_export(data, decisions, Path(folder, "out.csv"))
         assert data.table.frame.to_dict("list") == frame.to_dict("list")
         assert labels_of(opened(path)) == decided.Label.tolist()
         assert path.read_bytes() == delimited(decided, *style)
@@ -79,6 +78,6 @@ def test_decisions_and_features_survive_any_change_of_format(session, own, wante
     with tempfile.TemporaryDirectory() as folder:
         source = save(Path(folder), f"t.{own}", lines if own == "jsonl" else frame.to_parquet())
         options = ExportOptions(format=wanted)
-        back = opened(*write_export(opened(source), decisions, Path(folder, "out"), options).paths)
+        back = opened(*write_export(opened(source), decisions, Path(folder, "out"), options))
     compared = ["bytes", "rate", "Label"]
     assert back.table.frame[compared].to_dict("list") == decided[compared].to_dict("list")

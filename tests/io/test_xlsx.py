@@ -16,9 +16,8 @@ from openpyxl.worksheet.formula import ArrayFormula
 from openpyxl.worksheet.table import Table
 from PIL import Image as Picture
 
-from ncrt_core.io.export.writing import write_export
 from ncrt_core.io.formats.xlsx_references import DeletedRows
-from tests.io.samples import FLOWS, edits, labels_of, opened, save, sheets, zipped
+from tests.io.samples import FLOWS, edits, labels_of, opened, save, sheets, write_export, zipped
 
 FIRST = "xl/worksheets/sheet1.xml"
 CHAIN = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/calcChain"
@@ -70,9 +69,9 @@ def report():
     return saved(book, *values)
 
 
-def export(tmp_path, content, changes, **choices):
-    data = opened(save(tmp_path, "t.xlsx", content), **choices)
-    return write_export(data, changes, tmp_path / "out.xlsx").paths[0]
+def export(tmp_path, content, changes, **options):
+    data = opened(save(tmp_path, "t.xlsx", content), **options)
+    return write_export(data, changes, tmp_path / "out.xlsx")[0]
 
 
 def column(path, letter, sheet="Day 1", **options):

@@ -6,7 +6,7 @@ import pytest
 
 import ncrt_core
 from ncrt_core.arrays import UNLABELLED
-from ncrt_core.methods.base import NEW_ROW, Setup
+from ncrt_core.methods.base import NEW_ROW, MethodConfig
 from ncrt_core.methods.combined.method import Combined
 from ncrt_core.samples.demo import demo_flows
 
@@ -38,7 +38,7 @@ def scan(rows, labels, benign=None, **extra_columns):
 
 
 def fitted(rows, labels, certain=None, classes=None, seed=0):
-    method = Combined(Setup(classes or labels.max() + 1, seed))
+    method = Combined(MethodConfig(classes or labels.max() + 1, seed))
     method.fit(rows, labels, np.zeros(len(rows), bool) if certain is None else certain)
     return method, method.score(rows, labels, np.arange(len(rows)))
 
@@ -183,9 +183,9 @@ def test_identical_rows_that_keep_a_mix_of_labels_are_hard(rate):
     rows, truth = blobs([600, 600, 600])
     mix = np.tile([0, 0, 0, 1, 1], 40)
     report = scan(np.r_[rows, np.tile(rows[0], (200, 1))], np.r_[uniform(truth, rate), mix])
-    twins = report[len(rows) :]
-    assert (twins["status"] == "hard").all()
-    assert (twins.groupby("label")["suspicion"].nunique() == 1).all()
+    duplicates = report[len(rows) :]
+    assert (duplicates["status"] == "hard").all()
+    assert (duplicates.groupby("label")["suspicion"].nunique() == 1).all()
 
 
 @pytest.mark.parametrize("labelled", [[0], [2], [0, 1, 2]])
@@ -225,16 +225,16 @@ def test_new_rows_are_corrected_and_judged_the_same_whole_or_by_parts():
     new, new_truth = blobs([40] * 3, seed=5)
     labels, reference = uniform(new_truth, 0.2, seed=6), np.full(120, NEW_ROW)
     whole = method.score(new, labels, reference)
-    np.testing.assert_array_equal(whole.beliefs.argmax(axis=1), new_truth)
+    np.testing.assert_array_equal(whole.probabilities.argmax(axis=1), new_truth)
     part = method.score(np.r_[rows[:1], new[:7]], np.r_[0, labels[:7]], np.r_[0, reference[:7]])
-    np.testing.assert_allclose(part.beliefs[1:], whole.beliefs[:7], atol=1e-6)
+    np.testing.assert_allclose(part.probabilities[1:], whole.probabilities[:7], atol=1e-6)
 
 
 def test_a_label_that_only_new_rows_carry_is_doubted_but_kept():
     rows, truth = blobs([300] * 3)
     method, _ = fitted(rows, uniform(truth, 0.2), classes=4)
     scores = method.score(rows[:20], np.full(20, 3), np.full(20, NEW_ROW))
-    assert (scores.beliefs.argmax(axis=1) == 3).all()
+    assert (scores.probabilities.argmax(axis=1) == 3).all()
     assert (scores.support < method.suggested.min_support).all()
 
 
@@ -242,7 +242,7 @@ def test_one_decision_does_not_overturn_a_crowd():
     rows, labels = blobs([1500, 600])
     labels[0] = 1
     _, scores = fitted(rows, labels, certain=np.arange(len(rows)) == 0)
-    assert (scores.beliefs[1:].argmax(axis=1) == labels[1:]).all()
+    assert (scores.probabilities[1:].argmax(axis=1) == labels[1:]).all()
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -255,7 +255,9 @@ def test_light_noise_in_the_largest_class_is_not_taken_for_overlap(seed):
 
 def test_the_seed_alone_decides_the_result():
     rows, truth = blobs([150] * 3, spread=1.0)
-    first, again, other = (fitted(rows, uniform(truth, 0.2), seed=s)[1].beliefs for s in (3, 3, 4))
+    first, again, other = (
+        fitted(rows, uniform(truth, 0.2), seed=s)[1].probabilities for s in (3, 3, 4)
+    )
     np.testing.assert_array_equal(first, again)
     assert not np.array_equal(first, other)
 
@@ -263,7 +265,7 @@ def test_the_seed_alone_decides_the_result():
 def test_progress_names_each_stage_and_never_goes_back():
     rows, truth = blobs([50, 50])
     stages = {}
-    Combined(Setup(2, progress=stages.__setitem__)).fit(rows, truth, np.zeros(100, bool))
+    Combined(MethodConfig(2, progress=stages.__setitem__)).fit(rows, truth, np.zeros(100, bool))
     assert len(stages) > 2
     assert np.all(np.diff([0, *stages.values(), 1]) >= 0)
 

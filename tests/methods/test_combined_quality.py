@@ -10,7 +10,7 @@ import ncrt_core
 from ncrt_core.io.reading import read_table
 from ncrt_core.io.sources import find_sources
 from ncrt_core.schema.labelling import label_table
-from ncrt_core.schema.options import Choices
+from ncrt_core.schema.options import TableOptions
 
 NSL, CIC = "nsl-kdd/KDDTrain+_20Percent.txt", "cic-ids2017/cicids2017_sample_raw79.csv"
 UNSW, ZEEK = "unsw-nb15/UNSW_NB15_training-set.csv.gz", "iot-23/conn.log.labeled"
@@ -21,7 +21,10 @@ WEB = "cic-ids2017/web_attacks_balanced.csv"
 @cache
 def scanned(path, noise=None, rate=0.0, rows=8_000):
     """The report, with each row's true label and the one it has after accepting the noisy rows."""
-    data, rng = label_table(read_table(find_sources([path])), Choices()), np.random.default_rng(11)
+    data, rng = (
+        label_table(read_table(find_sources([path])), TableOptions()),
+        np.random.default_rng(11),
+    )
     picked = rng.permutation(len(data.features))[:rows]
     names, codes = np.array(data.labels.names), data.labels.codes[picked]
     other = names[(codes + rng.integers(1, len(names), len(codes))) % len(names)]
@@ -51,7 +54,10 @@ def test_nine_in_ten_wrong_labels_go_and_rare_classes_stay(public_data, file, no
 
 def test_two_classes_in_a_small_table_are_mostly_mended_under_heavy_noise(public_data):
     """At 40% on so few rows, overlap sometimes fits as well. The labels must then stay."""
-    data, shares_left = label_table(read_table(find_sources([public_data / DOH])), Choices()), []
+    data, shares_left = (
+        label_table(read_table(find_sources([public_data / DOH])), TableOptions()),
+        [],
+    )
     for seed in range(6):
         rng = np.random.default_rng(seed)
         picked = rng.permutation(len(data.features))[:2_500]
@@ -95,7 +101,7 @@ def test_overlapping_attacks_are_hard_and_no_class_loses_a_tenth(public_data):
     ],
 )
 def test_labels_that_the_columns_cannot_dispute_are_kept_and_said_to_be(public_data, file, classes):
-    data = label_table(read_table(find_sources([public_data / file])), Choices())
+    data = label_table(read_table(find_sources([public_data / file])), TableOptions())
     flows = data.features.assign(label=np.array(data.labels.names)[data.labels.codes])
     flows = flows[flows["label"].str.contains(classes)].sample(frac=1, random_state=0)[:6_000]
     result = ncrt_core.scan(flows, "label")

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ncrt_core.methods.triage import Evidence, Status, Thresholds, triage
+from ncrt_core.methods.triage import Status, Thresholds, triage
 
 
 @pytest.mark.parametrize(
@@ -18,7 +18,5 @@ from ncrt_core.methods.triage import Evidence, Status, Thresholds, triage
 def test_each_threshold_includes_its_own_value(
     label, entropy, support, proposal, confidence, status
 ):
-    evidence = Evidence(
-        *(np.array([x]) for x in (entropy, support, proposal, confidence, 0.5, proposal))
-    )
-    assert triage(evidence, np.array([label]), Thresholds(0.6, 0.5, 0.8)) == [status]
+    row = np.array([[label], [proposal], [entropy], [support], [confidence]])
+    assert triage(*row, Thresholds(0.6, 0.5, 0.8)) == [status]

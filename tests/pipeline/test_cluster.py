@@ -55,7 +55,7 @@ def test_a_small_table_gives_the_report_that_it_gives_in_memory(client, folder, 
 def test_so_does_a_sampled_one_when_a_worker_is_killed_midway(client, folder):
     def holder_of_a_scored_piece(dask_scheduler):
         tasks = dask_scheduler.tasks.values()
-        scored = [t for t in tasks if str(t.key).startswith("report") and t.who_has]
+        scored = [t for t in tasks if str(t.key).startswith("_scan_piece") and t.who_has]
         return scored and next(iter(scored[0].who_has)).pid
 
     with ThreadPoolExecutor() as pool:

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,13 +7,13 @@ import pytest
 from ncrt_core import InputError
 from ncrt_core.pipeline.injection.noise import (
     Noise,
+    inject_noise,
+    injected_matrix,
+    noisy_codes,
     parse_noise,
-    spoil,
-    spoil_codes,
-    transition_matrix,
 )
-from ncrt_core.pipeline.injection.recovery import Errors, measure_recovery
-from tests.helpers import labelled
+from ncrt_core.pipeline.injection.recovery import measure_recovery
+from tests.helpers import labelled, made_up_result
 
 
 def table(*names):
@@ -29,21 +31,21 @@ def table(*names):
 )
 def test_each_kind_has_its_transition_matrix(kind, expected):
     data = table("benign", "dos", "probe")
-    spoiled = spoil(data, Noise(kind, 40))
-    cells = spoiled.table.frame["label"]
+    noisy = inject_noise(data, Noise(kind, 40))
+    cells = noisy.table.frame["label"]
     found = pd.crosstab(data.table.frame["label"], cells, normalize="index")
     np.testing.assert_allclose(found, expected, atol=0.02)
-    assert (np.array(spoiled.labels.names)[spoiled.labels.codes] == cells).all()
+    assert (np.array(noisy.labels.names)[noisy.labels.codes] == cells).all()
 
 
-def test_a_seed_spoils_the_rows_that_stored_decisions_were_made_on():
-    found = spoil_codes(np.arange(20) % 4, tuple("abcd"), Noise("uniform", 20, 3))
+def test_a_seed_flips_the_rows_that_stored_decisions_were_made_on():
+    found = noisy_codes(np.arange(20) % 4, tuple("abcd"), Noise("uniform", 20, 3))
     assert found.tolist() == [3, 1, 2, 3, 3, 1, 2, 0, 0, 0, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3]
 
 
 def test_boundary_noise_gives_the_rows_nearest_another_class_that_class():
     truth, rows = np.repeat([0, 1], 10), np.arange(20.0)[:, None]
-    found = spoil_codes(truth, ("a", "b"), Noise("boundary", 20), rows)
+    found = noisy_codes(truth, ("a", "b"), Noise("boundary", 20), rows)
     assert found.tolist() == [0] * 8 + [1, 1, 0, 0] + [1] * 8
 
 
@@ -57,7 +59,7 @@ def clustered():
 @pytest.mark.parametrize("seed", [0, 1])
 def test_block_noise_makes_whole_clusters_of_an_attack_benign(seed):
     frame, cluster = clustered()
-    cells = spoil(labelled(frame), Noise("block", 30, seed)).table.frame["label"]
+    cells = inject_noise(labelled(frame), Noise("block", 30, seed)).table.frame["label"]
     benign = (cells == "benign").groupby(cluster).mean()
     assert (benign[:10] == 1).all()
     assert sorted(benign[10:]) == [0] * 7 + [1] * 3
@@ -65,13 +67,13 @@ def test_block_noise_makes_whole_clusters_of_an_attack_benign(seed):
 
 def test_a_mixture_shares_its_rate_among_its_kinds():
     frame, _ = clustered()
-    cells = spoil(labelled(frame), Noise("boundary+uniform", 40)).table.frame["label"]
+    cells = inject_noise(labelled(frame), Noise("boundary+uniform", 40)).table.frame["label"]
     assert (cells != frame["label"]).mean() == pytest.approx(0.4, abs=0.03)
 
 
 def test_changing_a_columns_role_moves_no_injected_error():
     frame, noise = clustered()[0], Noise("boundary+block", 40)
-    plain, changed = (spoil(labelled(frame, ignore=names), noise) for names in ((), ("x",)))
+    plain, changed = (inject_noise(labelled(frame, ignore=names), noise) for names in ((), ("x",)))
     assert (plain.labels.codes == changed.labels.codes).all()
 
 
@@ -81,9 +83,9 @@ def test_holding_out_a_whole_class_moves_no_injected_error(names):
     frame["part"] = np.where(frame["label"] == names[0], "test", "train")
     whole, noise = labelled(frame, label="label"), Noise("uniform", 50)
     split = labelled(frame, label="label", holdout=("part=test",))
-    expected = np.array(names)[spoil_codes(whole.labels.codes, whole.labels.names, noise)]
+    expected = np.array(names)[noisy_codes(whole.labels.codes, whole.labels.names, noise)]
     for data in (whole, split):
-        assert (spoil(data, noise).table.frame["label"] == expected).all()
+        assert (inject_noise(data, noise).table.frame["label"] == expected).all()
 
 
 def test_a_negative_seed_is_refused():
@@ -93,7 +95,7 @@ def test_a_negative_seed_is_refused():
 
 def test_the_drawn_matrix_has_true_classes_down_the_side_and_the_largest_first():
     truth, given = np.array([0, 1, 1, 1, 1, -1]), np.array([1, 1, 1, 1, 0, -1])
-    found = transition_matrix(truth, given, ("rare", "common"))
+    found = injected_matrix(truth, given, ("rare", "common"))
     assert found.to_dict("index") == {
         "common": {"common": 0.75, "rare": 0.25},
         "rare": {"common": 1, "rare": 0},
@@ -107,19 +109,21 @@ def test_noise_that_no_method_could_undo_is_known():
 
 def test_the_seed_decides_which_rows_are_spoiled():
     data = table("benign", "dos")
-    first, same, other = (spoil(data, Noise("uniform", 20, s)).labels.codes for s in (1, 1, 2))
+    first, same, other = (
+        inject_noise(data, Noise("uniform", 20, s)).labels.codes for s in (1, 1, 2)
+    )
     assert (first == same).all()
     assert (first != other).any()
 
 
 def test_rows_with_no_label_are_not_given_one():
     data = table("benign", "dos", "")
-    assert (spoil(data, Noise("uniform", 100)).labels.codes[2::3] == -1).all()
+    assert (inject_noise(data, Noise("uniform", 100)).labels.codes[2::3] == -1).all()
 
 
 def test_missed_noise_asks_which_class_is_benign():
     with pytest.raises(InputError, match="--benign"):
-        spoil(table("red", "blue"), Noise("missed", 10))
+        inject_noise(table("red", "blue"), Noise("missed", 10))
 
 
 @pytest.mark.parametrize(
@@ -131,18 +135,18 @@ def test_badly_written_noise_is_refused(text):
 
 
 def test_recovery_on_a_worked_example():
-    wrong = np.array([1, 1, 1, 1, 0, 0], dtype=bool)
-    proposal_wrong = np.array([0, 1, 0, 0, 1, 1], dtype=bool)
-    found = measure_recovery(Errors(wrong, proposal_wrong), status=np.array([1, 1, 2, 0, 1, 0]))
+    data = SimpleNamespace(held_out=np.zeros(6, dtype=bool))
+    result = made_up_result([1, 1, 1, 1, 0, 0], proposal=np.array([0, 2, 0, 0, 1, 1]), data=data)
+    found = measure_recovery(result, np.zeros(6, dtype=int), status=np.array([1, 1, 2, 0, 1, 0]))
     assert (found.wrong_before, found.wrong_left) == (4, 4)
     assert (found.precision, found.recall) == (2 / 3, 0.5)
 
 
-def test_a_ramp_spoils_the_asked_share_and_fades_with_distance_where_a_boundary_stops():
+def test_a_ramp_flips_the_asked_share_and_fades_with_distance_where_a_boundary_stops():
     place = np.linspace(-1, 1, 4000)
     truth, depth = (place > 0).astype(int), abs(place)
     ramp, cut = (
-        spoil_codes(truth, ("a", "b"), Noise(kind, 20), place[:, None]) != truth
+        noisy_codes(truth, ("a", "b"), Noise(kind, 20), place[:, None]) != truth
         for kind in ("ramp", "boundary")
     )
     assert ramp.mean() == cut.mean() == 0.2

@@ -5,7 +5,7 @@ import pytest
 import ncrt_core
 from ncrt_core.methods.catalogue import METHODS
 from ncrt_core.pipeline import fitted_scan, reference
-from ncrt_core.pipeline.config import Recipe
+from ncrt_core.pipeline.config import ScanConfig
 from ncrt_core.pipeline.reference import choose_reference
 from ncrt_core.samples.demo import demo_flows
 
@@ -17,14 +17,14 @@ def test_the_sample_keeps_rare_classes_decisions_and_sparse_regions(monkeypatch)
     training = place < 49_000
     rows[sparse] *= 100
     asked = pd.DataFrame(rows, columns=[*"abcd"]), rare * 1, certain, training
-    drawn = choose_reference(*asked, Recipe(reference_rows=3_000))
+    drawn = choose_reference(*asked, ScanConfig(reference_rows=3_000))
     chosen = np.isin(place, drawn)
     assert 3_000 <= len(drawn) < 3_100
     assert not chosen[~training].any()
     assert chosen[(rare | certain) & training].all()
     assert chosen[sparse].mean() > 0.8
     monkeypatch.setattr(reference, "PART", 777)
-    assert choose_reference(*asked, Recipe(reference_rows=3_000)).tolist() == drawn.tolist()
+    assert choose_reference(*asked, ScanConfig(reference_rows=3_000)).tolist() == drawn.tolist()
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -3,7 +3,10 @@ import pandas as pd
 import pytest
 
 import ncrt_core
-from ncrt_core.review.health import assess, find_tangles, looks_like
+from ncrt_core.pipeline.config import ScanConfig
+from ncrt_core.pipeline.fitted_scan import FittedScan
+from ncrt_core.review.health import assess, find_conflicting_duplicates, looks_like
+from tests.helpers import labelled
 
 
 def clusters(rows, flip, seed=0):
@@ -15,30 +18,30 @@ def clusters(rows, flip, seed=0):
     )
 
 
-def health_of(result):
-    return assess(result.findings, result.data)
-
-
 def test_the_estimate_finds_the_noise_that_was_put_in():
-    health = health_of(ncrt_core.scan(clusters(4000, [0, 0.2])))
+    health = assess(ncrt_core.scan(clusters(4000, [0, 0.2])))
     assert health.wrong == pytest.approx(0.1, abs=0.015)
     np.testing.assert_allclose(health.transition, [[1, 0], [0.2, 0.8]], atol=0.03)
-    assert health.doubts == health.overlaps == []
+    assert health.doubts == []
+
+
+def test_the_heat_map_is_the_matrix_that_the_method_used():
+    fitted = FittedScan(labelled(clusters(4000, [0, 0.2])), ScanConfig())
+    np.testing.assert_array_equal(assess(fitted.result).transition, fitted.method.noise.matrix)
 
 
 def test_held_out_rows_are_not_counted():
     parts = clusters(2000, [0, 0]).assign(split="train"), clusters(500, [0.4, 0.4], 1)
-    health = health_of(ncrt_core.scan(pd.concat(parts).fillna("test"), holdout="split=test"))
+    health = assess(ncrt_core.scan(pd.concat(parts).fillna("test"), holdout="split=test"))
     assert health.classes["rows"].sum() == 2000
     assert health.wrong < 0.001
-    assert health.overlaps == []
 
 
 @pytest.mark.parametrize(
     ("rows", "flip", "doubt"), [(100, 0.1, "too few"), (4000, 0.46, "limit|overlap")]
 )
 def test_an_estimate_that_cannot_be_trusted_says_so(rows, flip, doubt):
-    health = health_of(ncrt_core.scan(clusters(rows, [flip, flip])))
+    health = assess(ncrt_core.scan(clusters(rows, [flip, flip])))
     assert pd.Series(health.doubts).str.contains(doubt).any()
 
 
@@ -48,10 +51,10 @@ def test_identical_rows_with_a_steady_mix_of_labels_are_shown_together():
         [clusters(2000, [0, 0]), same.assign(label=np.resize(["benign", "dos", "dos"], 180))]
     )
     result = ncrt_core.scan(frame)
-    (tangle,) = find_tangles(result.findings, result.findings.status(result.thresholds))
-    assert (tangle.labels, tangle.sets) == (("benign", "dos"), 3)
-    assert tangle.rows.min() >= 2000
-    classes = health_of(result).classes.set_index("class")
+    (conflict,) = find_conflicting_duplicates(result, result.status())
+    assert (conflict.labels, conflict.sets) == (("benign", "dos"), 3)
+    assert conflict.rows.min() >= 2000
+    classes = assess(result).classes.set_index("class")
     assert classes["conflicting"].to_dict() == {"benign": 60, "dos": 120}
     assert (classes["rows"] - classes["distinct"]).to_dict() == {"benign": 57, "dos": 117}
 
@@ -63,5 +66,5 @@ def test_looks_like_counts_the_rows_that_lie_in_another_class(flip):
     strays = frame.assign(lies_in=np.where(frame["f0"] > 4, "dos", "benign")).query(
         "label != lies_in"
     )
-    counts = looks_like(result.findings, result.findings.status(result.thresholds)).stack()
+    counts = looks_like(result, result.status()).stack()
     assert counts[counts > 0].to_dict() == strays.value_counts(["label", "lies_in"]).to_dict()

@@ -16,7 +16,7 @@ from ncrt_core.review.rules import (
 from ncrt_core.samples.demo import demo_flows
 from ncrt_core.schema.filters import Filter
 from ncrt_core.schema.labelling import label_table
-from ncrt_core.schema.options import Choices
+from ncrt_core.schema.options import TableOptions
 from tests.helpers import labelled, undecided
 
 HOST = Filter("src_ip", networks=("192.168.10.8",))
@@ -86,7 +86,9 @@ def test_a_suggested_rule_fits_the_block_and_little_else():
 
 
 def test_the_preview_shows_that_the_port_scan_rule_also_hits_infiltration(public_data):
-    data = label_table(read_table(find_sources([public_data / "cic-ids2017-corrected"])), Choices())
+    data = label_table(
+        read_table(find_sources([public_data / "cic-ids2017-corrected"])), TableOptions()
+    )
     frame = data.table.frame
     times = frame["Timestamp"][frame["Label"] == "Infiltration - Portscan"].astype(str)
     window = Filter("Timestamp", start=times.min()[:16], end=times.max()[:16])

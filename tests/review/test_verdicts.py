@@ -1,24 +1,19 @@
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 
 from ncrt_core.arrays import UNLABELLED
-from ncrt_core.methods.triage import Evidence, Thresholds, triage
+from ncrt_core.methods.triage import Thresholds
 from ncrt_core.review.explanations.verdicts import row_verdict
+from tests.helpers import made_up_result
 
 LIMITS = Thresholds(max_entropy=0.5, min_support=0.3, min_confidence=0.8)
 
 
 def verdict(given=0, proposal=0, support=0.02, confidence=0.999, entropy=0.1, weighs_labels=True):
-    evidence = Evidence(
-        *(np.array([x]) for x in (entropy, support, proposal, confidence, 0, proposal))
-    )
-    findings = SimpleNamespace(
-        classes=("Benign", "DoS"), given=np.array([given]), evidence=evidence
-    )
-    status = triage(evidence, findings.given, LIMITS)[0]
-    return row_verdict(findings, 0, status, LIMITS, weighs_labels=weighs_labels)
+    row = {"proposal": proposal, "support": support, "confidence": confidence, "entropy": entropy}
+    arrays = {name: np.array([value]) for name, value in row.items()}
+    result = made_up_result([given], classes=("Benign", "DoS"), **arrays)
+    return row_verdict(result, 0, result.status(LIMITS)[0], LIMITS, weighs_labels=weighs_labels)
 
 
 @pytest.mark.parametrize(

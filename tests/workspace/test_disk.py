@@ -5,7 +5,7 @@ from ncrt_core.experiments.store import list_experiments, plan_experiment, save_
 from ncrt_core.io.reading import read_table
 from ncrt_core.io.sources import find_sources
 from ncrt_core.review.decisions import Kind
-from ncrt_core.session.session import open_desk
+from ncrt_core.session.session import open_session
 from ncrt_core.workspace import column_cache
 from ncrt_core.workspace.datasets import list_datasets
 from ncrt_core.workspace.disk import delete_dataset, footprint
@@ -16,30 +16,32 @@ def stored_files(workspace):
     return [p for p in workspace.folder.rglob("*") if p.is_file() and p.parent != workspace.folder]
 
 
-def test_deleting_frees_what_was_counted_and_leaves_no_trace(desk, tmp_path):
-    workspace = desk.workspace
-    decide(desk, [5], Kind.RELABEL, "Worm", note="a secret")
+def test_deleting_frees_what_was_counted_and_leaves_no_trace(session, tmp_path):
+    workspace = session.workspace
+    decide(session, [5], Kind.RELABEL, "Worm", note="a secret")
     grid = PRESETS["quick"].grid
-    save_experiment(workspace, plan_experiment(workspace, desk.dataset, desk.choices, grid))
+    save_experiment(workspace, plan_experiment(workspace, session.dataset, session.options, grid))
     on_disk = sum(path.stat().st_size for path in stored_files(workspace))
-    assert footprint(workspace, desk.dataset).bytes == on_disk + 8
-    delete_dataset(workspace, desk.dataset)
+    assert footprint(workspace, session.dataset).bytes == on_disk + 8
+    delete_dataset(workspace, session.dataset)
     assert stored_files(workspace) == list_datasets(workspace) == list_experiments(workspace) == []
     database = (workspace.folder / "workspace.sqlite").read_bytes()
     assert b"a secret" not in database and b"flows.csv" not in database
-    reopened = open_desk(workspace, open_file(workspace, tmp_path / "flows.csv"))
+    reopened = open_session(workspace, open_file(workspace, tmp_path / "flows.csv"))
     assert (reopened.history.actions, reopened.latest_scan) == ((), None)
 
 
-def test_what_another_dataset_shares_stays(desk, tmp_path):
+def test_what_another_dataset_shares_stays(session, tmp_path):
     pd.read_csv(tmp_path / "flows.csv").tail(100).to_csv(tmp_path / "more.csv", index=False)
-    both = open_file(desk.workspace, tmp_path / "more.csv", tmp_path / "flows.csv")
-    decide(open_desk(desk.workspace, both), [0, 105], Kind.RELABEL, "Worm")
-    assert footprint(desk.workspace, both).shared_bytes == (tmp_path / "flows.csv").stat().st_size
-    delete_dataset(desk.workspace, both)
-    assert (labels_now(again(desk)) == "Worm").nonzero()[0].tolist() == [5]
-    assert [p.name for p in (desk.workspace.folder / "sources").iterdir()] == [
-        desk.dataset.files[0].checksum
+    both = open_file(session.workspace, tmp_path / "more.csv", tmp_path / "flows.csv")
+    decide(open_session(session.workspace, both), [0, 105], Kind.RELABEL, "Worm")
+    assert (
+        footprint(session.workspace, both).shared_bytes == (tmp_path / "flows.csv").stat().st_size
+    )
+    delete_dataset(session.workspace, both)
+    assert (labels_now(again(session)) == "Worm").nonzero()[0].tolist() == [5]
+    assert [p.name for p in (session.workspace.folder / "sources").iterdir()] == [
+        session.dataset.files[0].checksum
     ]
 
 

@@ -7,7 +7,6 @@ import sys
 import pytest
 
 from ncrt_core.review.decisions import Kind
-from ncrt_core.workspace.scans import list_scans
 from tests.helpers import again, decide, labels_now
 
 NCRT = f'"{sys.executable}" -m ncrt_core'
@@ -38,8 +37,8 @@ def assert_refused(done, words):
         ("export flows.csv --accept-all --out out.csv", "0", "disk is full"),
     ],
 )
-def test_a_full_disk(desk, tmp_path, with_mounts, command, spare, words):
-    decide(desk, [5], Kind.RELABEL, "Worm")
+def test_a_full_disk(session, tmp_path, with_mounts, command, spare, words):
+    decide(session, [5], Kind.RELABEL, "Worm")
     done = with_mounts(
         f"""mkdir small; mount -t tmpfs -o size=8m tmpfs small; cp -r workspace small/
         head -c {spare} /dev/zero > small/spare; cat /dev/zero > small/filler || rm small/spare
@@ -47,12 +46,12 @@ def test_a_full_disk(desk, tmp_path, with_mounts, command, spare, words):
         {NCRT} {command} --workspace small/workspace"""
     )
     assert_refused(done, words)
-    assert labels_now(again(desk))[5] == "Worm"
-    assert len(again(desk).history.actions) == len(list_scans(desk.workspace, desk.dataset)) == 1
-    assert [path.name for path in (tmp_path / "workspace/scans").iterdir()] == [desk.scan.id]
+    assert labels_now(again(session))[5] == "Worm"
+    assert len(again(session).history.actions) == len(session.scans) == 1
+    assert [path.name for path in (tmp_path / "workspace/scans").iterdir()] == [session.scan.id]
 
 
-def test_a_read_only_workspace(desk, with_mounts):
+def test_a_read_only_workspace(session, with_mounts):
     done = with_mounts(
         f"mount -o bind,ro workspace workspace; {NCRT} scan flows.csv --workspace workspace"
     )

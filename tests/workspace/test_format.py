@@ -11,9 +11,8 @@ from ncrt_core.experiments.store import list_experiments
 from ncrt_core.io.export.options import ExportOptions
 from ncrt_core.session.conflicts import find_conflicts
 from ncrt_core.session.export.plan import Extras
-from ncrt_core.session.export.writing import export
 from ncrt_core.session.rulebook import saved_rules
-from ncrt_core.session.session import open_desk
+from ncrt_core.session.session import open_session
 from ncrt_core.session.spot_checks import latest_spot_check
 from ncrt_core.session.views.cards import row_cards
 from ncrt_core.workspace.analysts import at_browser
@@ -29,8 +28,8 @@ def test_a_stored_workspace_opens_whole(version, tmp_path):
     workspace = open_workspace(shutil.copytree(stored / "workspace", tmp_path / "copy"))
     noisy, dataset = list_datasets(workspace)
     assert str(noisy.noise) == "uniform-20, seed 0"
-    desk = open_desk(workspace, dataset)
-    assert [(a.act.who, a.act.how, a.undone) for a in desk.history.actions] == [
+    session = open_session(workspace, dataset)
+    assert [(a.act.who, a.act.how, a.undone) for a in session.history.actions] == [
         ("first", "row", False),
         ("second", "row", False),
         ("first", "selection", False),
@@ -39,31 +38,31 @@ def test_a_stored_workspace_opens_whole(version, tmp_path):
         ("first", "rule", False),
         ("first", "spot check", False),
     ]
-    assert [conflict.rows.tolist() for conflict in find_conflicts(desk)] == [[3]]
-    assert (desk.choices.ignore, desk.data.held_out.sum()) == (("duration",), 40)
-    assert desk.scan.thresholds.min_confidence == 0.55
-    assert len(row_cards(desk, desk.review_order[:5])) == 5
-    assert [rule.name for rule in saved_rules(desk)] == ["name server"]
-    assert len(latest_spot_check(desk).answers) == 1
+    assert [conflict.rows.tolist() for conflict in find_conflicts(session)] == [[3]]
+    assert (session.options.ignore, session.data.held_out.sum()) == (("duration",), 40)
+    assert session.scan.thresholds.min_confidence == 0.55
+    assert len(row_cards(session, session.review_order[:5])) == 5
+    assert [rule.name for rule in saved_rules(session)] == ["name server"]
+    assert len(latest_spot_check(session).answers) == 1
     assert len(list_experiments(workspace)) == 1
     assert at_browser(workspace, "1").name == "first"
-    export(desk, tmp_path / "out.csv", ExportOptions(merge=True), Extras(annotate=True))
+    session.export(tmp_path / "out.csv", ExportOptions(merge=True), Extras(annotate=True))
     assert (tmp_path / "out.csv").read_bytes() == (stored / "export.csv").read_bytes()
 
 
-def test_a_workspace_holds_no_pickles(desk):
-    for path in desk.workspace.folder.rglob("*.*"):
+def test_a_workspace_holds_no_pickles(session):
+    for path in session.workspace.folder.rglob("*.*"):
         assert path.suffix in (".sqlite", ".json", ".npy")
         if path.suffix == ".npy":
             assert not np.load(path, allow_pickle=False).dtype.hasobject
 
 
-def test_a_newer_workspace_is_refused_untouched(desk):
+def test_a_newer_workspace_is_refused_untouched(session):
     def contents():
-        return {p: p.is_file() and p.read_bytes() for p in desk.workspace.folder.rglob("*")}
+        return {p: p.is_file() and p.read_bytes() for p in session.workspace.folder.rglob("*")}
 
-    desk.workspace.execute(f"PRAGMA user_version = {FORMAT_VERSION + 1}")
+    session.workspace.execute(f"PRAGMA user_version = {FORMAT_VERSION + 1}")
     before = contents()
     with pytest.raises(InputError, match="Upgrade ncrt"):
-        open_workspace(desk.workspace.folder)
+        open_workspace(session.workspace.folder)
     assert contents() == before

@@ -3,22 +3,17 @@
 from itertools import count
 
 from ncrt_core.io.export.options import ExportOptions
-from ncrt_core.pipeline.config import Recipe
-from ncrt_core.session.export.plan import Extras
-from ncrt_core.session.export.writing import export
 from ncrt_core.session.operations import apply_operations
-from ncrt_core.session.scanner import scan_dataset
-from ncrt_core.session.session import open_desk
+from ncrt_core.session.session import open_session
 from ncrt_core.workspace import column_cache
 from ncrt_core.workspace.datasets import list_datasets
-from ncrt_core.workspace.scans import ScanSettings
 from ncrt_core.workspace.store import open_workspace
 from tests.helpers import open_file, operation
 
 
-def first_desk(folder):
+def first_session(folder):
     workspace = open_workspace(folder / "workspace")
-    return open_desk(workspace, list_datasets(workspace)[-1])
+    return open_session(workspace, list_datasets(workspace)[-1])
 
 
 def importing(folder, life, tell):
@@ -32,35 +27,34 @@ def importing(folder, life, tell):
 
 
 def scanning(folder, life, tell):
-    desk = first_desk(folder)
+    session = first_session(folder)
 
     def progress(stage, share):
         # Saving takes a moment of the whole, and is where a kill could do harm.
-        if stage == ("Saving" if life % 4 else "Reading the table"):
+        if stage == ("Saving" if life % 4 else "Choosing the rows to learn from"):
             tell.send(None)
 
     while True:
-        settings = ScanSettings(Recipe(), desk.choices)
-        tell.send(scan_dataset(desk.workspace, desk.dataset, settings, progress).id)
+        tell.send(session.run_scan(progress=progress).scan.id)
 
 
 def deciding(folder, life, tell):
-    desk = first_desk(folder)
+    session = first_session(folder)
     tell.send(None)
     for step in count():
         name = f"{life}-{step}"
         batch = [
-            operation(desk, f"row {name}", key=str(step % 50), kind="relabel", label=name),
-            operation(desk, f"group {name}", how="group", key=str(life % 3), note=name),
+            operation(session, f"row {name}", key=str(step % 50), kind="relabel", label=name),
+            operation(session, f"group {name}", how="group", key=str(life % 3), note=name),
         ]
-        for stored in apply_operations(desk.workspace, desk.analyst, batch).stored:
+        for stored in apply_operations(session.workspace, session.analyst, batch).stored:
             tell.send(stored)
 
 
 def exporting(folder, life, tell):
-    desk = first_desk(folder)
+    session = first_session(folder)
     tell.send(None)
     for step in count():
         name = f"{life}-{step}" if life % 2 else "merged.csv"
-        export(desk, folder / "out" / name, ExportOptions(merge=not life % 2), Extras())
+        session.export(folder / "out" / name, ExportOptions(merge=not life % 2))
         tell.send(name)

@@ -18,7 +18,13 @@ from ncrt_core.methods.papers.classifiers import (
     exchanged_loss,
     kept_share,
 )
-from ncrt_core.methods.papers.network import class_shares, outputs, perceptron, tensor, train
+from ncrt_core.methods.papers.network import (
+    outputs,
+    perceptron,
+    predict_probabilities,
+    tensor,
+    train,
+)
 
 
 def taught_loss(first: Tensor, second: Tensor, targets: Tensor, share: float, plus: bool) -> Tensor:
@@ -44,7 +50,9 @@ def co_teaching(task: Task, plus: bool = False) -> IntVector:
         return taught_loss(first, second, targets[batch], share, plus and trained > RAMP)
 
     train(pair, loss, len(task.rows), CO_TEACHING, rng)
-    ease = support(np.mean([class_shares(net, task.rows) for net in pair], axis=0), task.labels)
+    ease = support(
+        np.mean([predict_probabilities(net, task.rows) for net in pair], axis=0), task.labels
+    )
     labels = task.labels.copy()
     labels[np.argsort(-ease)[ceil((1 - rate) * len(labels)) :]] = UNLABELLED
     return labels

@@ -8,7 +8,7 @@ from ncrt_core.arrays import UNLABELLED, IntVector
 from ncrt_core.errors import InputError
 from ncrt_core.experiments.baselines.plain import warm_up
 from ncrt_core.experiments.task import Task
-from ncrt_core.methods.papers.network import class_shares
+from ncrt_core.methods.papers.network import predict_probabilities
 
 try:
     from cleanlab.filter import find_label_issues
@@ -26,7 +26,7 @@ def confident_learning(task: Task) -> IntVector:
     shares = np.zeros((len(task.labels), task.classes))
     for number in range(FOLDS):
         unseen = fold == number
-        shares[unseen] = class_shares(warm_up(task, rng, ~unseen), task.rows[unseen])
+        shares[unseen] = predict_probabilities(warm_up(task, rng, ~unseen), task.rows[unseen])
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "May not flag all")  # said of every class of one row
         flagged = find_label_issues(task.labels, shares, n_jobs=1)

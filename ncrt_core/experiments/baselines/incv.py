@@ -6,7 +6,7 @@ from ncrt_core.arrays import UNLABELLED, IntVector
 from ncrt_core.experiments.baselines.plain import warm_up
 from ncrt_core.experiments.task import Task
 from ncrt_core.methods.base import support
-from ncrt_core.methods.papers.network import class_shares
+from ncrt_core.methods.papers.network import predict_probabilities
 
 ROUNDS = 4
 
@@ -28,7 +28,7 @@ def incv(task: Task) -> IntVector:
         candidates = np.concatenate(halves[::-1])
         shares = np.concatenate(
             [
-                class_shares(n, task.rows[half])
+                predict_probabilities(n, task.rows[half])
                 for n, half in zip(networks, halves[::-1], strict=True)
             ]
         )

@@ -11,7 +11,7 @@ from ncrt_core.methods.papers.classifiers import WARM_UP, train_classifier
 
 def plain_mlp(task: Task) -> IntVector:
     """Every row takes the class that a network trained on the noisy labels gives it."""
-    return predict(task, task.rows)
+    return predict(task.rows, task.labels, task.classes, task.seed, task.rows)
 
 
 def warm_up(

@@ -5,7 +5,7 @@ import pandas as pd
 from torch import Tensor
 from torch.nn.functional import mse_loss
 
-from ncrt_core.arrays import FloatMatrix, IntVector, as_shares, one_hot
+from ncrt_core.arrays import FloatMatrix, IntVector, normalise, one_hot
 from ncrt_core.experiments.baselines.autoencoder import autoencoder
 from ncrt_core.experiments.task import Task
 from ncrt_core.features.neighbours import NeighbourIndex
@@ -30,14 +30,14 @@ def _encode(task: Task) -> FloatMatrix:
 
 def uldc(task: Task) -> IntVector:
     """A row moves to the class of the anchors around it if they are as sure as that class's are."""
-    near = NeighbourIndex(_encode(task), NEIGHBOURS, task.seed).among_themselves().index
+    near = NeighbourIndex(_encode(task), NEIGHBOURS, task.seed).among_themselves().rows
     labels, votes = task.labels, one_hot(task.labels, task.classes)
     around = votes[near].mean(axis=1)
     density = pd.Series(support(around, labels))
     dense = (density >= density.groupby(labels).transform("median")).to_numpy()
     anchors = dense & ~outvoted(around, labels)
     heard = (votes * anchors[:, None])[near].sum(axis=1)
-    shares = as_shares(heard)
+    shares = normalise(heard)
     usual = pd.Series(support(shares, labels)[anchors]).groupby(labels[anchors]).mean()
     best = shares.argmax(axis=1)
     sure = heard.any(axis=1) & (shares.max(axis=1) >= usual.reindex(best).to_numpy())

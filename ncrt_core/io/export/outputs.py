@@ -17,7 +17,6 @@ from ncrt_core.io.signatures import (
     without_compression,
 )
 from ncrt_core.io.table import Part, Table
-from ncrt_core.schema.labelled_table import LabelledTable
 
 _SUFFIXES = {"jsonl": ".jsonl", "zeek": ".log"}
 # The formats that a suffix can stand for. Any other table's suffix, such as .txt, promises text.
@@ -52,37 +51,33 @@ class OutputTable:
 
 
 @dataclass(frozen=True)
-class Output:
+class OutputFile:
     name: str
     tables: tuple[OutputTable, ...]
     zip_source: int | None = None  # the zip that it repeats
 
 
-_Named = TypeVar("_Named", Output, OutputTable)
+_Named = TypeVar("_Named", OutputFile, OutputTable)
 
 
-def export_names(data: LabelledTable, options: ExportOptions) -> tuple[str, ...]:
-    return tuple(output.name for output in plan_outputs(data.table, options))
-
-
-def plan_outputs(table: Table, options: ExportOptions) -> list[Output]:
+def plan_outputs(table: Table, options: ExportOptions) -> list[OutputFile]:
     if not table.parts or (options.merge and len(table.parts) > 1):
         merged = _merged(table, options.format)
-        return [Output(merged.name, (merged,))]
+        return [OutputFile(merged.name, (merged,))]
     outputs = []
     for index, source in enumerate(table.sources):
         parts = [part for part in table.parts if part.source == index]
         tables = _distinct([_single(part, options.format) for part in parts])
         if parts[0].entry is None:
-            outputs.append(Output(tables[0].name, tuple(tables)))
+            outputs.append(OutputFile(tables[0].name, tuple(tables)))
         else:
-            outputs.append(Output(source.name, tuple(tables), index))
+            outputs.append(OutputFile(source.name, tuple(tables), index))
     return _distinct(outputs)
 
 
-def export_paths(data: LabelledTable, options: ExportOptions, dest: Path | str) -> list[Path]:
+def export_paths(table: Table, options: ExportOptions, dest: Path | str) -> list[Path]:
     """`dest` is a folder if it is one, ends in a separator, or must take several files."""
-    outputs, place = plan_outputs(data.table, options), Path(dest)
+    outputs, place = plan_outputs(table, options), Path(dest)
     is_folder = place.is_dir() or str(dest).endswith((os.sep, "/"))
     if len(outputs) == 1 and not is_folder:
         _check_file(outputs[0], place)
@@ -121,7 +116,7 @@ def check_name(dest: Path, written: str, fix: str) -> None:
         )
 
 
-def _check_file(output: Output, dest: Path) -> None:
+def _check_file(output: OutputFile, dest: Path) -> None:
     suffix, table = table_suffix(dest.name), output.tables[0]
     if suffix == ".zip":
         return

@@ -20,7 +20,7 @@ from ncrt_core.io.names import unique_names
 from ncrt_core.io.numerals import decimal_mark
 
 _DELIMITERS = "\t;|,"  # rarest in ordinary text first
-_EMPTY_ROW = f'(?:{BLANK}|[;|,"])*$|```'
+_EMPTY_ROW = f'(?:{BLANK}|[;|,"])*$'
 _NAMES_COMPARED = 30
 _BATCH_ROWS = 2**15
 

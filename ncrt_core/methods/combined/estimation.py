@@ -1,15 +1,15 @@
-"""The transition matrix: each kind of labelling error is in it only if the test bears it out."""
+"""The transition matrix: each kind of labelling error is in it only if a test confirms it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from ncrt_core.arrays import FloatMatrix, FloatVector, IntMatrix, IntVector, as_shares
-from ncrt_core.methods.combined.class_regions import too_many
+from ncrt_core.arrays import FloatMatrix, FloatVector, IntMatrix, IntVector, normalise
+from ncrt_core.methods.combined.class_regions import exceeds_chance
 from ncrt_core.methods.combined.cores import Cores
-from ncrt_core.methods.combined.noise_or_overlap import RATES, weigh
-from ncrt_core.methods.noise_model import Noise
+from ncrt_core.methods.combined.noise_or_overlap import RATES, bayes_factor
+from ncrt_core.methods.noise_model import NoiseModel
 
 # The odds that the test must give, by how usual that kind of error is. Without known answers, one
 # cell gives under 10, and two that agree give 25 to 500.
@@ -29,22 +29,24 @@ class ErrorKind:
     cells_needed: int = 2  # one cell cannot show that a rate is shared
 
 
-def estimate_noise(cores: Cores, totals: IntVector, benign: int | None) -> Noise:
+def estimate_noise(cores: Cores, totals: IntVector, benign: int | None) -> NoiseModel:
     """`totals` holds each label's rows in the whole table."""
     steps = np.zeros((len(totals), len(totals)), dtype=int)  # each cell's index into RATES
     # A label with no core may be a class that the columns cannot see, so it is no evidence.
-    telling = cores.found | (np.arange(len(totals)) == benign) | (cores.corrected + cores.kept > 0)
-    evidence = cores.found[:, None] & telling & ~np.eye(len(totals), dtype=bool)
+    informative = (
+        cores.found | (np.arange(len(totals)) == benign) | (cores.corrected + cores.kept > 0)
+    )
+    evidence = cores.found[:, None] & informative & ~np.eye(len(totals), dtype=bool)
     for kind in _error_kinds(cores, benign, steps):
         classes, labels = (
             index.ravel() for index in np.broadcast_arrays(kind.classes, kind.labels)
         )
         cells = classes[evidence[classes, labels]], labels[evidence[classes, labels]]
         if len(cells[0]) >= kind.cells_needed:
-            verdict = weigh(cores, *cells, steps[cells])
-            if verdict.log_odds > np.log(kind.odds_needed):
-                steps[classes, labels] = steps[classes, labels].clip(verdict.step)
-    return Noise(_transition_matrix(RATES[steps], cores.counts.sum(axis=1), totals))
+            test = bayes_factor(cores, *cells, steps[cells])
+            if test.log_odds > np.log(kind.odds_needed):
+                steps[classes, labels] = steps[classes, labels].clip(test.step)
+    return NoiseModel(_transition_matrix(RATES[steps], cores.counts.sum(axis=1), totals))
 
 
 def _error_kinds(cores: Cores, benign: int | None, steps: IntMatrix) -> Iterator[ErrorKind]:
@@ -69,7 +71,7 @@ def _is_one_way(cores: Cores, benign: int, settled: IntVector) -> bool:
     """Overlap with the attacks would also put their labels in the benign core, beyond any noise."""
     attacks = np.flatnonzero(cores.found & (np.arange(len(settled)) != benign))
     sizes = cores.counts.sum(axis=1)
-    both_ways = too_many(
+    both_ways = exceeds_chance(
         cores.counts[benign, attacks], sizes[benign], RATES[settled[attacks]] + FAINT
     )
     credible = cores.counts[attacks, benign] < MOST_MISSED * sizes[attacks]
@@ -84,4 +86,4 @@ def _transition_matrix(rates: FloatMatrix, sizes: FloatVector, totals: IntVector
     matrix = rates + others / totals.sum() / 2  # half an error, so that none is impossible
     np.fill_diagonal(matrix, 0)
     np.fill_diagonal(matrix, (1 - matrix.sum(axis=1)).clip(MIN_KEPT))
-    return as_shares(matrix + 1e-9)
+    return normalise(matrix + 1e-9)

@@ -1,30 +1,22 @@
 """Evidence about each row from trees that never saw it."""
 
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Callable
 
 import numpy as np
-from joblib import Parallel, delayed
 from scipy.sparse import csr_array
 from scipy.special import softmax
 
-from ncrt_core.arrays import FloatMatrix, IntVector
+from ncrt_core.arrays import FloatMatrix, IntVector, in_threads
 from ncrt_core.methods.combined.ranks import Ranks
 from ncrt_core.methods.combined.tree import Tree
 from ncrt_core.methods.combined.tree_posterior import region_evidence
 
 MAX_BAG = 30_000  # points that shape one tree; all of them still vote in it
-REACHES = (1, 6, 30)  # a row's surroundings: the smallest node grown from this many votes
-STANDS = 4  # of trees, read side by side; fixed, so that sums do not depend on the cores
+NEIGHBOURHOOD_SIZES = (1, 6, 30)  # each the smallest node that holds this many votes
+THREAD_GROUPS = 4  # of trees; fixed, so that sums do not depend on the cores
 
 # What a tree says of some leaves, with the asking points' own lines taken out of each.
-Reading = Callable[[Tree, IntVector, FloatMatrix], FloatMatrix]
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
-
-def in_threads(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    return Parallel(n_jobs=-1, prefer="threads")(delayed(work)(item) for item in items)
+TreeReader = Callable[[Tree, IntVector, FloatMatrix], FloatMatrix]
 
 
 class Forest:
@@ -36,30 +28,30 @@ class Forest:
         features: int,
         rng: np.random.Generator,
     ) -> None:
-        # In a small table, a wide reach would take in whole classes.
+        # In a small table, a wide neighbourhood would take in whole classes.
         usual_class = votes.sum() / votes.any(axis=0).sum()
-        self._reaches = np.minimum(REACHES, max(usual_class / 8, 1))
+        self._sizes = np.minimum(NEIGHBOURHOOD_SIZES, max(usual_class / 8, 1))
         size = min(len(votes) // 2, MAX_BAG)
-        # Bags come in disjoint pairs, so that half of the trees or more can judge every point.
+        # Bags come in disjoint pairs, so that half of the trees or more can score every point.
         orders = [rng.permutation(len(votes))[: 2 * size] for _ in range(trees // 2)]
         bags = [np.sort(bag) for order in orders for bag in np.split(order, 2)]
-        plots = list(zip(bags, rng.integers(2**31, size=len(bags)), strict=True))
-        self.trees = in_threads(lambda plot: Tree(ranks, votes, plot[0], features, plot[1]), plots)
+        draws = list(zip(bags, rng.integers(2**31, size=len(bags)), strict=True))
+        self.trees = in_threads(lambda draw: Tree(ranks, votes, draw[0], features, draw[1]), draws)
 
-    def label_shares(self, votes: FloatMatrix) -> FloatMatrix:
-        """Reaches × fitted points × classes: how the labels around each point are split."""
-        return by_reach(self._average(self._labels_around(votes), votes))
+    def label_frequencies(self, votes: FloatMatrix) -> FloatMatrix:
+        """Sizes × fitted points × classes: how the labels around each point are split."""
+        return by_size(self._average(self._labels_around(votes), votes))
 
     def region_classes(self, fit: FloatMatrix) -> FloatMatrix:
         """Fitted points × classes: how likely each class is to be that of the point's region."""
         return self._average(_regions(fit), fit)
 
-    def atlas(self, votes: FloatMatrix, fit: FloatMatrix) -> "Atlas":
-        return Atlas(self.trees, _regions(fit), self._labels_around(votes))
+    def leaf_table(self, votes: FloatMatrix, fit: FloatMatrix) -> "LeafTable":
+        return LeafTable(self.trees, _regions(fit), self._labels_around(votes))
 
-    def _labels_around(self, votes: FloatMatrix) -> Reading:
+    def _labels_around(self, votes: FloatMatrix) -> TreeReader:
         def read(tree: Tree, leaves: IntVector, own: FloatMatrix) -> FloatMatrix:
-            nodes = np.stack([tree.ancestors_holding(reach) for reach in self._reaches], axis=1)
+            nodes = np.stack([tree.ancestors_holding(size) for size in self._sizes], axis=1)
             around = tree.node_sums(votes).astype(np.float32)[nodes[leaves]]
             around -= own[:, None]
             around /= (around @ np.ones(votes.shape[1], np.float32))[:, :, None]
@@ -67,7 +59,7 @@ class Forest:
 
         return read
 
-    def _average(self, read: Reading, own: FloatMatrix) -> FloatMatrix:
+    def _average(self, read: TreeReader, own: FloatMatrix) -> FloatMatrix:
         """Over the trees that did not see each fitted point."""
         own = own.astype(np.float32)
 
@@ -84,15 +76,15 @@ class Forest:
                 sums[asked] += reading
             return np.asarray(sums)
 
-        stands = [self.trees[first::STANDS] for first in range(STANDS)]
-        judges = np.sum([tree.unseen for tree in self.trees], axis=0)
-        return np.sum(in_threads(total, stands), axis=0) / judges[:, None]
+        groups = [self.trees[first::THREAD_GROUPS] for first in range(THREAD_GROUPS)]
+        voters = np.sum([tree.unseen for tree in self.trees], axis=0)
+        return np.sum(in_threads(total, groups), axis=0) / voters[:, None]
 
 
-class Atlas:
+class LeafTable:
     """What a forest says of new points. Each leaf's answer is worked out once."""
 
-    def __init__(self, trees: list[Tree], regions: Reading, labels: Reading) -> None:
+    def __init__(self, trees: list[Tree], regions: TreeReader, labels: TreeReader) -> None:
         def answers(tree: Tree) -> FloatMatrix:
             leaves, nothing = np.flatnonzero(tree.left < 0), np.zeros((1, 1), np.float32)
             both = regions(tree, leaves, nothing), labels(tree, leaves, nothing)
@@ -103,10 +95,10 @@ class Atlas:
         self._line_of_leaf = np.split(counts - 1, np.cumsum([len(t.left) for t in trees[:-1]]))
 
     def at(self, points: FloatMatrix) -> tuple[FloatMatrix, FloatMatrix]:
-        """As `region_classes` and `label_shares`."""
+        """As `region_classes` and `label_frequencies`."""
         found = self._sums(points).astype(float) / len(self._trees)
-        regions, labels = np.hsplit(found, [found.shape[1] // (1 + len(REACHES))])
-        return regions, by_reach(labels)
+        regions, labels = np.hsplit(found, [found.shape[1] // (1 + len(NEIGHBOURHOOD_SIZES))])
+        return regions, by_size(labels)
 
     def _sums(self, points: FloatMatrix) -> FloatMatrix:
         pairs = zip(self._trees, self._line_of_leaf, strict=True)
@@ -116,11 +108,11 @@ class Atlas:
         return csr_array(picks, (len(points), len(self._answers))) @ self._answers
 
 
-def by_reach(shares: FloatMatrix) -> FloatMatrix:
-    return np.stack(np.hsplit(shares.clip(0), len(REACHES)))
+def by_size(probabilities: FloatMatrix) -> FloatMatrix:
+    return np.stack(np.hsplit(probabilities.clip(0), len(NEIGHBOURHOOD_SIZES)))
 
 
-def _regions(fit: FloatMatrix) -> Reading:
+def _regions(fit: FloatMatrix) -> TreeReader:
     def read(tree: Tree, leaves: IntVector, own: FloatMatrix) -> FloatMatrix:
         return softmax(region_evidence(tree, fit)[leaves] - own, axis=1)
 

@@ -1,4 +1,4 @@
-"""One forest's view of the true classes, from the given labels and the noise in them."""
+"""One forest's estimate of the true classes, from the given labels and the noise in them."""
 
 from functools import cached_property
 
@@ -6,33 +6,33 @@ import numpy as np
 
 from ncrt_core.arrays import FloatMatrix
 from ncrt_core.methods.combined.blend import fit_blend
-from ncrt_core.methods.combined.forest import Atlas, Forest
-from ncrt_core.methods.combined.label_likelihood import Sightings
+from ncrt_core.methods.combined.forest import Forest, LeafTable
+from ncrt_core.methods.combined.label_likelihood import LabelLikelihood
 
 
-class Opinion:
-    """`fitted` and `about` give P(true class | features), with a row's own label left out."""
+class ForestModel:
+    """`fitted` and `predict` give P(true class | features), with a row's own label left out."""
 
     def __init__(
         self,
         forest: Forest,
-        label_shares: FloatMatrix,
-        sightings: Sightings,
+        label_frequencies: FloatMatrix,
+        observed: LabelLikelihood,
         rng: np.random.Generator,
     ) -> None:
-        self._forest, self._sightings = forest, sightings
-        evidence = self._evidence(forest.region_classes(sightings.fit()), label_shares)
-        self._blend = fit_blend(evidence, sightings, rng)
+        self._forest, self._observed = forest, observed
+        evidence = self._evidence(forest.region_classes(observed.fit()), label_frequencies)
+        self._blend = fit_blend(evidence, observed, rng)
         self.fitted = self._blend.apply(evidence)
 
-    def about(self, points: FloatMatrix) -> FloatMatrix:
+    def predict(self, points: FloatMatrix) -> FloatMatrix:
         """For new points."""
-        return self._blend.apply(self._evidence(*self._atlas.at(points)))
+        return self._blend.apply(self._evidence(*self._leaf_table.at(points)))
 
     @cached_property
-    def _atlas(self) -> Atlas:
-        return self._forest.atlas(self._sightings.votes, self._sightings.fit())
+    def _leaf_table(self) -> LeafTable:
+        return self._forest.leaf_table(self._observed.votes, self._observed.fit())
 
-    def _evidence(self, regions: FloatMatrix, label_shares: FloatMatrix) -> FloatMatrix:
-        """Regions suit classes that lie apart, and plain shares suit those that overlap."""
-        return np.stack([regions, *map(self._sightings.noise.undo, label_shares)])
+    def _evidence(self, regions: FloatMatrix, label_frequencies: FloatMatrix) -> FloatMatrix:
+        """Regions suit classes that lie apart, and plain frequencies suit those that overlap."""
+        return np.stack([regions, *map(self._observed.noise.undo, label_frequencies)])

@@ -1,39 +1,39 @@
-"""The given labels as evidence: each label seen in a bundle, and what each class makes of it."""
+"""The likelihood of each label seen in a fold, under each true class."""
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from ncrt_core.arrays import FloatMatrix, as_shares, one_hot
-from ncrt_core.methods.combined.folds import Bundles
-from ncrt_core.methods.noise_model import Noise
+from ncrt_core.arrays import FloatMatrix, normalise, one_hot
+from ncrt_core.methods.combined.folds import Folds
+from ncrt_core.methods.noise_model import NoiseModel
 
-SURPRISE = 0.02  # any label may turn up anywhere this often, so that no single one is a veto
+LABEL_FLOOR = 0.02  # any label may turn up anywhere this often, so that no single one is a veto
 
 
-class Sightings:
-    def __init__(self, bundles: Bundles, noise: Noise) -> None:
-        self.votes, self.noise = bundles.votes, noise
-        self.bundle, labels = np.nonzero(bundles.votes)
-        self.weight = bundles.votes[self.bundle, labels]
+class LabelLikelihood:
+    def __init__(self, folds: Folds, noise: NoiseModel) -> None:
+        self.votes, self.noise = folds.votes, noise
+        self.fold, labels = np.nonzero(folds.votes)
+        self.weight = folds.votes[self.fold, labels]
         self.likelihood = np.where(
-            bundles.certain[self.bundle, None],
+            folds.certain[self.fold, None],
             one_hot(labels, len(noise.matrix)),
-            noise.matrix.T[labels],
+            noise.likelihood(labels),
         )
-        self._by_bundle = csr_array((self.weight, (self.bundle, np.arange(len(labels)))))
+        self._by_fold = csr_array((self.weight, (self.fold, np.arange(len(labels)))))
 
     def fit(self) -> FloatMatrix:
-        """For each bundle, the log-likelihood of its labels under each class."""
+        """For each fold, the log-likelihood of its labels under each class."""
         return self._pooled(self.likelihood)
 
-    def fit_of(self, shares: FloatMatrix) -> FloatMatrix:
-        """For each bundle, the log-likelihood of its labels under the given shares of classes."""
-        return self._pooled((shares[self.bundle] * self.likelihood).sum(axis=1, keepdims=True))
+    def fit_of(self, probabilities: FloatMatrix) -> FloatMatrix:
+        """For each fold, the log-likelihood of its labels under the given class probabilities."""
+        return self._pooled((probabilities[self.fold] * self.likelihood).sum(axis=1, keepdims=True))
 
-    def cleaned(self, shares: FloatMatrix) -> FloatMatrix:
-        """For each bundle, its votes moved to the classes that they probably stand for."""
-        return self._by_bundle @ as_shares(shares[self.bundle] * self.likelihood)
+    def cleaned(self, probabilities: FloatMatrix) -> FloatMatrix:
+        """For each fold, its votes moved to the classes that they probably stand for."""
+        return self._by_fold @ normalise(probabilities[self.fold] * self.likelihood)
 
     def _pooled(self, chances: FloatMatrix) -> FloatMatrix:
         anywhere = self.likelihood.mean(axis=1, keepdims=True)
-        return self._by_bundle @ np.log((1 - SURPRISE) * chances + SURPRISE * anywhere)
+        return self._by_fold @ np.log((1 - LABEL_FLOOR) * chances + LABEL_FLOOR * anywhere)

@@ -9,9 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import logsumexp, xlogy
-from sklearn.utils import gen_batches
 
-from ncrt_core.arrays import FloatMatrix, FloatVector, IntVector
+from ncrt_core.arrays import FloatMatrix, FloatVector, IntVector, batches
 from ncrt_core.methods.combined.cores import Cores
 
 # Rates are tried in even steps of arcsin √rate, on which a count's error is the same everywhere.
@@ -21,9 +20,9 @@ RATES = np.sin(ANGLES) ** 2
 LEVEL_OVERLAP = 0.1  # the chance that overlap is the same in every layer, just as noise is
 USUAL_RISE = 0.15  # otherwise, its mean rise from one layer to the next, as an angle
 FULL_CONTACT = 0.04  # with this share of its neighbours in other classes, a core overlaps them
-CONTACT_DOUBT = 0.05  # neither that nor the lack of it is certain
+CONTACT_UNCERTAINTY = 0.05  # neither that nor the lack of it is certain
 MOST_ROWS = 400  # more would tell apart rates that differ by a twentieth, as real noise may
-ANSWER_DOUBT = 0.3  # analysts choose which rows to decide, so that one answer proves little
+ANSWER_UNCERTAINTY = 0.3  # analysts choose which rows to decide, so that one answer proves little
 
 # Both give the weight of each rate (down) to which overlap may raise a lower one (across).
 _steps = ANGLES[:, None] - ANGLES
@@ -34,18 +33,20 @@ START = np.maximum(1 / len(RATES), RISE[:, :1] / 2) * (_steps >= 0)
 
 
 @dataclass(frozen=True)
-class Verdict:
+class BayesFactor:
     log_odds: float  # of noise against overlap: the logarithm of the Bayes factor
     step: int  # the likeliest rate of that noise, as an index into RATES
 
 
-def weigh(cores: Cores, owner: IntVector, label: IntVector, settled: IntVector) -> Verdict:
+def bayes_factor(
+    cores: Cores, owner: IntVector, label: IntVector, settled: IntVector
+) -> BayesFactor:
     """Whether those cells share a rate of noise above the steps already `settled` for them."""
     usual = _overlap_prior(cores, np.unique(label))[owner]
     # With no new noise, overlap may be as common as it takes.
     priors = np.stack([usual, np.full_like(usual, 0.5), np.ones_like(usual)])
     as_noise, as_overlap = np.zeros(len(RATES)), np.zeros(len(priors))
-    for part in gen_batches(len(owner), 2_000):
+    for part in batches(len(owner), 2_000):
         cells, chance = (owner[part], label[part]), priors[:, part]
         steps = np.maximum(settled[part, None], np.arange(len(RATES)))
         pure, overlapping, answers = (
@@ -55,13 +56,13 @@ def weigh(cores: Cores, owner: IntVector, label: IntVector, settled: IntVector) 
         as_noise += (_log_mixture(pure, overlapping, chance[0]) + answers).sum(axis=1)
         as_overlap += (_log_mixture(pure[0], overlapping[0], chance) + answers[0]).sum(axis=1)
     log_odds = logsumexp(as_noise[1:], b=1 / len(RATES)) - as_overlap.max()
-    return Verdict(log_odds, int(as_noise.argmax()))
+    return BayesFactor(log_odds, int(as_noise.argmax()))
 
 
 def _overlap_prior(cores: Cores, labels: IntVector) -> FloatVector:
     """For each core, the chance that it overlaps those classes. One with no core is anywhere."""
     contact = cores.contact[:, labels] if cores.found[labels].all() else cores.contact
-    return (contact.sum(axis=1) / FULL_CONTACT).clip(CONTACT_DOUBT, 1 - CONTACT_DOUBT)
+    return (contact.sum(axis=1) / FULL_CONTACT).clip(CONTACT_UNCERTAINTY, 1 - CONTACT_UNCERTAINTY)
 
 
 def _likelihoods(
@@ -84,7 +85,9 @@ def _likelihoods(
 def _answers(cores: Cores, cells: tuple[IntVector, IntVector]) -> FloatMatrix:
     """Cells × rates: the log-likelihood of the known answers, if that much is noise."""
     stray_rate = (cores.counts[cells] + 0.5) / (cores.layer_sizes[:, cells[0]].sum(axis=0) + 1)
-    wrong = ANSWER_DOUBT + (1 - 2 * ANSWER_DOUBT) * (RATES / stray_rate[:, None]).clip(max=1)
+    wrong = ANSWER_UNCERTAINTY + (1 - 2 * ANSWER_UNCERTAINTY) * (RATES / stray_rate[:, None]).clip(
+        max=1
+    )
     corrected, kept = cores.corrected[cells][:, None], cores.kept[cells][:, None]
     return corrected * np.log(wrong) + kept * np.log1p(-wrong)
 

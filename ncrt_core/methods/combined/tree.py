@@ -9,7 +9,7 @@ from ncrt_core.methods.combined.ranks import Ranks
 
 
 class Tree:
-    """Grown on the points in `bag`. It may judge the others, whose labels did not shape it."""
+    """Grown on the points in `bag`. It may score the others, whose labels did not shape it."""
 
     def __init__(
         self, ranks: Ranks, votes: FloatMatrix, bag: IntVector, features: int, seed: int

@@ -7,7 +7,7 @@ from ncrt_core.methods.base import support
 from ncrt_core.methods.papers.votes import outvoted
 
 ANCHOR_SHARE = 0.2
-NETWORK_SAY = 0.3  # more, and a class too rare for five epochs to learn has no anchor
+NETWORK_WEIGHT = 0.3  # more, and a class too rare for five epochs to learn has no anchor
 
 
 def class_anchors(
@@ -20,12 +20,12 @@ def class_anchors(
 
 
 def local_anchors(
-    predicted: FloatMatrix, around: FloatMatrix, labels: IntVector, worth: FloatVector
+    predicted: FloatMatrix, around: FloatMatrix, labels: IntVector, vote_weight: FloatVector
 ) -> BoolVector:
     """Every row whose label leads when the network and the labels `around` it vote together.
 
     A class's lowest losses all lie in one of its clusters, so the paper's choice leaves its
     other clusters to the anchors of other classes.
     """
-    together = NETWORK_SAY * predicted + (1 - NETWORK_SAY) * around
-    return ~outvoted(together * worth, labels) & (labels != UNLABELLED)
+    together = NETWORK_WEIGHT * predicted + (1 - NETWORK_WEIGHT) * around
+    return ~outvoted(together * vote_weight, labels) & (labels != UNLABELLED)

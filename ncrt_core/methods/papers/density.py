@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ncrt_core.arrays import FloatVector, IntVector
-from ncrt_core.methods.papers.graph import Surroundings
+from ncrt_core.methods.papers.graph import Neighbourhoods
 
 BASE_NEIGHBOURS = 15  # K_base
 RADIUS_NEIGHBOUR = 10  # m
@@ -20,12 +20,12 @@ def adaptive_count(density: IntVector, mean_density: float) -> IntVector:
     return count.clip(MIN_NEIGHBOURS, MAX_NEIGHBOURS)
 
 
-def local_radius(near: Surroundings) -> FloatVector:
+def local_radius(near: Neighbourhoods) -> FloatVector:
     """The distance to the m-th distinct neighbour, which identical rows cannot shrink to zero."""
     return np.maximum(near.distance[:, : RADIUS_NEIGHBOUR + 1].max(axis=1), TINY)
 
 
-def local_density(near: Surroundings, radius: float) -> IntVector:
+def local_density(near: Neighbourhoods, radius: float) -> IntVector:
     """ρ: the rows within `radius`, the row itself included.
 
     It is capped, or one flood of identical rows would make every other region look sparse.
@@ -38,10 +38,10 @@ class Density:
     radius: float  # shared by all rows: inside its own m-th-neighbour radius, each has m + 1
     mean: float  # ρ_avg
 
-    def neighbour_counts(self, near: Surroundings) -> IntVector:
+    def neighbour_counts(self, near: Neighbourhoods) -> IntVector:
         return adaptive_count(local_density(near, self.radius), self.mean)
 
 
-def measure_density(near: Surroundings, of_row: IntVector) -> Density:
+def measure_density(near: Neighbourhoods, of_row: IntVector) -> Density:
     radius = float(np.median(local_radius(near)))
     return Density(radius, float(local_density(near, radius)[of_row].mean()))

@@ -1,6 +1,6 @@
-"""Nearest-neighbour graphs over rows, stored once for each set of identical rows (a site).
+"""Nearest-neighbour graphs over rows, stored once for each unique row.
 
-The rows of a site are tied for nearness. Where only some of them fit among a row's K nearest,
+A row's duplicates are tied for nearness. Where only some of them fit among a row's K nearest,
 each counts for the same fraction, so no result depends on the order of the table.
 """
 
@@ -12,20 +12,20 @@ from scipy.sparse import csr_array
 
 from ncrt_core.arrays import FloatMatrix, FloatVector, IntMatrix, IntVector
 from ncrt_core.features.neighbours import NeighbourIndex
-from ncrt_core.schema.duplicates import find_twins
+from ncrt_core.schema.duplicates import unique_rows
 
 
 @dataclass(frozen=True, eq=False)
-class Surroundings:
-    """One line for each point asked about: the sites near it, nearest first."""
+class Neighbourhoods:
+    """One line for each point asked about: the unique rows near it, nearest first."""
 
-    site: IntMatrix
+    unique_row: IntMatrix
     distance: FloatMatrix
-    rows: IntMatrix  # how many rows the site holds, not counting the one asked about
-    sites: int  # in the whole table
+    rows: IntMatrix  # how many copies of it there are, not counting the one asked about
+    unique_count: int  # in the whole table
 
     def links(self, count: IntVector | int, scale: FloatVector | None = None) -> csr_array:
-        """Points × sites: how much each row of a site counts among the point's `count` nearest.
+        """Points × unique rows: how much each copy counts among the point's `count` nearest.
 
         With `scale` (σ, one for each point), that is weighted by a Gaussian of the distance.
         """
@@ -34,35 +34,37 @@ class Surroundings:
         weight = np.minimum(room[point, place] / self.rows[point, place], 1)
         if scale is not None:
             weight *= np.exp(-0.5 * (self.distance[point, place] / scale[point]) ** 2)
-        return csr_array((weight, (point, self.site[point, place])), (len(room), self.sites))
+        return csr_array(
+            (weight, (point, self.unique_row[point, place])), (len(room), self.unique_count)
+        )
 
 
-class Sites:
-    """A table's distinct rows in some feature space, each with `width` of its nearest."""
+class UniqueRowGraph:
+    """A table's unique rows in some feature space, each with `width` of its nearest."""
 
     def __init__(
         self, rows: FloatMatrix, embed: Callable[[FloatMatrix], FloatMatrix], width: int, seed: int
     ) -> None:
-        twins = find_twins(rows)
-        self.of_row, self._embed = twins.of_row, embed
+        unique = unique_rows(rows)
+        self.of_row, self._embed = unique.of_row, embed
         self._sizes = np.bincount(self.of_row)
         every_row = np.arange(len(rows))
         self._members = csr_array((np.ones(len(rows)), (self.of_row, every_row)))
-        self._index = NeighbourIndex(embed(rows[twins.first]), width, seed)
+        self._index = NeighbourIndex(embed(rows[unique.first]), width, seed)
         others = self._index.among_themselves()
-        site = np.column_stack([np.arange(len(self._sizes)), others.index])
-        held = self._sizes[site]
+        unique_row = np.column_stack([np.arange(len(self._sizes)), others.rows])
+        held = self._sizes[unique_row]
         held[:, 0] -= 1
         distance = np.pad(others.distance, [(0, 0), (1, 0)])
-        self.surroundings = Surroundings(site, distance, held, len(self._sizes))
+        self.neighbourhoods = Neighbourhoods(unique_row, distance, held, len(self._sizes))
 
-    def around(self, rows: FloatMatrix) -> Surroundings:
+    def around(self, rows: FloatMatrix) -> Neighbourhoods:
         """For rows that are not in the table."""
         near = self._index.nearest_to(self._embed(rows))
-        return Surroundings(near.index, near.distance, self._sizes[near.index], len(self._sizes))
+        return Neighbourhoods(near.rows, near.distance, self._sizes[near.rows], len(self._sizes))
 
     def totals(self, values: FloatMatrix) -> FloatMatrix:
-        """A line for each row, summed to a line for each site."""
+        """A line for each row, summed to a line for each unique row."""
         return self._members @ values
 
     def gather(self, links: csr_array, values: FloatMatrix) -> FloatMatrix:

@@ -3,79 +3,82 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector, as_shares, one_hot
-from ncrt_core.methods.base import Scores, Setup, normalised_entropy, support
+from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector, normalise, one_hot
+from ncrt_core.methods.base import MethodConfig, Scores, normalised_entropy, support
 from ncrt_core.methods.papers.density import MAX_NEIGHBOURS, local_radius, measure_density
 from ncrt_core.methods.papers.encoder import Encoder
-from ncrt_core.methods.papers.graph import Sites, Surroundings, undirected
+from ncrt_core.methods.papers.graph import Neighbourhoods, UniqueRowGraph, undirected
 from ncrt_core.methods.papers.propagation import propagate
 from ncrt_core.methods.papers.suggestions import suggest_entropy, suggest_support
-from ncrt_core.methods.papers.votes import Opinion, outvoted, score_rows, vote_weights
+from ncrt_core.methods.papers.votes import NeighbourVote, outvoted, score_rows, vote_weights
 from ncrt_core.methods.triage import Thresholds
 
 ROUNDS = 30
 MIN_CONFIDENCE = 0.6
 
 
-def looks_noisy(neighbours: Opinion, labels: IntVector, thresholds: Thresholds) -> BoolVector:
+def looks_noisy(neighbours: NeighbourVote, labels: IntVector, thresholds: Thresholds) -> BoolVector:
     """The neighbours agree with each other, and on a label that is not the row's."""
     return (
-        (normalised_entropy(neighbours.shares) <= thresholds.max_entropy)
-        & (support(neighbours.shares, labels) < thresholds.min_support)
-        & outvoted(neighbours.beliefs, labels)
+        (normalised_entropy(neighbours.frequencies) <= thresholds.max_entropy)
+        & (support(neighbours.frequencies, labels) < thresholds.min_support)
+        & outvoted(neighbours.probabilities, labels)
     )
 
 
 class Ncrt:
     suggested: Thresholds
+    noise = None
     final_labels: IntVector  # of the fitted rows, as in the paper: only unclamped ones change
 
-    def __init__(self, setup: Setup) -> None:
-        self._setup = setup
+    def __init__(self, config: MethodConfig) -> None:
+        self._config = config
 
     def fit(self, rows: FloatMatrix, labels: IntVector, certain: BoolVector) -> None:
-        classes, seed, progress = self._setup.classes, self._setup.seed, self._setup.progress
+        classes, seed, progress = self._config.classes, self._config.seed, self._config.progress
         self._encoder = Encoder(
             rows, labels, classes, seed, lambda done: progress("Learning features", 0.5 * done)
         )
 
         progress("Finding similar rows", 0.5)
-        sites = self._sites = Sites(rows, self.embed, MAX_NEIGHBOURS, seed)
-        self._density = measure_density(sites.surroundings, sites.of_row)
-        neighbours, weights = self._links(sites.surroundings)
+        graph = self._graph = UniqueRowGraph(rows, self.embed, MAX_NEIGHBOURS, seed)
+        self._density = measure_density(graph.neighbourhoods, graph.of_row)
+        neighbours, weights = self._links(graph.neighbourhoods)
 
         progress("Comparing labels with their neighbours'", 0.85)
         votes = one_hot(labels, classes)
-        shares = as_shares(sites.gather(neighbours, votes))
-        self._worth = vote_weights(as_shares(sites.gather(neighbours, shares)), labels)
-        majority = Opinion(shares, as_shares(shares * self._worth))
+        frequencies = normalise(graph.gather(neighbours, votes))
+        self._vote_weight = vote_weights(normalise(graph.gather(neighbours, frequencies)), labels)
+        majority = NeighbourVote(frequencies, normalise(frequencies * self._vote_weight))
         self.suggested = Thresholds(
-            suggest_entropy(shares), suggest_support(majority, labels), MIN_CONFIDENCE
+            suggest_entropy(frequencies), suggest_support(majority, labels), MIN_CONFIDENCE
         )
-        noisy = looks_noisy(majority, labels, self._setup.thresholds or self.suggested) & ~certain
+        noisy = looks_noisy(majority, labels, self._config.thresholds or self.suggested) & ~certain
 
         progress("Propagating corrections", 0.9)
         edges = undirected(weights)
         clamped = ~noisy & (labels != UNLABELLED)
         start = np.where(clamped[:, None], votes, 1 / classes)
-        soft = propagate(lambda f: as_shares(sites.gather(edges, f)), start, clamped, ROUNDS)
-        self._fitted = Opinion(shares, as_shares(sites.gather(edges, soft) * self._worth))
-        self.final_labels = np.where(clamped, labels, self._fitted.beliefs.argmax(axis=1))
-        self._votes, self._soft = sites.totals(votes), sites.totals(soft)
+        soft = propagate(lambda f: normalise(graph.gather(edges, f)), start, clamped, ROUNDS)
+        self._fitted = NeighbourVote(
+            frequencies, normalise(graph.gather(edges, soft) * self._vote_weight)
+        )
+        self.final_labels = np.where(clamped, labels, self._fitted.probabilities.argmax(axis=1))
+        self._votes, self._soft = graph.totals(votes), graph.totals(soft)
         progress("Propagating corrections", 1.0)
 
     def score(self, rows: FloatMatrix, labels: IntVector, reference: IntVector) -> Scores:
-        return score_rows(self._fitted, self._judge, rows, labels, reference)
+        return score_rows(self._fitted, self._vote_on_new, rows, labels, reference)
 
     def embed(self, rows: FloatMatrix) -> FloatMatrix:
         return self._encoder(rows)
 
-    def _links(self, near: Surroundings) -> tuple[csr_array, csr_array]:
+    def _links(self, near: Neighbourhoods) -> tuple[csr_array, csr_array]:
         """To each point's K_i nearest rows: plain, and with Gaussian weights."""
         counts = self._density.neighbour_counts(near)
         return near.links(counts), near.links(counts, local_radius(near))
 
-    def _judge(self, rows: FloatMatrix) -> Opinion:
-        neighbours, weights = self._links(self._sites.around(rows))
-        beliefs = as_shares((weights @ self._soft) * self._worth)
-        return Opinion(as_shares(neighbours @ self._votes), beliefs)
+    def _vote_on_new(self, rows: FloatMatrix) -> NeighbourVote:
+        neighbours, weights = self._links(self._graph.around(rows))
+        probabilities = normalise((weights @ self._soft) * self._vote_weight)
+        return NeighbourVote(normalise(neighbours @ self._votes), probabilities)

@@ -87,5 +87,5 @@ def outputs(network: Callable[[Tensor], Tensor], rows: FloatMatrix) -> FloatMatr
     return np.concatenate([network(tensor(part)).cpu().numpy() for part in parts])
 
 
-def class_shares(network: nn.Module, rows: FloatMatrix) -> FloatMatrix:
+def predict_probabilities(network: nn.Module, rows: FloatMatrix) -> FloatMatrix:
     return outputs(lambda part: network(part).double().softmax(dim=1), rows)

@@ -6,50 +6,50 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.decomposition import PCA
 
-from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector, as_shares, one_hot
-from ncrt_core.methods.base import Scores, Setup, normalised_entropy, support
+from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector, normalise, one_hot
+from ncrt_core.methods.base import MethodConfig, Scores, normalised_entropy, support
 from ncrt_core.methods.papers.anchors import ANCHOR_SHARE, class_anchors, local_anchors
 from ncrt_core.methods.papers.classifiers import WARM_UP, co_teach, train_classifier
 from ncrt_core.methods.papers.density import local_radius
-from ncrt_core.methods.papers.graph import Sites, Surroundings, undirected
-from ncrt_core.methods.papers.network import class_shares
+from ncrt_core.methods.papers.graph import Neighbourhoods, UniqueRowGraph, undirected
+from ncrt_core.methods.papers.network import predict_probabilities
 from ncrt_core.methods.papers.propagation import propagate
 from ncrt_core.methods.papers.suggestions import suggest_entropy
-from ncrt_core.methods.papers.votes import Opinion, score_rows, vote_weights
+from ncrt_core.methods.papers.votes import NeighbourVote, score_rows, vote_weights
 from ncrt_core.methods.triage import Thresholds
 
 COMPONENTS = 32
 NEIGHBOURS = 5  # K
 REGION = 30  # the neighbours that vote on whether a row is an anchor
-KERNEL = 0.5  # σ, in local radii: narrow enough for a class of a few rows to hold its ground
+KERNEL = 0.5  # σ, in local radii: narrow enough that a class of a few rows is not outvoted
 ROUNDS = 10
 MIN_SUPPORT = 0.6  # above the even share of a row that no anchor reached
 MIN_CONFIDENCE = 0.8  # d
 
-Step = Literal["selection", "propagation", "screening"]
+Stage = Literal["selection", "propagation", "screening"]
 
 
-def weighted_links(near: Surroundings, count: int) -> csr_array:
+def weighted_links(near: Neighbourhoods, count: int) -> csr_array:
     return near.links(count, KERNEL * local_radius(near))
 
 
-def spread_anchors(sites: Sites, start: FloatMatrix) -> tuple[FloatMatrix, FloatMatrix]:
-    """F ← D^-½ (A + I) D^-½ F with anchors clamped: what each row then sends, and what it hears."""
-    edges = undirected(weighted_links(sites.surroundings, NEIGHBOURS))
-    scale = (sites.degrees(edges) + 1) ** -0.5
+def spread_anchors(graph: UniqueRowGraph, start: FloatMatrix) -> tuple[FloatMatrix, FloatMatrix]:
+    """F ← D^-½ (A + I) D^-½ F with anchors clamped: what each row then sends, and receives."""
+    edges = undirected(weighted_links(graph.neighbourhoods, NEIGHBOURS))
+    scale = (graph.degrees(edges) + 1) ** -0.5
 
     def step(soft: FloatMatrix) -> FloatMatrix:
-        return scale * (sites.gather(edges, scale * soft) + scale * soft)
+        return scale * (graph.gather(edges, scale * soft) + scale * soft)
 
     sent = scale * propagate(step, start, start.sum(axis=1) > 0, ROUNDS)
-    return sent, sites.gather(edges, sent)
+    return sent, graph.gather(edges, sent)
 
 
-def settled(heard: FloatMatrix, limits: Thresholds) -> BoolVector:
+def settled(received: FloatMatrix, limits: Thresholds) -> BoolVector:
     """The rows whose top share reaches d, within θh. One that no anchor reached has none."""
-    shares = as_shares(heard)
-    sure = (heard.sum(axis=1) > 0) & (shares.max(axis=1) >= limits.min_confidence)
-    return sure & (normalised_entropy(shares) <= limits.max_entropy)
+    frequencies = normalise(received)
+    sure = (received.sum(axis=1) > 0) & (frequencies.max(axis=1) >= limits.min_confidence)
+    return sure & (normalised_entropy(frequencies) <= limits.max_entropy)
 
 
 def only_confidence(min_confidence: float = MIN_CONFIDENCE) -> Thresholds:
@@ -65,24 +65,25 @@ class Sentinel:
     """
 
     suggested: Thresholds
+    noise = None
     noise_rate: float  # ε: the share of the labels that NSD settled which it overturned
     final_labels: IntVector  # of the fitted rows, in the paper's order: anchors, NSD, then MSS
 
     def __init__(
         self,
-        setup: Setup,
+        config: MethodConfig,
         *,
         paper_anchors: bool = False,
         anchor_share: float = ANCHOR_SHARE,
-        without: Step | None = None,
+        without: Stage | None = None,
     ) -> None:
-        self._setup, self._paper_anchors = setup, paper_anchors
+        self._config, self._paper_anchors = config, paper_anchors
         self._anchor_share, self._without = anchor_share, without
-        self._gate = setup.thresholds or only_confidence()
+        self._gate = config.thresholds or only_confidence()
 
     def fit(self, rows: FloatMatrix, labels: IntVector, certain: BoolVector) -> None:
-        classes, progress = self._setup.classes, self._setup.progress
-        rng, labelled = np.random.default_rng(self._setup.seed), labels != UNLABELLED
+        classes, progress = self._config.classes, self._config.progress
+        rng, labelled = np.random.default_rng(self._config.seed), labels != UNLABELLED
         network = train_classifier(
             rows[labelled],
             labels[labelled],
@@ -96,20 +97,22 @@ class Sentinel:
         self._pca = PCA(min(COMPONENTS, *rows.shape), svd_solver="covariance_eigh")
         with np.errstate(invalid="ignore"):  # identical rows have no variance to share out
             self._pca.fit(rows.astype(np.float64))
-        sites = self._sites = Sites(rows, self.embed, REGION, self._setup.seed)
+        graph = self._graph = UniqueRowGraph(rows, self.embed, REGION, self._config.seed)
 
         progress("Spreading trusted labels", 0.35)
         votes = one_hot(labels, classes)
-        wide = as_shares(sites.gather(sites.surroundings.links(REGION), votes))
+        wide = normalise(graph.gather(graph.neighbourhoods.links(REGION), votes))
         self.suggested = Thresholds(suggest_entropy(wide), MIN_SUPPORT, MIN_CONFIDENCE)
-        anchors = labelled & (certain | self._anchors(class_shares(network, rows), wide, labels))
+        anchors = labelled & (
+            certain | self._anchors(predict_probabilities(network, rows), wide, labels)
+        )
         spreading = anchors & (self._without != "propagation")
-        sent, heard = spread_anchors(sites, votes * spreading[:, None])
-        self._sent = sites.totals(sent)
+        sent, received = spread_anchors(graph, votes * spreading[:, None])
+        self._sent = graph.totals(sent)
 
-        kept = anchors | labelled & (support(as_shares(heard), labels) >= self._gate.min_support)
-        found = np.where(kept, labels, heard.argmax(axis=1))
-        taught = kept | settled(heard, self._gate)
+        kept = anchors | labelled & (support(normalise(received), labels) >= self._gate.min_support)
+        found = np.where(kept, labels, received.argmax(axis=1))
+        taught = kept | settled(received, self._gate)
         overturned = (found != labels)[taught & labelled]
         self.noise_rate = float(overturned.mean()) if len(overturned) else 0.0
         self._pair = []
@@ -123,37 +126,39 @@ class Sentinel:
                 rng,
                 lambda done: progress("Settling doubtful rows", 0.4 + 0.6 * done),
             )
-        self._fitted = self._opinion(rows, heard)
-        screened = self._fitted.beliefs.argmax(axis=1) if self._pair else UNLABELLED
+        self._fitted = self._vote(rows, received)
+        screened = self._fitted.probabilities.argmax(axis=1) if self._pair else UNLABELLED
         self.final_labels = np.where(taught, found, screened)
         progress("Settling doubtful rows", 1.0)
 
     def score(self, rows: FloatMatrix, labels: IntVector, reference: IntVector) -> Scores:
-        return score_rows(self._fitted, self._judge, rows, labels, reference)
+        return score_rows(self._fitted, self._vote_on_new, rows, labels, reference)
 
     def embed(self, rows: FloatMatrix) -> FloatMatrix:
         return self._pca.transform(rows).astype(np.float32)
 
     def _anchors(self, predicted: FloatMatrix, wide: FloatMatrix, labels: IntVector) -> BoolVector:
         if self._without == "selection":
-            lots = np.random.default_rng([self._setup.seed, 1])  # not the networks' stream
+            lots = np.random.default_rng([self._config.seed, 1])  # not the networks' stream
             return lots.random(len(labels)) < self._anchor_share
         if self._paper_anchors:
             return class_anchors(predicted, labels, self._anchor_share)
-        links = weighted_links(self._sites.surroundings, REGION)
-        around = as_shares(self._sites.gather(links, one_hot(labels, self._setup.classes)))
+        links = weighted_links(self._graph.neighbourhoods, REGION)
+        around = normalise(self._graph.gather(links, one_hot(labels, self._config.classes)))
         # Where classes truly overlap, spreading only the winners would erase the others.
         overlapping = normalised_entropy(wide) > self.suggested.max_entropy
         return overlapping | local_anchors(predicted, around, labels, vote_weights(wide, labels))
 
-    def _opinion(self, rows: FloatMatrix, heard: FloatMatrix) -> Opinion:
+    def _vote(self, rows: FloatMatrix, received: FloatMatrix) -> NeighbourVote:
         """NSD's where it reaches d; elsewhere the two networks' mean."""
-        shares, left = as_shares(heard), ~settled(heard, self._gate)
-        beliefs = shares.copy()
+        frequencies, left = normalise(received), ~settled(received, self._gate)
+        probabilities = frequencies.copy()
         if self._pair:
-            beliefs[left] = np.mean([class_shares(net, rows[left]) for net in self._pair], axis=0)
-        return Opinion(shares, beliefs)
+            probabilities[left] = np.mean(
+                [predict_probabilities(net, rows[left]) for net in self._pair], axis=0
+            )
+        return NeighbourVote(frequencies, probabilities)
 
-    def _judge(self, rows: FloatMatrix) -> Opinion:
-        links = weighted_links(self._sites.around(rows), NEIGHBOURS)
-        return self._opinion(rows, links @ self._sent)
+    def _vote_on_new(self, rows: FloatMatrix) -> NeighbourVote:
+        links = weighted_links(self._graph.around(rows), NEIGHBOURS)
+        return self._vote(rows, links @ self._sent)

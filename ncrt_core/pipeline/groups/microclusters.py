@@ -2,15 +2,14 @@
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.utils import gen_batches
 
 from ncrt_core.arrays import FloatMatrix, FloatVector, IntVector
+from ncrt_core.features.neighbours import nearest
 
 ROUNDS = 8
-BATCH = 4_000
 
 
-def find_cells(
+def find_microclusters(
     points: FloatMatrix, weights: FloatVector, count: int, rng: np.random.Generator
 ) -> tuple[IntVector, IntVector]:
     """About `count` central points, and each point's nearest: k-means++, many centres a round."""
@@ -18,18 +17,13 @@ def find_cells(
         return np.unique(points, axis=0, return_index=True, return_inverse=True)[1:]
     cell = np.zeros(len(points), dtype=int)
     gap = np.full(len(points), np.inf)
-    lengths = np.einsum("ij,ij->i", points, points)
     chances, drawn = weights, -(-count // ROUNDS)
     for _ in range(min(ROUNDS, count)):
         centres = np.argpartition(-chances / rng.exponential(size=len(points)), drawn - 1)[:drawn]
-        for batch in gen_batches(len(points), BATCH):
-            gaps = points[batch] @ (-2 * points[centres].T)
-            gaps += lengths[centres]
-            nearest = gaps.argmin(axis=1)
-            least = (gaps[np.arange(len(gaps)), nearest] + lengths[batch]).clip(0)
-            cell[batch] = np.where(least < gap[batch], centres[nearest], cell[batch])
-            gap[batch] = np.minimum(least, gap[batch])
-        chances = weights * np.sqrt(gap)
+        distance, closest = nearest(points, points[centres], 1, np.float32)
+        cell = np.where(distance[:, 0] < gap, centres[closest[:, 0]], cell)
+        gap = np.minimum(distance[:, 0], gap)
+        chances = weights * gap
     return np.unique(cell, return_inverse=True)
 
 

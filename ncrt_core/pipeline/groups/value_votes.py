@@ -7,9 +7,8 @@ values are rare in the class that they were given and common in their own.
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.utils import gen_batches
 
-from ncrt_core.arrays import FloatMatrix, FloatVector, IntVector, as_shares, one_hot
+from ncrt_core.arrays import FloatMatrix, FloatVector, IntVector, batches, normalise, one_hot
 
 COUNTED = 100_000  # rows that the values are counted in
 MEASURED = 3_000  # rows that scales and axes are taken from
@@ -38,9 +37,9 @@ class ValueVotes:
         self._edges = [bin_edges(column) for column in rows.T]
         self._starts = np.cumsum([0] + [len(edges) + 1 for edges in self._edges])
         counts, sizes = self._bins(rows).T @ members, members.sum(axis=0) + CLASS_PRIOR
-        self._votes = as_shares(counts / sizes + RATE_PRIOR) ** SHARPNESS
-        # The root keeps the values of small classes from owning the distance.
-        shares = as_shares(counts / np.sqrt(sizes) + RATE_PRIOR)
+        self._votes = normalise(counts / sizes + RATE_PRIOR) ** SHARPNESS
+        # The root keeps the values of small classes from dominating the distance.
+        shares = normalise(counts / np.sqrt(sizes) + RATE_PRIOR)
         self._feature_axes, self._value_axes = self._axes(rows[:MEASURED], shares, rng)
 
     def read(self, rows: FloatMatrix, labels: IntVector) -> tuple[FloatMatrix, FloatVector]:
@@ -51,7 +50,7 @@ class ValueVotes:
         """
         places = np.empty((len(rows), DIMENSIONS), dtype=np.float32)
         doubt = np.empty(len(rows))
-        for batch in gen_batches(len(rows), BATCH):
+        for batch in batches(len(rows), BATCH):
             bins = self._bins(rows[batch])
             places[batch] = rows[batch] @ self._feature_axes + bins @ self._value_axes
             votes = bins @ self._votes

@@ -5,7 +5,7 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import pairwise_distances_argmin_min
 
 from ncrt_core.arrays import UNLABELLED, FloatMatrix, IntVector
-from ncrt_core.schema.duplicates import find_twins
+from ncrt_core.schema.duplicates import unique_rows
 
 MAX_COMPARED = 10_000  # rows that stand for the rest, so that cost grows in line with the table
 CLUSTERS = 10  # in each attack
@@ -29,23 +29,24 @@ def cross_boundaries(
 
     Or `gradually`: a row's chance falls evenly with its place in that order, to none at the end.
     """
-    spoiled, labelled = given.copy(), truth != UNLABELLED
+    noisy, labelled = given.copy(), truth != UNLABELLED
     for code in np.unique(truth[labelled]):
         members = rng.permutation(np.flatnonzero((truth == code) & (given == code)))
         others = _some(np.flatnonzero(labelled & (truth != code)), rng)
         if len(members) and len(others):
+            # Not our own search: a stored dataset's noise is drawn again, and must round alike.
             nearest, distance = pairwise_distances_argmin_min(rows[members], rows[others])
             order = np.argsort(distance, kind="stable")
             if gradually:
                 lots = rng.random(len(order)) / np.linspace(1, 0, len(order), endpoint=False)
                 order = order[np.argsort(lots)]
             crossing = order[: round(share * (truth == code).sum())]
-            spoiled[members[crossing]] = truth[others[nearest[crossing]]]
-    return spoiled
+            noisy[members[crossing]] = truth[others[nearest[crossing]]]
+    return noisy
 
 
 def _clusters(rows: FloatMatrix, members: IntVector, rng: np.random.Generator) -> list[IntVector]:
-    distinct = _some(members[find_twins(rows[members]).first], rng)
+    distinct = _some(members[unique_rows(rows[members]).first], rng)
     count = min(CLUSTERS, len(distinct), max(len(members) // MIN_CLUSTER, 1))
     means = KMeans(count, random_state=rng.integers(2**32)).fit(rows[distinct])
     cluster = means.predict(rows[members])
@@ -61,7 +62,7 @@ def miss_blocks(
     rng: np.random.Generator,
 ) -> IntVector:
     """Whole clusters become benign, until they come as near `share` of the attacks as they can."""
-    spoiled, attack = given.copy(), ~np.isin(truth, (benign, UNLABELLED))
+    noisy, attack = given.copy(), ~np.isin(truth, (benign, UNLABELLED))
     clusters = [
         cluster
         for code in np.unique(truth[attack])
@@ -71,6 +72,6 @@ def miss_blocks(
     for place in rng.permutation(len(clusters)):
         fresh = (given == truth)[clusters[place]].sum()
         if fresh < 2 * wanted:
-            spoiled[clusters[place]] = benign
+            noisy[clusters[place]] = benign
             wanted -= fresh
-    return spoiled
+    return noisy

@@ -1,4 +1,4 @@
-"""Spoiling labels on purpose, to measure a method against known errors."""
+"""Injecting noise into labels, to measure a method against known errors."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -11,10 +11,12 @@ from ncrt_core.arrays import UNLABELLED, FloatMatrix, IntVector, spell
 from ncrt_core.errors import InputError
 from ncrt_core.features.encoding import fit_encoding
 from ncrt_core.io.cells import fold
-from ncrt_core.pipeline.config import Recipe
+from ncrt_core.methods.noise_model import NoiseModel
+from ncrt_core.pipeline.config import ScanConfig
+from ncrt_core.schema.agreement import cross_counts
 from ncrt_core.schema.labelled_table import LabelledTable, Labels
 from ncrt_core.schema.labelling import label_table
-from ncrt_core.schema.options import Choices
+from ncrt_core.schema.options import TableOptions
 
 NOISE_KINDS = {
     "uniform": "A row takes any other class, all equally likely.",
@@ -88,10 +90,10 @@ def parse_noise(text: str, seed: int) -> Noise:
         raise InputError(
             f'Noise is written like "uniform-20" or "uniform+block-20", not "{text}".'
         ) from None
-    return Noise(kind, rate, Recipe(seed=seed).seed)  # a recipe refuses a seed out of range
+    return Noise(kind, rate, ScanConfig(seed=seed).seed)  # a config refuses a seed out of range
 
 
-def spoil_codes(
+def noisy_codes(
     truth: IntVector, names: tuple[str, ...], noise: Noise, rows: FloatMatrix | None = None
 ) -> IntVector:
     """`noise` is settled. Only the kinds that are not `BY_CHANCE` need the encoded `rows`."""
@@ -121,9 +123,8 @@ def spoil_codes(
 def _places(data: LabelledTable) -> FloatMatrix:
     """By the columns' default roles, so that changing a role moves no injected error."""
     with suppress(InputError):  # unless the analyst's are the only features there are
-        data = label_table(data.table, Choices(data.label))
-    everything = np.ones(len(data.held_out), dtype=bool)
-    return fit_encoding(data.features, everything).apply(data.features).astype(np.float64)
+        data = label_table(data.table, TableOptions(data.label))
+    return fit_encoding(data.features).apply(data.features).astype(np.float64)
 
 
 def _fixed_order(labels: Labels) -> list[int]:
@@ -132,13 +133,13 @@ def _fixed_order(labels: Labels) -> list[int]:
     return sorted(range(len(keys)), key=keys.__getitem__)
 
 
-def spoil(data: LabelledTable, noise: Noise) -> LabelledTable:
-    """The same table with its label column spoiled; nothing in it recalls the true labels."""
+def inject_noise(data: LabelledTable, noise: Noise) -> LabelledTable:
+    """The same table with noise in its label column; nothing in it recalls the true labels."""
     labels, frame = data.labels, data.table.frame
     rows = None if BY_CHANCE.issuperset(noise.kinds) else _places(data)
     order = _fixed_order(labels)
     truth = np.append(np.argsort(order), UNLABELLED)[labels.codes]
-    drawn = spoil_codes(truth, tuple(labels.names[c] for c in order), noise.settled_for(data), rows)
+    drawn = noisy_codes(truth, tuple(labels.names[c] for c in order), noise.settled_for(data), rows)
     codes = np.append(order, UNLABELLED)[drawn]
     cells = frame[data.label].astype(object)
     cells = cells.where(codes == labels.codes, spell(labels.values, codes))
@@ -146,10 +147,8 @@ def spoil(data: LabelledTable, noise: Noise) -> LabelledTable:
     return replace(data, table=table, labels=replace(labels, codes=codes))
 
 
-def transition_matrix(truth: IntVector, given: IntVector, names: tuple[str, ...]) -> pd.DataFrame:
-    """The share of each true class (a line) that has each label (a column); largest class first."""
+def injected_matrix(truth: IntVector, given: IntVector, names: tuple[str, ...]) -> pd.DataFrame:
+    """The transition matrix that the noise turned out to have."""
     known = truth != UNLABELLED
-    order = pd.Series(truth[known]).value_counts().index
-    shares = pd.crosstab(truth[known], given[known], normalize="index")
-    spelt = spell(names, order.to_numpy())
-    return pd.DataFrame(shares.reindex(order, columns=order, fill_value=0).to_numpy(), spelt, spelt)
+    counts = cross_counts(truth[known], given[known], (len(names), len(names)))
+    return NoiseModel.from_counts(counts).to_frame(names, truth)

@@ -1,4 +1,4 @@
-"""How a scan did against labels that were spoiled on purpose."""
+"""How a scan did against injected noise."""
 
 from dataclasses import dataclass
 
@@ -6,35 +6,28 @@ import numpy as np
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector
 from ncrt_core.methods.triage import Status
-from ncrt_core.pipeline.result import Findings
-
-
-@dataclass(frozen=True, eq=False)
-class Errors:
-    wrong: BoolVector  # the given class is not the true one
-    proposal_wrong: BoolVector
+from ncrt_core.pipeline.result import ScanResult
 
 
 @dataclass(frozen=True)
 class Recovery:
     wrong_before: int
     wrong_left: int  # after accepting every noisy row's proposal
-    precision: float | None  # of the rows called noisy, the share that were spoiled
-    recall: float | None  # of the spoiled rows, the share called noisy
+    precision: float  # of the rows called noisy, the share whose label was wrong
+    recall: float  # of the wrong labels, the share called noisy
 
 
-def find_errors(findings: Findings, truth: IntVector) -> Errors:
-    """`truth` holds indices into `findings.classes`."""
-    known = truth != UNLABELLED
-    return Errors(known & (findings.given != truth), known & (findings.evidence.proposal != truth))
+def detection_scores(actual: BoolVector, called: BoolVector) -> tuple[float, float, float]:
+    """Precision, recall and F1; each NaN where it would divide by nothing."""
+    from sklearn.metrics import precision_recall_fscore_support as scores  # slow to load
+
+    return scores(actual, called, average="binary", zero_division=np.nan)[:3]
 
 
-def measure_recovery(errors: Errors, status: IntVector) -> Recovery:
-    noisy = status == Status.NOISY
-    caught = int((noisy & errors.wrong).sum())
-    return Recovery(
-        wrong_before=int(errors.wrong.sum()),
-        wrong_left=int(np.where(noisy, errors.proposal_wrong, errors.wrong).sum()),
-        precision=caught / int(noisy.sum()) if noisy.any() else None,
-        recall=caught / int(errors.wrong.sum()) if errors.wrong.any() else None,
-    )
+def measure_recovery(result: ScanResult, truth: IntVector, status: IntVector) -> Recovery:
+    """Over the training rows. `truth` holds indices into `result.classes`."""
+    rows = (truth != UNLABELLED) & ~result.data.held_out
+    truth, noisy = truth[rows], status[rows] == Status.NOISY
+    wrong = result.given[rows] != truth
+    left = np.where(noisy, result.proposal[rows] != truth, wrong)
+    return Recovery(int(wrong.sum()), int(left.sum()), *detection_scores(wrong, noisy)[:2])

@@ -7,7 +7,7 @@ import pandas as pd
 from ncrt_core.arrays import IntVector
 from ncrt_core.io.cells import as_numbers, is_numeric
 from ncrt_core.schema.filters import as_address
-from ncrt_core.schema.flow_fields import find_landmarks
+from ncrt_core.schema.flow_fields import find_flow_fields
 from ncrt_core.schema.labelled_table import LabelledTable
 from ncrt_core.schema.times import Times
 from ncrt_core.wording import cell_text, counted, short_number
@@ -18,27 +18,27 @@ MAX_STRAYS = 5_000  # they travel to the browser and back
 
 def describe(data: LabelledTable, rows: IntVector) -> list[str]:
     """Phrases such as "one packet out", "940 ports" and "all from 192.168.10.8"."""
-    marks, frame = find_landmarks(data), data.table.frame
+    fields, frame = find_flow_fields(data), data.table.frame
     phrases = []
-    if marks.packets_out and is_numeric(frame[marks.packets_out]):
-        phrases.append(_amount(frame[marks.packets_out].iloc[rows], "packet", "no packets out"))
-    if marks.payload_out and is_numeric(frame[marks.payload_out]):
-        phrases.append(_amount(frame[marks.payload_out].iloc[rows], "byte", "no payload"))
-    if marks.port:
-        phrases.append(_places(frame[marks.port].iloc[rows], "to port", "{} ports"))
-    if marks.source:
-        phrases.append(_places(frame[marks.source].iloc[rows], "from", "from {} hosts"))
-    if marks.target:
-        phrases.append(_places(frame[marks.target].iloc[rows], "to", "to {} hosts"))
-    if marks.times:
-        phrases.append(_period(marks.times, rows))
+    if fields.packets_out and is_numeric(frame[fields.packets_out]):
+        phrases.append(_amount(frame[fields.packets_out].iloc[rows], "packet", "no packets out"))
+    if fields.payload_out and is_numeric(frame[fields.payload_out]):
+        phrases.append(_amount(frame[fields.payload_out].iloc[rows], "byte", "no payload"))
+    if fields.port:
+        phrases.append(_places(frame[fields.port].iloc[rows], "to port", "{} ports"))
+    if fields.source:
+        phrases.append(_places(frame[fields.source].iloc[rows], "from", "from {} hosts"))
+    if fields.target:
+        phrases.append(_places(frame[fields.target].iloc[rows], "to", "to {} hosts"))
+    if fields.times:
+        phrases.append(_period(fields.times, rows))
     return [phrase for phrase in phrases if phrase]
 
 
 def find_strays(data: LabelledTable, rows: IntVector) -> dict[str, list[int]]:
     """Where most rows share a host or a port, the few that do not: "not from 192.168.10.8"."""
-    marks, strays = find_landmarks(data), {}
-    for name, words in ((marks.source, "from"), (marks.target, "to"), (marks.port, "to port")):
+    fields, strays = find_flow_fields(data), {}
+    for name, words in ((fields.source, "from"), (fields.target, "to"), (fields.port, "to port")):
         if name and (column := data.table.frame[name].iloc[rows]).notna().any():
             usual = column.mode()[0]
             others = rows[~column.isin([usual]).to_numpy()]

@@ -2,25 +2,25 @@
 
 from ncrt_core.arrays import UNLABELLED
 from ncrt_core.methods.triage import Status, Thresholds
-from ncrt_core.pipeline.result import Findings
+from ncrt_core.pipeline.result import ScanResult
 
 LITTLE_SUPPORT = 0.5
 NO_DOUBT = 0.9
 
 
 def row_verdict(
-    findings: Findings, row: int, status: Status, thresholds: Thresholds, *, weighs_labels: bool
+    result: ScanResult, row: int, status: Status, thresholds: Thresholds, *, weighs_labels: bool
 ) -> str:
     """`weighs_labels`: the method counts a row's own label as evidence, beside its surroundings."""
-    evidence, given = findings.evidence, findings.given[row]
-    proposal, confidence = evidence.proposal[row], evidence.confidence[row]
-    sure = f"{_percent(confidence)} sure that it is {findings.classes[proposal]}"
+    given = result.given[row]
+    proposal, confidence = result.proposal[row], result.confidence[row]
+    sure = f"{_percent(confidence)} sure that it is {result.classes[proposal]}"
     if given == UNLABELLED:
         return f"Going by rows like this one, the scan is {sure}."
-    support = evidence.support[row]
+    support = result.support[row]
     little = support < LITTLE_SUPPORT
     share = "only " * bool(0.01 <= support < LITTLE_SUPPORT) + _percent(support)
-    backing = f"Rows like this one point to {findings.classes[given]} {share} of the time"
+    backing = f"Rows like this one point to {result.classes[given]} {share} of the time"
     if proposal != given:
         if status == Status.NOISY:
             return f"{backing}. The scan is {sure}."

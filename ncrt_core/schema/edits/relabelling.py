@@ -16,7 +16,7 @@ from ncrt_core.io.cells import fold
 from ncrt_core.io.names import in_quotes
 from ncrt_core.schema.labelled_table import LabelledTable
 from ncrt_core.schema.labels import class_meant
-from ncrt_core.schema.vocabulary import NO_LABEL
+from ncrt_core.schema.vocabulary import MEANS_NO_LABEL
 
 _UNTYPED_FORMATS = ("csv", "text")
 
@@ -45,7 +45,7 @@ def check_label(data: LabelledTable, text: str) -> str:
     code = class_meant(text, data.labels)
     if code is not None:
         return data.labels.names[code]
-    if fold(text) in NO_LABEL:
+    if fold(text) in MEANS_NO_LABEL:
         raise InputError(f'"{text.strip()}" means "no label". Type the name of a class.')
     return str(cell_value(data, data.label, text.strip()))
 

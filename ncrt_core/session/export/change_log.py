@@ -9,9 +9,9 @@ from ncrt_core.arrays import BoolVector, spell
 from ncrt_core.review.bulk import Plan, plan_bulk
 from ncrt_core.review.decisions import SETS_LABEL, Decided, Decision, Kind
 from ncrt_core.review.history import BULK, BULK_IMPORT, IMPORT
+from ncrt_core.session.bulk_actions import Batch, PlannedStep
 from ncrt_core.session.export.log_lines import noise_of, read_lines_in_force, with_verbatim
-from ncrt_core.session.session import Desk, Step
-from ncrt_core.workspace.scans import list_scans
+from ncrt_core.session.session import Session
 
 COLUMNS = [
     *("file", "row", "old_label", "new_label", "decision", "note", "in_force"),
@@ -21,12 +21,12 @@ COLUMNS = [
 ]
 
 
-def change_log(desk: Desk) -> pd.DataFrame:
+def change_log(session: Session) -> pd.DataFrame:
     """Undone actions are left out; a decision that a later one replaced is not `in_force`."""
-    pairs = [(a, decision) for a in desk.history.standing() for decision in a.decisions]
+    pairs = [(a, decision) for a in session.history.applied() for decision in a.decisions]
     if not pairs:
         return pd.DataFrame(columns=COLUMNS)
-    methods = {s.id: s.settings.recipe.method for s in list_scans(desk.workspace, desk.dataset)}
+    methods = {s.id: s.settings.config.method for s in session.scans}
     entries = pd.DataFrame(
         {
             "new_label": decision.label,
@@ -43,24 +43,24 @@ def change_log(desk: Desk) -> pd.DataFrame:
     )
     rows = np.concatenate([decision.rows for _, decision in pairs])
     log = entries.loc[entries.index.repeat([len(d.rows) for _, d in pairs])].reset_index(drop=True)
-    file, place = desk.data.table.places.of_rows(rows)
-    old = pd.Series(spell(desk.decided.names, desk.decided.original[rows]))
+    file, place = session.data.table.places.of_rows(rows)
+    old = pd.Series(spell(session.decided.names, session.decided.original[rows]))
     is_note = log["decision"] == Kind.NOTE.word
     log = log.assign(
-        file=spell((f.name for f in desk.dataset.files), file),
-        checksum=spell((f.checksum for f in desk.dataset.files), file),
+        file=spell((f.name for f in session.dataset.files), file),
+        checksum=spell((f.checksum for f in session.dataset.files), file),
         row=place,
         old_label=old,
         new_label=log["new_label"].astype(object).fillna(old).where(~is_note, ""),
         in_force=is_note | ~pd.DataFrame({"row": rows, "note": is_note}).duplicated(keep="last"),
-        column=desk.dataset.label,
-        noise=noise_of(desk),
+        column=session.dataset.label,
+        noise=noise_of(session),
     )
     return with_verbatim(log)[COLUMNS]
 
 
 @dataclass(frozen=True, eq=False)
-class Arrival:
+class ImportedLog:
     """A colleague's log, set against this dataset."""
 
     name: str
@@ -74,41 +74,46 @@ class Arrival:
     def authors(self) -> list[str]:
         return sorted(self.decisions)
 
-    def plan(self, desk: Desk, *, override: bool) -> Plan:
+    def plan(self, session: Session, *, override: bool) -> Plan:
         everyone = [decision for own in self.decisions.values() for decision in own]
-        return replace(_plan(desk, everyone, override), held_out=self.held_out)
+        return replace(_plan(session, everyone, override), held_out=self.held_out)
 
-    def steps(self, desk: Desk, *, override: bool) -> list[Step]:
+    def batch(self, session: Session, *, override: bool) -> Batch:
         """Each author's bulk decisions, and the rest, as actions that the importer can undo."""
-        about = f"{self.name}, imported by {desk.analyst.name}"
-        return [
-            (replace(desk.act(how, about), who=who), _plan(desk, part, override))
+        about, before = f"{self.name}, imported by {session.analyst.name}", session.decided
+        steps = [
+            PlannedStep(
+                replace(session.act(how, about), who=who), _plan(session, part, override), before
+            )
             for who, own in self.decisions.items()
             for how in (BULK_IMPORT, IMPORT)
             if (part := [d for d in own if d.in_bulk == (how == BULK_IMPORT)])
         ]
+        return Batch(session, steps)
 
 
-def _plan(desk: Desk, decisions: list[Decision], override: bool) -> Plan:
+def _plan(session: Session, decisions: list[Decision], override: bool) -> Plan:
     """A held-out row may change here, since a person decided that very row."""
-    return plan_bulk(decisions, desk.decided, np.zeros_like(desk.data.held_out), override=override)
+    return plan_bulk(
+        decisions, session.decided, np.zeros_like(session.data.held_out), override=override
+    )
 
 
-def read_change_log(desk: Desk, content: bytes, name: str) -> Arrival:
-    log, elsewhere = read_lines_in_force(desk, content, name)
+def read_change_log(session: Session, content: bytes, name: str) -> ImportedLog:
+    log, elsewhere = read_lines_in_force(session, content, name)
     is_verdict = log["decision"] != Kind.NOTE.word
     log = log.assign(in_bulk=is_verdict & log["how"].isin(BULK))
-    spared = log["in_bulk"] & desk.data.held_out[log["position"]]
+    spared = log["in_bulk"] & session.data.held_out[log["position"]]
     keys = ["who", "decision", "new_label", "note", "in_bulk"]
     alike = log[~spared].groupby(keys, sort=False)["position"]
     theirs = [
         (who, Decision(rows.to_numpy(), Kind[word.upper()], label or None, note, in_bulk))
         for (who, word, label, note, in_bulk), rows in alike
     ]
-    same = _same_outcome(desk.decided, desk.decided.after(decision for _, decision in theirs))
+    same = _same_outcome(session.decided, session.decided.after(decision for _, decision in theirs))
     noted = {
         (row, decision.note)
-        for decision in desk.history.in_force()
+        for decision in session.history.in_force()
         if decision.kind == Kind.NOTE
         for row in decision.rows.tolist()
     }
@@ -122,10 +127,10 @@ def read_change_log(desk: Desk, content: bytes, name: str) -> Arrival:
     for who, decision in theirs:
         fresh[who].append(replace(decision, rows=decision.rows[is_new(decision)]))
     verdicts = log[is_verdict & ~spared]
-    clash = verdicts[(~same & ~desk.decided.undecided)[verdicts["position"]]]
+    clash = verdicts[(~same & ~session.decided.undecided)[verdicts["position"]]]
     agreed = int(same[verdicts["position"]].sum())
-    conflicts = _side_by_side(desk.decided, clash)
-    return Arrival(name, fresh, conflicts, agreed, int(spared.sum()), elsewhere)
+    conflicts = _side_by_side(session.decided, clash)
+    return ImportedLog(name, fresh, conflicts, agreed, int(spared.sum()), elsewhere)
 
 
 def _same_outcome(ours: Decided, theirs: Decided) -> BoolVector:

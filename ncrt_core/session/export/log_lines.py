@@ -16,7 +16,7 @@ from ncrt_core.io.respelling import TRUTHS, may_be
 from ncrt_core.io.sheets import read_sheet
 from ncrt_core.review.decisions import SETS_LABEL, Kind
 from ncrt_core.schema.edits.relabelling import check_label
-from ncrt_core.session.session import Desk
+from ncrt_core.session.session import Session
 
 _NEEDED = [
     *("row", "old_label", "new_label", "decision", "note", "in_force"),
@@ -34,26 +34,26 @@ def with_verbatim(log: pd.DataFrame) -> pd.DataFrame:
     return log.assign(verbatim=copies)
 
 
-def noise_of(desk: Desk) -> str:
-    return f"{desk.dataset.noise} ({desk.dataset.id})" if desk.dataset.noise else ""
+def noise_of(session: Session) -> str:
+    return f"{session.dataset.noise} ({session.dataset.id})" if session.dataset.noise else ""
 
 
-def read_lines_in_force(desk: Desk, content: bytes, name: str) -> tuple[pd.DataFrame, int]:
+def read_lines_in_force(session: Session, content: bytes, name: str) -> tuple[pd.DataFrame, int]:
     """Those about this table, each with its row's `position`, and how many others there are."""
     log = _parse(content, name)
     in_force = log["in_force"].map(fold).map(_IN_FORCE)
     _require(name, log, in_force.notna(), 'in_force is "{in_force}". Write True or False.')
     log = log[in_force.astype(bool)]
-    ours = log[log["checksum"].isin([file.checksum for file in desk.dataset.files])]
+    ours = log[log["checksum"].isin([file.checksum for file in session.dataset.files])]
     if ours.empty:
         raise InputError(f"{name} has no decision about the files of this dataset.")
     for column, noise in ours.groupby(["column", "noise"]).groups:
-        if not may_be(column, desk.dataset.label) or not may_be(noise, noise_of(desk)):
+        if not may_be(column, session.dataset.label) or not may_be(noise, noise_of(session)):
             raise InputError(f"{name} is about another label column, or other injected noise.")
-    ours = _placed(desk, ours, name)
+    ours = _placed(session, ours, name)
     ours = ours[ours["position"] != HIDDEN]
     others = len(log) - len(ours)
-    ours = _with_labels(desk, _restored(_with_own_labels(desk, ours, name)), name)
+    ours = _with_labels(session, _restored(_with_own_labels(session, ours, name)), name)
     ours = ours.drop_duplicates(["position", "decision", "new_label", "note"])
     verdicts = ours[ours["decision"] != Kind.NOTE.word]
     once = ~verdicts.duplicated("position")
@@ -81,9 +81,9 @@ def _require(name: str, log: pd.DataFrame, valid: pd.Series, cause: str) -> None
         raise InputError(f"{name}, line {line}: {cause.format(**log.loc[line])}")
 
 
-def _placed(desk: Desk, log: pd.DataFrame, name: str) -> pd.DataFrame:
-    places = desk.data.table.places
-    files = log["checksum"].map({f.checksum: n for n, f in enumerate(desk.dataset.files)})
+def _placed(session: Session, log: pd.DataFrame, name: str) -> pd.DataFrame:
+    places = session.data.table.places
+    files = log["checksum"].map({f.checksum: n for n, f in enumerate(session.dataset.files)})
     # 1.000 is a thousand, since no row has decimals; 1.0 is how some programs write 1.
     digits = log["row"].str.replace(r"[.,'\s\xa0](?=\d{3}\b)|[.,]00?$", "", regex=True)
     place = pd.to_numeric(digits.where(digits.str.fullmatch("[0-9]{1,15}")))
@@ -97,9 +97,9 @@ def _placed(desk: Desk, log: pd.DataFrame, name: str) -> pd.DataFrame:
     return log.assign(position=rows)
 
 
-def _with_own_labels(desk: Desk, log: pd.DataFrame, name: str) -> pd.DataFrame:
+def _with_own_labels(session: Session, log: pd.DataFrame, name: str) -> pd.DataFrame:
     """The old label is what shows that a line is still about the row that it was written for."""
-    log = log.assign(own=spell(desk.decided.names, desk.decided.original[log["position"]]))
+    log = log.assign(own=spell(session.decided.names, session.decided.original[log["position"]]))
     fits = pd.Series(True, log.index)
     for (cell, own), lines in log.groupby(["old_label", "own"]).indices.items():
         fits.iloc[lines] = may_be(cell, own)
@@ -122,7 +122,7 @@ def _restored(log: pd.DataFrame) -> pd.DataFrame:
     return log.assign(**dict(zip(_VERBATIM, cells.T, strict=True)), is_exact=is_exact)
 
 
-def _with_labels(desk: Desk, log: pd.DataFrame, name: str) -> pd.DataFrame:
+def _with_labels(session: Session, log: pd.DataFrame, name: str) -> pd.DataFrame:
     """Each new label as the name of a class."""
     sets_label = log["decision"].isin([kind.word for kind in SETS_LABEL])
     stays = ~sets_label & ~log["is_exact"] & (log["new_label"] == log["old_label"])
@@ -132,8 +132,8 @@ def _with_labels(desk: Desk, log: pd.DataFrame, name: str) -> pd.DataFrame:
     is_resaved = not (log["old_label"].eq(log["own"]) & log["in_force"].eq("True")).all()
     for (cell, is_exact), lines in log.groupby(["new_label", "is_exact"]).indices.items():
         try:
-            text = cell if is_exact else _class_meant(cell, desk.decided.names, is_resaved)
-            labels[lines] = cell and check_label(desk.data, text)
+            text = cell if is_exact else _class_meant(cell, session.decided.names, is_resaved)
+            labels[lines] = cell and check_label(session.data, text)
         except InputError as error:
             raise InputError(f"{name}, line {log.index[lines[0]]}: {error}") from None
     return log.assign(new_label=labels)

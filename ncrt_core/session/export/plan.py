@@ -1,7 +1,10 @@
 """What an export will hold. Its preview, its report and its file all follow from one plan."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -10,14 +13,15 @@ from ncrt_core.arrays import BoolVector, IntVector, spell
 from ncrt_core.io.cells import fold
 from ncrt_core.io.export.options import ExportOptions
 from ncrt_core.io.table import Source
-from ncrt_core.methods.triage import Status
-from ncrt_core.pipeline.report import STATUS_WORDS
+from ncrt_core.methods.triage import STATUS_WORDS, Status
 from ncrt_core.review.bulk import NO_LABEL, count_changes
 from ncrt_core.review.decisions import Kind
 from ncrt_core.schema.edits.patches import surplus_rows
 from ncrt_core.schema.edits.relabelling import Edits, relabel
 from ncrt_core.session.export.file_order import in_named_order
-from ncrt_core.session.session import Desk
+
+if TYPE_CHECKING:
+    from ncrt_core.session.session import Session
 
 LEAVE_OUT = {
     "dropped": "rows that were dropped",
@@ -39,7 +43,7 @@ class Extras:
 
 @dataclass(frozen=True, eq=False)
 class ExportPlan:
-    desk: Desk
+    session: Session
     options: ExportOptions
     extras: Extras
     relabelled: Edits  # of the source's own labels, so injected noise that nobody mended is in it
@@ -53,19 +57,21 @@ class ExportPlan:
 
     @property
     def edits(self) -> Edits:
-        added = _annotations(self.desk) if self.extras.annotate else {}
+        added = _annotations(self.session) if self.extras.annotate else {}
         if self.marks_split:
-            added[SPLIT_COLUMN] = spell(("train", "test"), self.desk.data.held_out.astype(int))
+            added[SPLIT_COLUMN] = spell(("train", "test"), self.session.data.held_out.astype(int))
         return replace(self.relabelled, added=pd.DataFrame(added) if added else None)
 
     @property
     def marks_split(self) -> bool:
         """Whether the split would be lost otherwise, because it is told by the files."""
-        desk, table = self.desk, self.desk.data.table
+        session, table = self.session, self.session.data.table
         columns = {fold(name) for name in table.frame if name != table.file_column}
-        by_file = any(fold(part.partition("=")[0]) not in columns for part in desk.choices.holdout)
+        by_file = any(
+            fold(part.partition("=")[0]) not in columns for part in session.options.holdout
+        )
         merges = self.options.merge and len(table.parts) > 1
-        return merges and by_file and desk.history.held_out is not None
+        return merges and by_file and session.history.held_out is not None
 
     @property
     def rows(self) -> int:
@@ -74,23 +80,23 @@ class ExportPlan:
     @cached_property
     def changed(self) -> BoolVector:
         """The written rows whose label a decision changes."""
-        return self.written & (self.desk.decided.label != self.desk.decided.original)
+        return self.written & (self.session.decided.label != self.session.decided.original)
 
     @cached_property
     def removed(self) -> BoolVector:
         """The rows that are left out because of a decision."""
         kinds = [kind for word, kind in _BY_DECISION.items() if word in self.extras.leave_out]
-        return np.isin(self.desk.decided.kind, kinds)
+        return np.isin(self.session.decided.kind, kinds)
 
     @property
     def changes(self) -> pd.DataFrame:
-        decided, rows = self.desk.decided, self.changed
+        decided, rows = self.session.decided, self.changed
         return count_changes(decided.names, decided.original[rows], decided.label[rows])
 
     @cached_property
     def balance(self) -> pd.DataFrame:
         """For each class: before - left out - lost + gained = after, which is what is written."""
-        decided, held_out = self.desk.decided, self.desk.data.held_out
+        decided, held_out = self.session.decided, self.session.data.held_out
         size = len(decided.names) + 1
 
         def count(codes: IntVector) -> IntVector:
@@ -110,35 +116,37 @@ class ExportPlan:
         return balance.sort_values(["lost", "gained", "left out", "before"], ascending=False)
 
 
-def plan_export(desk: Desk, options: ExportOptions, extras: Extras) -> ExportPlan:
-    decided, source = desk.decided, desk.unspoiled
-    left_out = {LEAVE_OUT[w]: _rows_that_are(desk, w) for w in LEAVE_OUT if w in extras.leave_out}
+def plan_export(session: Session, options: ExportOptions, extras: Extras) -> ExportPlan:
+    decided, source = session.decided, session.without_noise
+    left_out = {
+        LEAVE_OUT[w]: _rows_that_are(session, w) for w in LEAVE_OUT if w in extras.leave_out
+    }
     gone = np.zeros(len(decided.label), dtype=bool)
     for rows in left_out.values():
         gone |= rows
     moved = np.flatnonzero(decided.label != source.labels.codes)
     edits = Edits(moved, spell(decided.names, decided.label[moved]).tolist(), gone)
     if options.distinct or options.drop_twins:
-        table, in_order, place = in_named_order(desk, edits, extras.order)
-        twins, repeats = surplus_rows(table, relabel(table, in_order), options)
-        left_out |= {TWINS: twins[place], REPEATS: repeats[place]}
-        gone = gone | twins[place] | repeats[place]
+        table, in_order, place = in_named_order(session, edits, extras.order)
+        duplicates, repeats = surplus_rows(table, relabel(table, in_order), options)
+        left_out |= {TWINS: duplicates[place], REPEATS: repeats[place]}
+        gone = gone | duplicates[place] | repeats[place]
         edits = replace(edits, leave_out=gone)
     left_out = {reason: rows for reason, rows in left_out.items() if rows.any()}
-    return ExportPlan(desk, options, extras, edits, ~gone, left_out)
+    return ExportPlan(session, options, extras, edits, ~gone, left_out)
 
 
-def _rows_that_are(desk: Desk, word: str) -> BoolVector:
+def _rows_that_are(session: Session, word: str) -> BoolVector:
     if word == "suspect":
-        doubted = np.isin(desk.status, (Status.NOISY, Status.HARD))
-        return doubted & desk.decided.undecided & ~desk.data.held_out
-    return desk.decided.kind == _BY_DECISION[word]
+        doubted = np.isin(session.status, (Status.NOISY, Status.HARD))
+        return doubted & session.decided.undecided & ~session.data.held_out
+    return session.decided.kind == _BY_DECISION[word]
 
 
-def _annotations(desk: Desk) -> dict[str, object]:
-    added: dict[str, object] = {"ncrt_original_label": desk.data.table.frame[desk.data.label]}
-    if desk.latest_scan:
-        added["ncrt_status"] = spell(STATUS_WORDS, desk.status)
-        added["ncrt_confidence"] = desk.findings.evidence.confidence
-    added["ncrt_decision"] = spell((kind.word for kind in Kind), desk.decided.kind)
+def _annotations(session: Session) -> dict[str, object]:
+    added: dict[str, object] = {"ncrt_original_label": session.data.table.frame[session.data.label]}
+    if session.latest_scan:
+        added["ncrt_status"] = spell(STATUS_WORDS, session.status)
+        added["ncrt_confidence"] = session.result.confidence
+    added["ncrt_decision"] = spell((kind.word for kind in Kind), session.decided.kind)
     return added

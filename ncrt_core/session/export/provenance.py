@@ -15,9 +15,8 @@ from ncrt_core.review.history import ACCEPT_ALL, BULK_IMPORT, IMPORT, RULE, Acti
 from ncrt_core.session.conflicts import disputed_rows
 from ncrt_core.session.export.plan import HELD_OUT_COLUMN, SPLIT_COLUMN, ExportPlan
 from ncrt_core.session.scan_fit import changes_since
-from ncrt_core.session.session import Desk
+from ncrt_core.session.session import Session
 from ncrt_core.wording import counted, listed
-from ncrt_core.workspace.scans import list_scans
 
 _NAMED_ONE_BY_ONE = (RULE, ACCEPT_ALL, IMPORT, BULK_IMPORT)
 
@@ -28,10 +27,10 @@ class Remark:
     tone: Literal["info", "warning"] = "info"
 
 
-def _last_actions(desk: Desk) -> IntVector:
-    """For each decided row, the place among the standing actions of the one that counts."""
-    last = np.zeros(len(desk.decided.label), dtype=np.int32)
-    for place, action in enumerate(desk.history.standing()):
+def _last_actions(session: Session) -> IntVector:
+    """For each decided row, the place among the applied actions of the one that counts."""
+    last = np.zeros(len(session.decided.label), dtype=np.int32)
+    for place, action in enumerate(session.history.applied()):
         for decision in action.decisions:
             if decision.kind != Kind.NOTE:
                 last[decision.rows] = place
@@ -40,7 +39,7 @@ def _last_actions(desk: Desk) -> IntVector:
 
 def origins(plan: ExportPlan) -> pd.DataFrame:
     """The actions behind the changes. Those that a person makes by the dozen are added up."""
-    actions, last = plan.desk.history.standing(), _last_actions(plan.desk)
+    actions, last = plan.session.history.applied(), _last_actions(plan.session)
     changed, removed = (
         np.bincount(last[rows], minlength=len(actions)) for rows in (plan.changed, plan.removed)
     )
@@ -69,9 +68,9 @@ def _origin(actions: list[Action]) -> tuple[str, str, str]:
 
 def held_out_changes(plan: ExportPlan) -> pd.DataFrame:
     """The held-out rows that a decision relabels or leaves out."""
-    desk, decided = plan.desk, plan.desk.decided
-    rows = np.flatnonzero((plan.changed | plan.removed) & desk.data.held_out)
-    acts, last = [action.act for action in desk.history.standing()], _last_actions(desk)[rows]
+    session, decided = plan.session, plan.session.decided
+    rows = np.flatnonzero((plan.changed | plan.removed) & session.data.held_out)
+    acts, last = [action.act for action in session.history.applied()], _last_actions(session)[rows]
     now = spell(decided.names, decided.label[rows], NO_LABEL)
     return pd.DataFrame(
         {
@@ -84,12 +83,14 @@ def held_out_changes(plan: ExportPlan) -> pd.DataFrame:
     )
 
 
-def spared_note(desk: Desk) -> str | None:
-    if not (spared := desk.history.spared()):
+def spared_note(session: Session) -> str | None:
+    if not (spared := session.history.spared()):
         return None
     numbers = listed([f"#{number}" for number in spared])
-    actions = (action for action in desk.history.actions if action.number in spared)
-    rows = np.concatenate([d.rows[desk.history.spares(a, d)] for a in actions for d in a.decisions])
+    actions = (action for action in session.history.actions if action.number in spared)
+    rows = np.concatenate(
+        [d.rows[session.history.spares(a, d)] for a in actions for d in a.decisions]
+    )
     held = counted(len(np.unique(rows)), "held-out row")
     if len(spared) == 1:
         return f"Bulk action {numbers} no longer applies to {held}."
@@ -107,25 +108,25 @@ def _on_rows(plan: ExportPlan) -> list[Remark]:
 
 
 def _on_classes(plan: ExportPlan) -> list[Remark]:
-    desk, said = plan.desk, []
-    balance = plan.balance[plan.balance.index < len(desk.decided.names)]
-    if new := balance["class"][balance.index >= len(desk.data.labels.names)].tolist():
+    session, said = plan.session, []
+    balance = plan.balance[plan.balance.index < len(session.decided.names)]
+    if new := balance["class"][balance.index >= len(session.data.labels.names)].tolist():
         said.append(f"The export creates {new_classes(new)}.")
     if gone := balance["class"][balance["after"] == 0].tolist():
         said.append(f"No row is left of {listed(gone, 20)}.")
     trained = balance.get(HELD_OUT_COLUMN, 0) < balance["after"]
-    had = np.isin(balance.index, desk.decided.original[~desk.data.held_out])
+    had = np.isin(balance.index, session.decided.original[~session.data.held_out])
     if gone := balance["class"][had & ~trained & (balance["after"] > 0)].tolist():
         said.append(f"Only held-out rows are left of {listed(gone, 20)}.")
-    if noise := desk.dataset.noise:
-        spoiled = desk.decided.original != desk.unspoiled.labels.codes
-        kept = counted(int((spoiled & plan.written & ~plan.changed).sum()), "label")
+    if noise := session.dataset.noise:
+        noisy = session.decided.original != session.without_noise.labels.codes
+        kept = counted(int((noisy & plan.written & ~plan.changed).sum()), "label")
         said.append(f"The export keeps the injected noise ({noise}) in {kept} that nobody changed.")
     return [Remark(text, "warning") for text in said]
 
 
 def _on_held_out(plan: ExportPlan) -> list[Remark]:
-    held_out = plan.desk.data.held_out
+    held_out = plan.session.data.held_out
     if not held_out.any():
         return []
     changed, left_out = ((rows & held_out).sum() for rows in (plan.changed, ~plan.written))
@@ -137,14 +138,14 @@ def _on_held_out(plan: ExportPlan) -> list[Remark]:
 
 
 def _on_spared(plan: ExportPlan) -> list[Remark]:
-    return [Remark(note)] if (note := spared_note(plan.desk)) else []
+    return [Remark(note)] if (note := spared_note(plan.session)) else []
 
 
 def _on_scans(plan: ExportPlan) -> list[Remark]:
-    """Accepted proposals outlive their scan, whose evidence may not be today's."""
-    desk = plan.desk
-    actions, scans = desk.history.standing(), list_scans(desk.workspace, desk.dataset)
-    accepted = _last_actions(desk)[plan.changed & (desk.decided.kind == Kind.ACCEPT)]
+    """Accepted proposals outlive their scan, whose scores may not be today's."""
+    session = plan.session
+    actions, scans = session.history.applied(), session.scans
+    accepted = _last_actions(session)[plan.changed & (session.decided.kind == Kind.ACCEPT)]
     counts: Counter[str | None] = Counter()
     for action, count in zip(actions, np.bincount(accepted).tolist(), strict=False):
         counts[action.act.scan] += count
@@ -156,30 +157,32 @@ def _on_scans(plan: ExportPlan) -> list[Remark]:
         )
         for scan in scans
         if counts[scan.id]
-        and (changes := changes_since(desk.workspace, desk.dataset, scan, desk.choices))
+        and (changes := changes_since(session.workspace, session.dataset, scan, session.options))
     ]
 
 
 def _on_decisions(plan: ExportPlan) -> list[Remark]:
-    desk, said = plan.desk, []
-    if desk.latest_scan:
-        waiting = desk.decided.undecided & (desk.status == Status.NOISY) & plan.written
-        held = int((waiting & desk.data.held_out).sum())
+    session, said = plan.session, []
+    if session.latest_scan:
+        waiting = session.decided.undecided & (session.status == Status.NOISY) & plan.written
+        held = int((waiting & session.data.held_out).sum())
         if left := int(waiting.sum()) - held:
-            rows = counted(left, "noisy training row" if desk.data.held_out.any() else "noisy row")
+            rows = counted(
+                left, "noisy training row" if session.data.held_out.any() else "noisy row"
+            )
             said.append(Remark(f"{rows} undecided: a proposal alone changes nothing."))
         if held:
             rows = counted(held, "held-out row")
             said.append(
                 Remark(f"The scan proposes a change for {rows}, which no bulk action changes.")
             )
-    if disputed := disputed_rows(desk):
+    if disputed := disputed_rows(session):
         text = (
             f"{counted(disputed, 'row')} in conflict will take the later decision, until "
             "settled under Review → Conflicts."
         )
         said.append(Remark(text, "warning"))
-    if hidden := desk.history.hidden:
+    if hidden := session.history.hidden:
         text = f"Not applied: {counted(hidden, 'decision')} on a hidden sheet, which is not read."
         said.append(Remark(text, "warning"))
     return said

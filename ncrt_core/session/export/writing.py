@@ -1,57 +1,63 @@
 """Writing an export where it harms nothing. It needs no scan."""
 
+from __future__ import annotations
+
 import shutil
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
 from ncrt_core.errors import InputError
 from ncrt_core.io.export.options import ExportOptions
-from ncrt_core.io.export.outputs import export_names, refuse_sources
-from ncrt_core.io.export.writing import Exported, drafted_export
+from ncrt_core.io.export.outputs import plan_outputs, refuse_sources
+from ncrt_core.io.export.writing import drafted_export
 from ncrt_core.io.signatures import is_table_name
 from ncrt_core.io.sources import WORKSPACE_DATABASE, WORKSPACE_FOLDERS
+from ncrt_core.schema.edits.patches import table_patch
+from ncrt_core.session.bulk_actions import Batch, ConcurrentChange
 from ncrt_core.session.export.file_order import in_named_order
-from ncrt_core.session.export.plan import ExportPlan, Extras, plan_export
-from ncrt_core.session.session import Desk
+from ncrt_core.session.export.plan import ExportPlan, plan_export
 from ncrt_core.workspace.datasets import Dataset, find_dataset
 from ncrt_core.workspace.scans import list_scans
 from ncrt_core.workspace.store import Workspace
 
-
-def export(desk: Desk, dest: Path | str, options: ExportOptions, extras: Extras) -> Exported:
-    return write_planned(plan_export(desk, options, extras), dest)
-
-
-def write_planned(plan: ExportPlan, dest: Path | str) -> Exported:
-    with drafted(plan, dest) as exported:
-        return exported
+if TYPE_CHECKING:
+    from ncrt_core.session.session import Session
 
 
-def drafted(plan: ExportPlan, dest: Path | str) -> AbstractContextManager[Exported]:
-    source, edits, _ = in_named_order(plan.desk, plan.edits, plan.extras.order)
-    protected = protected_files(plan.desk.workspace, plan.desk.dataset)
-    return drafted_export(source, edits, dest, plan.layout, protected)
+def write_planned(plan: ExportPlan, dest: Path | str) -> list[Path]:
+    with drafted(plan, dest) as paths:
+        return paths
+
+
+def drafted(plan: ExportPlan, dest: Path | str) -> AbstractContextManager[list[Path]]:
+    source, edits, _ = in_named_order(plan.session, plan.edits, plan.extras.order)
+    protected = protected_files(plan.session.workspace, plan.session.dataset)
+    return drafted_export(
+        source.table, table_patch(source, edits, plan.layout), dest, plan.layout, protected
+    )
 
 
 def protected_files(workspace: Workspace, dataset: Dataset) -> list[Path]:
     """The dataset's own, and those of the tables that its scans learnt from."""
     learnt = {scan.settings.like for scan in list_scans(workspace, dataset)}
-    teachers = [find_dataset(workspace, like) for like in learnt if like]
-    return [path for one in (dataset, *teachers) if one for path in one.origins]
+    examples = [find_dataset(workspace, like) for like in learnt if like]
+    return [path for one in (dataset, *examples) if one for path in one.origins]
 
 
 def write_download(plan: ExportPlan, scratch: Path) -> Path:
     """The one file, or a zip of the several, written inside the empty folder `scratch`."""
     folder = scratch / "export"
     folder.mkdir()
-    paths = write_planned(plan, folder).paths
+    paths = write_planned(plan, folder)
     return paths[0] if len(paths) == 1 else Path(shutil.make_archive(str(folder), "zip", folder))
 
 
-def download_name(desk: Desk, options: ExportOptions) -> str:
+def download_name(session: Session, options: ExportOptions) -> str:
     """Never the source's own, which a browser might offer to overwrite."""
-    names = export_names(desk.unspoiled, options)
+    names = [output.name for output in plan_outputs(session.without_noise.table, options)]
     if len(names) > 1:
         return "corrected.zip"
     stem, dot, suffixes = PurePosixPath(names[0]).name.partition(".")
@@ -85,3 +91,20 @@ def _would_be_read(output: Path, folder: Path) -> bool:
         place.is_relative_to(root) and is_table_name(place.relative_to(root).as_posix())
         for place in (output.resolve(), output.parent.resolve() / output.name)
     )
+
+
+def record_and_export(batch: Batch, plan: ExportPlan, dest: Path | str) -> tuple[Batch, ExportPlan]:
+    """Nothing is recorded until the export is known to work, nor put in place until recorded.
+
+    `plan` is of `batch.supposed`. Both come back as they turned out.
+    """
+    with suppress(ConcurrentChange), drafted(plan, dest):
+        batch.session.stored()
+        batch = batch.record_or_replan()
+        session = batch.session.caught_up()
+        if session.decided.same_as(plan.session.decided):
+            return batch, replace(plan, session=session)
+        raise ConcurrentChange("Rows were decided meanwhile.")
+    plan = plan_export(session, plan.options, plan.extras)
+    write_planned(plan, dest)
+    return batch, plan

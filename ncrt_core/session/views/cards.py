@@ -6,19 +6,17 @@ import numpy as np
 import pandas as pd
 
 from ncrt_core.arrays import UNLABELLED, IntVector, spell
-from ncrt_core.methods.triage import Status
-from ncrt_core.pipeline.overlap import training_overlaps
-from ncrt_core.pipeline.report import STATUS_WORDS
+from ncrt_core.methods.triage import STATUS_WORDS, Status
 from ncrt_core.review.bulk import NO_LABEL
 from ncrt_core.review.decisions import Kind
 from ncrt_core.review.explanations.describing import describe, find_strays
-from ncrt_core.review.explanations.explainer import Look, commonest, lens_for
+from ncrt_core.review.explanations.explainer import Explanation, commonest, explainer_for
 from ncrt_core.review.explanations.profiles import Reason
 from ncrt_core.review.explanations.verdicts import row_verdict
 from ncrt_core.review.group_parts import can_split
 from ncrt_core.review.notes import Note, notes_on
-from ncrt_core.schema.flow_fields import context_columns, find_landmarks, readable
-from ncrt_core.session.session import Desk
+from ncrt_core.schema.flow_fields import context_columns, find_flow_fields, shown_cells
+from ncrt_core.session.session import Session
 from ncrt_core.wording import cell_text, counted, listed
 from ncrt_core.workspace.maps import load_map
 
@@ -57,61 +55,69 @@ class Card:
     strays: dict[str, list[int]] = field(default_factory=dict)
 
 
-def _texts(desk: Desk, rows: IntVector) -> pd.DataFrame:
+def _texts(session: Session, rows: IntVector) -> pd.DataFrame:
     """Those rows' cells as text, indexed by position."""
     rows = np.unique(rows)
-    frame, marks = desk.data.table.frame, find_landmarks(desk.data)
+    frame, fields = session.data.table.frame, find_flow_fields(session.data)
     cells = frame.iloc[rows].astype(object)
-    if marks.time:
-        cells[marks.time] = readable(desk.data, marks.time, rows).astype(object)
+    if fields.time:
+        cells[fields.time] = shown_cells(session.data, fields.time, rows).astype(object)
     texts = np.frompyfunc(cell_text, 1, 1)(cells.to_numpy())
     return pd.DataFrame(texts, index=rows, columns=frame.columns, dtype=object)
 
 
-def _label(desk: Desk, code: int) -> str | None:
-    return None if code == UNLABELLED else desk.decided.names[code]
+def _label(session: Session, code: int) -> str | None:
+    return None if code == UNLABELLED else session.decided.names[code]
 
 
-def blind_cards(desk: Desk, rows: IntVector) -> list[Card]:
+def blind_cards(session: Session, rows: IntVector) -> list[Card]:
     """For a spot check: the row and its label, with nothing of the scan's opinion."""
-    texts, labels = _texts(desk, rows), desk.decided.label
+    texts, labels = _texts(session, rows), session.decided.label
     return [
-        Card(str(row), _label(desk, labels[row]), values=texts.loc[row].tolist(), notes=notes)
-        for row, notes in zip(rows.tolist(), notes_on(desk.history, [*rows[:, None]]), strict=True)
+        Card(str(row), _label(session, labels[row]), values=texts.loc[row].tolist(), notes=notes)
+        for row, notes in zip(
+            rows.tolist(), notes_on(session.history, [*rows[:, None]]), strict=True
+        )
     ]
 
 
-def _offer(desk: Desk, rows: IntVector, label: str | None) -> str | None:
-    changes = label and desk.decided.code(label) != commonest(desk.decided.label[rows])
+def _offer(session: Session, rows: IntVector, label: str | None) -> str | None:
+    changes = label and session.decided.code(label) != commonest(session.decided.label[rows])
     return label if changes else None
 
 
-def _overlap_remark(desk: Desk, rows: IntVector, rival: int | None) -> list[str]:
+def _overlap_remark(session: Session, rows: IntVector, rival: int | None) -> list[str]:
     """Said of rows that keep their label because the columns cannot tell it from `rival`."""
-    findings, given = desk.findings, desk.findings.given[rows[0]]
-    overlapping = {overlap.classes for overlap in training_overlaps(findings, desk.data)}
+    result, given = session.result, session.result.given[rows[0]]
+    overlapping = {overlap.classes for overlap in result.overlaps}
     if rival is None or {given, rival} not in overlapping:
         return []
-    if commonest(findings.evidence.proposal[rows]) != given:
+    if commonest(result.proposal[rows]) != given:
         return []
-    return [f"These columns cannot tell {findings.classes[given]} from {findings.classes[rival]}."]
+    return [f"These columns cannot tell {result.classes[given]} from {result.classes[rival]}."]
 
 
-def _shared(desk: Desk, rows: IntVector, look: Look, texts: pd.DataFrame, tags: list[str]) -> dict:
+def _shared(
+    session: Session,
+    rows: IntVector,
+    explanation: Explanation,
+    texts: pd.DataFrame,
+    tags: list[str],
+) -> dict:
     """The parts that a row's card and a group's have alike."""
-    findings, decided = desk.findings, desk.decided
-    why = [reason.feature for reason in look.reasons]
-    columns = list(dict.fromkeys([*context_columns(desk.data)[:CONTEXT_SHOWN], *why]))
-    shown = np.concatenate([look.examples, look.odd])
+    result, decided = session.result, session.decided
+    why = [reason.feature for reason in explanation.reasons]
+    columns = list(dict.fromkeys([*context_columns(session.data)[:CONTEXT_SHOWN], *why]))
+    shown = np.concatenate([explanation.examples, explanation.odd])
     cells = texts.to_numpy()[
         np.ix_(texts.index.get_indexer(shown), [texts.columns.get_loc(name) for name in columns])
     ]
     labels = spell(decided.names, decided.label[shown], NO_LABEL)
-    given = spell(findings.classes, findings.given[rows[:1]], NO_LABEL)[0]
+    given = spell(result.classes, result.given[rows[:1]], NO_LABEL)[0]
     return {
-        "label": _label(desk, commonest(decided.label[rows])),
-        "compared": (given, "" if look.rival is None else findings.classes[look.rival]),
-        "reasons": look.reasons,
+        "label": _label(session, commonest(decided.label[rows])),
+        "compared": (given, "" if explanation.rival is None else result.classes[explanation.rival]),
+        "reasons": explanation.reasons,
         "example_columns": columns,
         "examples": [
             Example(*parts)
@@ -120,43 +126,47 @@ def _shared(desk: Desk, rows: IntVector, look: Look, texts: pd.DataFrame, tags: 
     }
 
 
-def row_cards(desk: Desk, rows: IntVector) -> list[Card]:
-    findings, status = desk.findings, desk.status
-    looks = lens_for(desk.data, findings).at_rows(rows)
-    texts = _texts(desk, np.concatenate([rows, *(look.examples for look in looks)]))
-    places = load_map(desk.workspace, desk.scan.id).places
-    twins = np.flatnonzero(np.isin(findings.twin, findings.twin[rows]))
-    twin_of = findings.twin[twins]
-    weighs_labels = desk.scan.settings.recipe.method == "combined"
-    cards, notes = [], notes_on(desk.history, [*rows[:, None]])
-    for row, look, noted in zip(rows.tolist(), looks, notes, strict=True):
-        same = findings.twin[look.examples] == findings.twin[row]
+def row_cards(session: Session, rows: IntVector) -> list[Card]:
+    result, status = session.result, session.status
+    explanations = explainer_for(result).at_rows(rows)
+    texts = _texts(
+        session, np.concatenate([rows, *(explanation.examples for explanation in explanations)])
+    )
+    places = load_map(session.workspace, session.scan.id).places
+    duplicates = np.flatnonzero(np.isin(result.unique_row, result.unique_row[rows]))
+    unique_row_of = result.unique_row[duplicates]
+    weighs_labels = session.scan.settings.config.method == "combined"
+    cards, notes = [], notes_on(session.history, [*rows[:, None]])
+    for row, explanation, noted in zip(rows.tolist(), explanations, notes, strict=True):
+        same = result.unique_row[explanation.examples] == result.unique_row[row]
         tags = ["this row", *("identical" if identical else "" for identical in same)]
-        shown = replace(look, examples=np.append(row, look.examples))
-        remarks = _twin_remark(desk, row, twins[twin_of == findings.twin[row]])
+        shown = replace(explanation, examples=np.append(row, explanation.examples))
+        remarks = _duplicates_remark(
+            session, row, duplicates[unique_row_of == result.unique_row[row]]
+        )
         alone = np.array([row])
-        remarks += _overlap_remark(desk, alone, look.rival)
-        proposal = _offer(desk, alone, findings.labels[findings.offered[row]])
-        if findings.unlike is not None and findings.unlike[row]:
+        remarks += _overlap_remark(session, alone, explanation.rival)
+        proposal = _offer(session, alone, result.labels[result.offered[row]])
+        if result.unlike is not None and result.unlike[row]:
             remarks.append("It is unlike any row of the reviewed table.")
-        if (original := desk.decided.original[row]) != desk.decided.label[row]:
-            remarks.append(f"The file has {_label(desk, original) or 'no label'} here.")
-        if desk.data.held_out[row]:
+        if (original := session.decided.original[row]) != session.decided.label[row]:
+            remarks.append(f"The file has {_label(session, original) or 'no label'} here.")
+        if session.data.held_out[row]:
             remarks.append("This row is held out: a change to it changes the test split.")
         cards.append(
             Card(
                 key=str(row),
                 values=texts.to_numpy()[texts.index.get_loc(row)].tolist(),
                 proposal=proposal,
-                lookalike=None if proposal else _offer(desk, alone, look.rival_label),
+                lookalike=None if proposal else _offer(session, alone, explanation.rival_label),
                 status=STATUS_WORDS[status[row]],
                 verdict=row_verdict(
-                    findings, row, status[row], desk.scan.thresholds, weighs_labels=weighs_labels
+                    result, row, status[row], session.scan.thresholds, weighs_labels=weighs_labels
                 ),
                 remarks=remarks,
                 notes=noted,
                 places=places[[row]].astype(float).round(4).tolist(),
-                **_shared(desk, alone, shown, texts, tags),
+                **_shared(session, alone, shown, texts, tags),
             )
         )
     return cards
@@ -169,41 +179,43 @@ def _mix(names: tuple[str, ...], codes: IntVector) -> list[str]:
     return [f"{count:,} {word}" for count, word in zip(counts, words, strict=True)]
 
 
-def _family_remarks(desk: Desk, rows: IntVector) -> list[str]:
+def _family_remarks(session: Session, rows: IntVector) -> list[str]:
     """Where a scan tells families apart, one group can hold several detailed labels."""
-    findings = desk.findings
-    moved = rows[findings.evidence.proposal[rows] != findings.given[rows]]
+    result = session.result
+    moved = rows[result.proposal[rows] != result.given[rows]]
     mixes = {
-        "Labelled": _mix(desk.decided.names, desk.decided.label[rows]),
-        "Proposed row by row": _mix(findings.labels, findings.offered[moved]),
+        "Labelled": _mix(session.decided.names, session.decided.label[rows]),
+        "Proposed row by row": _mix(result.labels, result.offered[moved]),
     }
     return [f"{words}: {listed(mix, 4)}" for words, mix in mixes.items() if len(mix) > 1]
 
 
-def _twin_remark(desk: Desk, row: int, twins: IntVector) -> list[str]:
-    if len(twins) == 1:
+def _duplicates_remark(session: Session, row: int, duplicates: IntVector) -> list[str]:
+    if len(duplicates) == 1:
         return []
-    mix = _mix(desk.decided.names, desk.decided.label[twins])
-    tangled = len(mix) > 1 and desk.status[row] == Status.HARD
-    ending = " These columns cannot tell them apart." * bool(tangled)
-    return [f"One of {len(twins):,} identical rows: {listed(mix)}.{ending}"]
+    mix = _mix(session.decided.names, session.decided.label[duplicates])
+    conflicting = len(mix) > 1 and session.status[row] == Status.HARD
+    ending = " These columns cannot tell them apart." * bool(conflicting)
+    return [f"One of {len(duplicates):,} identical rows: {listed(mix)}.{ending}"]
 
 
-def group_cards(desk: Desk, parts: list[tuple[str, IntVector]]) -> list[Card]:
-    findings, decided = desk.findings, desk.decided
-    places = load_map(desk.workspace, desk.scan.id).places
+def group_cards(session: Session, parts: list[tuple[str, IntVector]]) -> list[Card]:
+    result, decided = session.result, session.decided
+    places = load_map(session.workspace, session.scan.id).places
     class_sizes = np.bincount(decided.label[decided.kind != Kind.DROP] + 1)
-    cards, notes = [], notes_on(desk.history, [rows for _, rows in parts])
+    cards, notes = [], notes_on(session.history, [rows for _, rows in parts])
     for (name, rows), noted in zip(parts, notes, strict=True):
-        look = lens_for(desk.data, findings).at_group(rows)
-        texts = _texts(desk, np.concatenate([look.examples, look.odd]))
-        tags = ["typical"] * len(look.examples) + ["odd"] * len(look.odd)
+        explanation = explainer_for(result).at_group(rows)
+        texts = _texts(session, np.concatenate([explanation.examples, explanation.odd]))
+        tags = ["typical"] * len(explanation.examples) + ["odd"] * len(explanation.odd)
         codes, counts = np.unique(decided.label[rows], return_counts=True)
         halved = codes[(codes != UNLABELLED) & (2 * counts >= class_sizes[codes + 1])]
-        phrases = describe(desk.data, rows) or [f"{r.feature} {r.value}" for r in look.reasons]
-        doubted = int((desk.status[rows] != Status.CLEAN).sum())
-        offer = _offer(desk, rows, look.rival_label)
-        overlap = _overlap_remark(desk, rows, look.rival)
+        phrases = describe(session.data, rows) or [
+            f"{r.feature} {r.value}" for r in explanation.reasons
+        ]
+        doubted = int((session.status[rows] != Status.CLEAN).sum())
+        offer = _offer(session, rows, explanation.rival_label)
+        overlap = _overlap_remark(session, rows, explanation.rival)
         cards.append(
             Card(
                 key=name,
@@ -211,7 +223,7 @@ def group_cards(desk: Desk, parts: list[tuple[str, IntVector]]) -> list[Card]:
                 summary=", ".join(phrases),
                 proposal=None if overlap else offer,
                 lookalike=offer if overlap else None,
-                status=STATUS_WORDS[commonest(desk.status[rows])],
+                status=STATUS_WORDS[commonest(session.status[rows])],
                 verdict=f"The scan doubts {doubted:,} of {counted(len(rows), 'row')}."
                 if doubted
                 else "Row by row they look clean, since they vouch for each other.",
@@ -220,11 +232,11 @@ def group_cards(desk: Desk, parts: list[tuple[str, IntVector]]) -> list[Card]:
                 .round(4)
                 .tolist(),
                 halves=listed(list(spell(decided.names, halved))) or None,
-                remarks=overlap + _family_remarks(desk, rows),
+                remarks=overlap + _family_remarks(session, rows),
                 notes=noted,
-                strays=find_strays(desk.data, rows),
-                splittable=can_split(findings, rows),
-                **_shared(desk, rows, look, texts, tags),
+                strays=find_strays(session.data, rows),
+                splittable=can_split(result, rows),
+                **_shared(session, rows, explanation, texts, tags),
             )
         )
     return cards

@@ -8,9 +8,9 @@ import pandas as pd
 from ncrt_core.arrays import UNLABELLED, FloatVector, IntVector
 from ncrt_core.features.sampling import fair_sample, rarity
 from ncrt_core.methods.triage import Status
-from ncrt_core.pipeline.result import Findings
-from ncrt_core.schema.flow_fields import find_landmarks, readable
-from ncrt_core.session.session import Desk
+from ncrt_core.pipeline.result import ScanResult
+from ncrt_core.schema.flow_fields import find_flow_fields, shown_cells
+from ncrt_core.session.session import Session
 from ncrt_core.wording import cell_text
 from ncrt_core.workspace.maps import Map
 
@@ -49,39 +49,38 @@ class Preview:
     measured: bool  # whether the true labels are known
 
 
-def slider_steps(desk: Desk) -> FloatVector:
+def slider_steps(session: Session) -> FloatVector:
     """Hundredths, and any finer threshold that the command line set."""
     return np.union1d(
-        STEPS, [*vars(desk.scan.thresholds).values(), *vars(desk.findings.suggested).values()]
+        STEPS, [*vars(session.scan.thresholds).values(), *vars(session.result.suggested).values()]
     )
 
 
-def drawn_rows(findings: Findings) -> IntVector:
+def drawn_rows(result: ScanResult) -> IntVector:
     """Suspects first, up to half of the map; the clean mass is thinned."""
-    weight = rarity(findings.given)
-    suspects = np.flatnonzero(findings.status(findings.suggested) != Status.CLEAN)
+    weight = rarity(result.given)
+    suspects = np.flatnonzero(result.status(result.suggested) != Status.CLEAN)
     weight[suspects[fair_sample(weight[suspects], DRAWN // 2, seed=0)]] = np.inf
     return fair_sample(weight, DRAWN, seed=1)
 
 
-def build_preview(desk: Desk, layout: Map, rows: IntVector) -> Preview:
-    findings, errors, steps = desk.findings, desk.errors, slider_steps(desk)
-    evidence = findings.evidence
-    flags = LABELLED * (findings.given != UNLABELLED) + DIFFERS * (
-        evidence.proposal != findings.given
-    )
-    flags += HELD_OUT * desk.data.held_out
-    if errors:
-        flags += WRONG * errors.wrong + PROPOSAL_WRONG * errors.proposal_wrong
+def build_preview(session: Session, layout: Map, rows: IntVector) -> Preview:
+    result, truth, steps = session.result, session.truth, slider_steps(session)
+    flags = LABELLED * (result.given != UNLABELLED) + DIFFERS * (result.proposal != result.given)
+    flags += HELD_OUT * session.data.held_out
+    if truth is not None:
+        wrong = WRONG * (result.given != truth) + PROPOSAL_WRONG * (result.proposal != truth)
+        flags += wrong * (truth != UNLABELLED)
     places = (
-        np.searchsorted(steps, evidence.entropy, side="left"),
-        np.searchsorted(steps, evidence.support, side="right") - 1,
-        np.searchsorted(steps, evidence.confidence, side="right") - 1,
+        np.searchsorted(steps, result.entropy, side="left"),
+        np.searchsorted(steps, result.support, side="right") - 1,
+        np.searchsorted(steps, result.confidence, side="right") - 1,
         flags,
     )
     shape = (len(steps), len(steps), len(steps), 2 * HELD_OUT)
     cell, distinct = pd.factorize(np.ravel_multi_index(places, shape))
     columns = [*np.unravel_index(distinct, shape), np.bincount(cell)]
+    sizes = np.bincount(result.given + 1, minlength=len(result.classes) + 1)[1:]
     x, y = layout.places[rows].astype(float).round(4).T.tolist()
     return Preview(
         steps=steps.tolist(),
@@ -90,24 +89,24 @@ def build_preview(desk: Desk, layout: Map, rows: IntVector) -> Preview:
         row=rows.tolist(),
         x=x,
         y=y,
-        given=findings.given[rows].tolist(),
-        proposal=evidence.proposal[rows].tolist(),
-        suspicion=evidence.suspicion[rows].round(2).tolist(),
-        hover=_hover_cells(desk, rows),
-        classes=findings.classes,
-        by_size=np.argsort(-findings.joint.sum(axis=0), kind="stable").tolist(),
+        given=result.given[rows].tolist(),
+        proposal=result.proposal[rows].tolist(),
+        suspicion=result.suspicion[rows].round(2).tolist(),
+        hover=_hover_cells(session, rows),
+        classes=result.classes,
+        by_size=np.argsort(-sizes, kind="stable").tolist(),
         map=layout.kind,
-        measured=errors is not None,
+        measured=truth is not None,
     )
 
 
-def _hover_cells(desk: Desk, rows: IntVector) -> dict[str, list[str]]:
-    data, marks = desk.data, find_landmarks(desk.data)
-    known = [marks.time, marks.source, marks.target, marks.port, marks.packets_out]
+def _hover_cells(session: Session, rows: IntVector) -> dict[str, list[str]]:
+    data, fields = session.data, find_flow_fields(session.data)
+    known = [fields.time, fields.source, fields.target, fields.port, fields.packets_out]
     names = list(dict.fromkeys(filter(None, [*known, *data.feature_names])))
     cells = {}
     for name in names[:HOVER_COLUMNS]:
-        codes, distinct = pd.factorize(readable(data, name, rows), use_na_sentinel=False)
+        codes, distinct = pd.factorize(shown_cells(data, name, rows), use_na_sentinel=False)
         cells[name] = np.array([cell_text(value) for value in distinct], dtype=object)[
             codes
         ].tolist()

@@ -1,4 +1,4 @@
-"""Choosing a table: the demo, an upload, a file on this machine, or one opened before."""
+"""Choosing a table: a sample, an upload, a file on this machine, or one opened before."""
 
 import tempfile
 from collections.abc import Sequence
@@ -6,22 +6,21 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from ncrt_core.errors import EXPECTED_ERRORS, explain
 from ncrt_core.io.sources import find_sources
 from ncrt_core.os_names import readable
-from ncrt_core.pipeline.config import Recipe
+from ncrt_core.samples.catalogue import PublicSample, public_samples
 from ncrt_core.schema.label_columns import UnclearLabel
 from ncrt_core.schema.labelling import OneClass
-from ncrt_core.session.default_options import usual_choices
+from ncrt_core.session.default_options import options_for
 from ncrt_core.session.launch import offered_files, read_launch
 from ncrt_core.session.opening import open_dataset, open_demo
+from ncrt_core.session.session import open_session
 from ncrt_core.workspace.datasets import Dataset, list_datasets, save_dataset
-from ncrt_core.workspace.scans import list_scans
 from pages.common.tab import switch_to, workspace
-from pages.common.text import show_text
-from pages.views.shared.scanning import start_scan
+from pages.common.text import flash, show_text
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,9 @@ def show_picker(current: Dataset | None) -> None:
         st.write("These files do not make one table. Choose one, or several that belong together.")
     elif launch.named and not launch.dataset and "dataset" not in st.session_state:
         st.session_state.setdefault("picked", Picked(launch.paths))
-    machine, upload, before, demo = st.tabs(["On this machine", "Upload", "Opened before", "Demo"])
+    machine, upload, before, demo = st.tabs(
+        ["On this machine", "Upload", "Opened before", "Demo and samples"]
+    )
     with machine:
         _pick_from_folders()
     with upload:
@@ -51,16 +52,33 @@ def show_picker(current: Dataset | None) -> None:
             "A synthetic day of office traffic, with scattered and block errors in its labels."
         )
         demo_button("Open the demo")
+        st.write(
+            "Public datasets, labelled by their makers. Nothing is downloaded until you click."
+        )
+        for sample in public_samples().values():
+            with st.container(horizontal=True, vertical_alignment="center"):
+                sample_button(sample, key="all")
+                show_text(f"By {sample.credit}. Copy: {sample.repository}", "quiet")
     if picked := st.session_state.get("picked"):
         _open(picked, current)
 
 
 def demo_button(words: str, *, primary: bool = False) -> None:
     if st.button(words, type="primary" if primary else "secondary"):
-        dataset = switch_to(open_demo(workspace()))
-        if not list_scans(workspace(), dataset):
-            start_scan(dataset, Recipe())
+        session = open_session(workspace(), switch_to(open_demo(workspace())))
+        if not session.scans:
+            session.start_scan()
         st.switch_page("pages/explore.py")
+
+
+def sample_button(sample: PublicSample, key: str) -> None:
+    if st.button(sample.offer, key=f"sample {key} {sample.name}"):
+        try:
+            with st.spinner("Downloading…"):
+                st.session_state["picked"] = Picked(sample.fetch())
+        except EXPECTED_ERRORS as error:
+            flash(explain(error), "error")
+        st.rerun()
 
 
 @st.cache_data(ttl=5, show_spinner="Looking for tables…")
@@ -135,9 +153,9 @@ def _open(picked: Picked, current: Dataset | None) -> None:
     try:
         with st.spinner("Reading the table…"):
             sources = find_sources(picked.paths)
-            choices = usual_choices(workspace(), sources, st.session_state.get(label_key))
-            choices = replace(choices, like_label=picked.like.label) if picked.like else choices
-            dataset = open_dataset(workspace(), sources, choices, temporary=bool(picked.uploads))
+            label, like = st.session_state.get(label_key), picked.like and picked.like.label
+            options = options_for(workspace(), sources, label=label, like_label=like)
+            dataset = open_dataset(workspace(), sources, options, temporary=bool(picked.uploads))
     except UnclearLabel as unclear:
         show_text("It is not clear which column holds the labels.", "warning")
         st.selectbox("Which column is the label?", unclear.candidates, index=None, key=label_key)

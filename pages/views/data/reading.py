@@ -8,14 +8,14 @@ import pandas as pd
 import streamlit as st
 
 from ncrt_core.errors import EXPECTED_ERRORS, explain
-from ncrt_core.schema.options import Choices
+from ncrt_core.schema.options import TableOptions
 from ncrt_core.schema.overview import class_counts, holdout_offers, reading_notes
 from ncrt_core.session.export.provenance import spared_note
-from ncrt_core.session.opening import current_choices, open_dataset
-from ncrt_core.session.session import Desk
-from ncrt_core.session.unapplied import stranded_notes
+from ncrt_core.session.opening import current_options
+from ncrt_core.session.session import Session
+from ncrt_core.session.unapplied import unapplied_notes
 from ncrt_core.workspace.datasets import find_dataset
-from ncrt_core.workspace.options import recall_choices, with_roles
+from ncrt_core.workspace.options import recall_options
 from pages.common.tab import switch_to
 from pages.common.text import flash, show_text
 
@@ -27,16 +27,16 @@ GROUPINGS = {
 TABLE_HEIGHT = 277
 
 
-def _store(desk: Desk, change: Callable[[Choices], Choices]) -> None:
+def _store(session: Session, change: Callable[[TableOptions], TableOptions]) -> None:
     """Changes what is stored now, which another tab may have changed, if it can then be read."""
     st.session_state["settings tried"] = st.session_state.get("settings tried", 0) + 1
-    workspace, old = desk.workspace, desk.dataset
+    workspace, old = session.workspace, session.dataset
     if find_dataset(workspace, old.id) is None:
         return
-    choices = change(current_choices(workspace, old))
-    noise = old.noise if choices.label == old.label else None
+    options = change(current_options(workspace, old))
+    noise = old.noise if options.label == old.label else None
     try:
-        new = switch_to(open_dataset(workspace, old.sources(workspace), choices, noise))
+        new = switch_to(session.reopened(options, noise).dataset)
     except EXPECTED_ERRORS as error:
         flash(explain(error), "error")
         return
@@ -49,25 +49,26 @@ def _store(desk: Desk, change: Callable[[Choices], Choices]) -> None:
 
 
 def _setting(
-    desk: Desk, name: str, shown: object, change: Callable[[Choices, Any], Choices]
+    session: Session, name: str, shown: object, change: Callable[[TableOptions, Any], TableOptions]
 ) -> dict[str, Any]:
     """A widget's key and callback. The key changes so that it always shows what is stored."""
-    key = f"{name} {desk.dataset.id} {hash(desk.choices)} {st.session_state.get('settings tried')}"
+    tries = st.session_state.get("settings tried")
+    key = f"{name} {session.dataset.id} {hash(session.options)} {tries}"
 
     def store() -> None:
         # A browser may send again what it was shown, which must not turn a guess into a choice.
         if (value := st.session_state[key]) != shown:
-            _store(desk, lambda choices: change(choices, value))
+            _store(session, lambda options: change(options, value))
 
     return {"key": key, "on_change": store}
 
 
-def show_classes(desk: Desk) -> None:
-    data, choices = desk.data, desk.choices
+def show_classes(session: Session) -> None:
+    data, options = session.data, session.options
     names = [name for name in data.table.frame if name != data.table.file_column]
 
-    def for_label(_: Choices, label: str) -> Choices:
-        return recall_choices(desk.workspace, desk.dataset.files, label)
+    def for_label(_: TableOptions, label: str) -> TableOptions:
+        return recall_options(session.workspace, session.dataset.files, label)
 
     st.subheader("Labels", anchor=False)
     with st.container(horizontal=True):
@@ -75,7 +76,7 @@ def show_classes(desk: Desk) -> None:
             "Label column",
             names,
             names.index(data.label),
-            **_setting(desk, "label", data.label, for_label),
+            **_setting(session, "label", data.label, for_label),
         )
         st.selectbox(
             "Benign class",
@@ -83,25 +84,25 @@ def show_classes(desk: Desk) -> None:
             None if data.benign is None else data.labels.names.index(data.benign),
             placeholder="None",
             help="The class of harmless traffic. Scans, grouping and injected noise use it.",
-            **_setting(desk, "benign", data.benign, lambda now, name: replace(now, benign=name)),
+            **_setting(session, "benign", data.benign, lambda now, name: replace(now, benign=name)),
         )
     st.selectbox(
         "Tell apart",
         GROUPINGS,
-        list(GROUPINGS).index(choices.grouping),
+        list(GROUPINGS).index(options.grouping),
         format_func=GROUPINGS.__getitem__,
         help="Rows that nobody changes keep their detailed label either way.",
-        **_setting(desk, "grouping", choices.grouping, lambda now, by: replace(now, grouping=by)),
+        **_setting(session, "grouping", options.grouping, lambda now, by: now.updated(grouping=by)),
     )
-    _show_counts(desk)
-    for note in stranded_notes(desk.workspace, desk.dataset):
+    _show_counts(session)
+    for note in unapplied_notes(session.workspace, session.dataset):
         show_text(note, "warning")
     for note in reading_notes(data):
         show_text(note, "info")
 
 
-def _show_counts(desk: Desk) -> None:
-    data, count = desk.data, st.column_config.NumberColumn(format="localized", width=65)
+def _show_counts(session: Session) -> None:
+    data, count = session.data, st.column_config.NumberColumn(format="localized", width=65)
     rows = pd.Series(class_counts(data, ~data.held_out))
     table = pd.DataFrame({"Class": rows.index, "Rows": rows})
     if data.held_out.any():
@@ -123,20 +124,20 @@ def _show_counts(desk: Desk) -> None:
     )
 
 
-def _suggested_roles(choices: Choices) -> Choices:
-    return replace(choices, ignore=(), use=())
+def _suggested_roles(options: TableOptions) -> TableOptions:
+    return replace(options, ignore=(), use=())
 
 
-def show_columns(desk: Desk) -> None:
-    data, choices = desk.data, desk.choices
+def show_columns(session: Session) -> None:
+    data, options = session.data, session.options
     context = [column.name for column in data.columns if column.role == "context"]
 
-    def with_context(now: Choices, wanted: list[str]) -> Choices:
+    def with_context(now: TableOptions, wanted: list[str]) -> TableOptions:
         if not wanted and len(context) > 1:  # the box's ×
             flash("The suggested roles are in use. Remove columns from Context one by one.", "info")
             return _suggested_roles(now)
         ignore = [name for name in wanted if name not in context]
-        return with_roles(now, ignore, [name for name in context if name not in wanted])
+        return now.updated(ignore=ignore, use=[name for name in context if name not in wanted])
 
     st.subheader(f"Columns: {len(data.feature_names)} features", anchor=False)
     st.multiselect(
@@ -146,7 +147,7 @@ def show_columns(desk: Desk) -> None:
         placeholder="None",
         select_all=False,
         wrap=True,
-        **_setting(desk, "context", context, with_context),
+        **_setting(session, "context", context, with_context),
     )
     in_order = sorted(data.columns, key=lambda c: (c.role != "label", c.role != "context"))
     st.dataframe(
@@ -155,31 +156,31 @@ def show_columns(desk: Desk) -> None:
         row_height=30,
         column_config={"Role": st.column_config.TextColumn(width=70)},
     )
-    if choices != _suggested_roles(choices):
-        st.button("Use the suggested roles", on_click=_store, args=(desk, _suggested_roles))
+    if options != _suggested_roles(options):
+        st.button("Use the suggested roles", on_click=_store, args=(session, _suggested_roles))
 
 
-def choose_holdout(desk: Desk) -> None:
-    held = list(desk.choices.holdout)
+def choose_holdout(session: Session) -> None:
+    held = list(session.options.holdout)
 
-    def adding(now: Choices, text: str) -> Choices:
-        return replace(now, holdout=tuple(dict.fromkeys([*now.holdout, text.strip()])))
+    def adding(now: TableOptions, text: str) -> TableOptions:
+        return now.updated(holdout=[*dict.fromkeys([*now.holdout, text.strip()])])
 
     st.multiselect(
         "Test split to hold out",
-        list(dict.fromkeys([*held, *holdout_offers(desk.data)])),
+        list(dict.fromkeys([*held, *holdout_offers(session.data)])),
         held,
         placeholder="None",
         select_all=False,
         help="Held-out rows are scored, but never learned from or changed in bulk.",
-        **_setting(desk, "holdout", held, lambda now, parts: replace(now, holdout=tuple(parts))),
+        **_setting(session, "holdout", held, lambda now, parts: now.updated(holdout=parts)),
     )
     # A box of its own, since in a list Enter takes the nearest offer and not what was typed.
     st.text_input(
         "Rows to hold out",
         placeholder="Or type COLUMN=VALUE",
         label_visibility="collapsed",
-        **_setting(desk, "holdout rows", "", adding),
+        **_setting(session, "holdout rows", "", adding),
     )
-    if note := spared_note(desk):
+    if note := spared_note(session):
         show_text(note, "warning")

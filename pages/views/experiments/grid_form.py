@@ -1,18 +1,17 @@
 """Choosing what an experiment runs."""
 
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from ncrt_core.errors import InputError, explain
-from ncrt_core.experiments.catalogue import CONTENDERS, title_of
+from ncrt_core.experiments.catalogue import COMPARED_METHODS, title_of
 from ncrt_core.experiments.grid import MAX_SEEDS, Grid
 from ncrt_core.experiments.presets import PRESETS
 from ncrt_core.experiments.split import MIN_ROWS, training_size
 from ncrt_core.experiments.store import Experiment, load_results, plan_experiment, start_experiment
 from ncrt_core.pipeline.injection.noise import MAX_RATE, NOISE_KINDS
-from ncrt_core.session.session import Desk
+from ncrt_core.session.session import Session
 from ncrt_core.wording import counted
 from pages.common.text import show_text
 from pages.views.data.reading import GROUPINGS
@@ -35,7 +34,7 @@ def _choose_preset() -> str:
     return name
 
 
-def _choose_grid(desk: Desk, name: str) -> Grid:
+def _choose_grid(session: Session, name: str) -> Grid:
     preset = PRESETS[name]
 
     def kept(field: str) -> dict[str, Any]:
@@ -44,7 +43,7 @@ def _choose_grid(desk: Desk, name: str) -> Grid:
 
     methods = st.multiselect(
         "Methods",
-        [method for method, contender in CONTENDERS.items() if contender.installed],
+        [method for method, entry in COMPARED_METHODS.items() if entry.installed],
         preset.runnable.methods,
         format_func=title_of,
         select_all=False,
@@ -73,40 +72,40 @@ def _choose_grid(desk: Desk, name: str) -> Grid:
     rows = right.number_input(
         "Training rows",
         MIN_ROWS,
-        value=training_size(desk.data, None),
+        value=training_size(session.data, None),
         step=500,
-        help="The rest of the table is the test set, and its labels are never spoiled.",
-        key=f"training rows {desk.dataset.id}",
+        help="The rest of the table is the test set, and its labels never get noise.",
+        key=f"training rows {session.dataset.id}",
     )
     return Grid(tuple(noises), tuple(rates), tuple(methods), seeds, rows)
 
 
-def choose_experiment(desk: Desk) -> Experiment | None:
+def choose_experiment(session: Session) -> Experiment | None:
     """What the form now describes, if that can be run."""
     st.subheader("Compare methods", anchor=False)
     preset = _choose_preset()
     action = st.container()  # above the details, which can run off the screen
-    grid = _choose_grid(desk, preset)
+    grid = _choose_grid(session, preset)
     grouping: Any = st.selectbox(
         "Tell apart",
         GROUPINGS,
-        list(GROUPINGS).index(desk.choices.grouping),
+        list(GROUPINGS).index(session.options.grouping),
         format_func=GROUPINGS.__getitem__,
-        key=f"experiment grouping {desk.dataset.id}",
+        key=f"experiment grouping {session.dataset.id}",
     )
-    choices = replace(desk.choices, grouping=grouping)
+    options = session.options.updated(grouping=grouping)
     with action:
         try:
-            experiment = plan_experiment(desk.workspace, desk.dataset, choices, grid)
+            experiment = plan_experiment(session.workspace, session.dataset, options, grid)
         except InputError as error:
             show_text(explain(error), "error")
             return None
-        _run_button(desk, experiment)
+        _run_button(session, experiment)
     return experiment
 
 
-def _run_button(desk: Desk, experiment: Experiment) -> None:
-    results = load_results(desk.workspace, experiment)
+def _run_button(session: Session, experiment: Experiment) -> None:
+    results = load_results(session.workspace, experiment)
     done = len(results.outcomes) - len(results.failures)
     left = len(experiment.grid.cells) - done
     st.button(
@@ -114,6 +113,6 @@ def _run_button(desk: Desk, experiment: Experiment) -> None:
         type="primary" if left else "secondary",
         width="stretch",
         on_click=start_experiment,
-        args=(desk.workspace, experiment),
+        args=(session.workspace, experiment),
         key="run experiment",
     )

@@ -1,36 +1,28 @@
 """The table's health: how many labels are wrong, where, and how they went wrong."""
 
-import numpy as np
-import pandas as pd
 import streamlit as st
 
-from ncrt_core.pipeline.result import Findings
-from ncrt_core.review.health import Health, assess, find_tangles
-from ncrt_core.session.selection import ByTangle
-from ncrt_core.session.session import Desk
+from ncrt_core.review.health import Health, assess, find_conflicting_duplicates
+from ncrt_core.session.selection import ByConflictingDuplicates
+from ncrt_core.session.session import Session
 from ncrt_core.wording import counted, listed
 from pages.common.tab import select_only
 from pages.common.text import show_text
 from pages.views.shared.transitions import show_transitions
 
 
-def show_health(desk: Desk) -> None:
-    health = assess(desk.findings, desk.data)
+def show_health(session: Session) -> None:
+    health = assess(session.result)
     if health.classes.empty:
         return
-    labels = "training labels" if desk.data.held_out.any() else "file's labels"
+    labels = "training labels" if session.data.held_out.any() else "file's labels"
     st.subheader(f"Health: about {health.wrong:.1%} of the {labels} look wrong", anchor=False)
     st.caption(
         "Estimated row by row, before any decision. A block of rows that share one wrong label "
         "is not counted here: Review → Groups finds those."
     )
     doubts = list(health.doubts)
-    if kept := sum(overlap.rows for overlap in health.overlaps):
-        rows = counted(kept, "row")
-        doubts.insert(
-            0, f"It takes as right the {rows} whose classes these columns cannot tell apart."
-        )
-    if desk.scan.settings.recipe.method != "combined":
+    if session.scan.settings.config.method != "combined":
         doubts.append("This method's confidence is not a probability, so the estimate is rough.")
     if doubts:
         show_text(" ".join(["Do not rely on this estimate alone.", *doubts]), "warning")
@@ -38,8 +30,8 @@ def show_health(desk: Desk) -> None:
     with table:
         _class_table(health)
     with matrix:
-        show_transitions(_in_table_order(desk.findings, health), "Estimated true class")
-    _show_tangles(desk)
+        show_transitions(health.transition, "Estimated true class")
+    _show_conflicting_duplicates(session)
 
 
 def _class_table(health: Health) -> None:
@@ -62,30 +54,27 @@ def _class_table(health: Health) -> None:
     )
 
 
-def _in_table_order(findings: Findings, health: Health) -> pd.DataFrame:
-    order = [findings.classes.index(name) for name in health.classes["class"]]
-    return pd.DataFrame(health.transition[np.ix_(order, order)], health.classes["class"])
-
-
-def _show_tangles(desk: Desk) -> None:
-    tangles = find_tangles(desk.findings, desk.status)
-    if not tangles:
+def _show_conflicting_duplicates(session: Session) -> None:
+    conflicts = find_conflicting_duplicates(session.result, session.status)
+    if not conflicts:
         return
     st.subheader("Identical rows with different labels", anchor=False)
     st.caption(
-        f"{counted(sum(len(tangle.rows) for tangle in tangles), 'hard row')}: identical in every "
+        f"{counted(sum(len(c.rows) for c in conflicts), 'hard row')}: identical in every "
         "feature, yet labelled differently again and again. Tick a line to select its rows."
     )
-    key = f"tangles {desk.scan.id} {hash(desk.scan.thresholds)}"
+    key = f"tangles {session.scan.id} {hash(session.scan.thresholds)}"
 
     def select() -> None:
         places = st.session_state[key].selection.rows
-        select_only(desk, *(ByTangle(tangles[place].labels) for place in places))
+        select_only(
+            session, *(ByConflictingDuplicates(conflicts[place].labels) for place in places)
+        )
 
     st.dataframe(
         [
             {"Labels": listed(t.labels, 12), "Sets of identical rows": t.sets, "Rows": len(t.rows)}
-            for t in tangles
+            for t in conflicts
         ],
         row_height=30,
         key=key,

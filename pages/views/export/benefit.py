@@ -3,28 +3,28 @@
 import streamlit as st
 
 from ncrt_core.experiments.benefit import Benefit, measure_benefit, obstacle
-from ncrt_core.session.session import Desk
+from ncrt_core.session.session import Session
 from ncrt_core.session.spot_checks import latest_spot_check
 from pages.common.text import Tone, show_text
 
 
-def show_benefit(desk: Desk) -> None:
+def show_benefit(session: Session) -> None:
     st.subheader("Did it help?", anchor=False)
     st.caption(
         "One classifier is trained on the labels before review and on those after, then scored on "
         "the rows of your spot check. Neither training sees those rows or their twins."
     )
-    check = latest_spot_check(desk)
-    if reason := obstacle(desk, check):
+    check = latest_spot_check(session)
+    if reason := obstacle(session, check):
         show_text(reason, "info")
         return
     assert check is not None
-    key = f"benefit {check.id} {desk.history.last_number} {hash(desk.choices)}"
+    key = f"benefit {check.id} {session.history.last_number} {hash(session.options)}"
     if key in st.session_state:
         _show(st.session_state[key])
     elif st.button("Train and compare"):
         with st.spinner("Training twice…"):
-            st.session_state[key] = measure_benefit(desk, check)
+            st.session_state[key] = measure_benefit(session, check)
         st.rerun()
 
 

@@ -6,7 +6,7 @@ import streamlit as st
 from ncrt_core.review.leads import Lead, find_leads, lead_angles
 from ncrt_core.schema.filters import Filter
 from ncrt_core.session.selection import ByColumn, ByLabel
-from ncrt_core.session.session import Desk
+from ncrt_core.session.session import Session
 from ncrt_core.wording import counted, listed
 from pages.common.tab import select_only
 from pages.components.mounting import mount
@@ -14,8 +14,8 @@ from pages.components.mounting import mount
 EVERYTHING = "every context column"
 
 
-def show_leads(desk: Desk) -> None:
-    angles = lead_angles(desk.data)
+def show_leads(session: Session) -> None:
+    angles = lead_angles(session.data)
     if not angles:
         st.write(
             "This table has no context columns, such as addresses or times, to count labels by."
@@ -27,16 +27,16 @@ def show_leads(desk: Desk) -> None:
             "Labels by", [EVERYTHING, *angles], label_visibility="collapsed", width=240
         )
         st.caption("Values that are nearly all one label come first. Leads change no score.")
-    leads = find_leads(desk.data, desk.decided, angles if by == EVERYTHING else [by])
+    leads = find_leads(session.data, session.decided, angles if by == EVERYTHING else [by])
 
     def select(choice: list[object]) -> None:
         """By what was clicked and not by its place, since the list may have changed."""
         filters, labels = msgspec.convert(choice, tuple[list[Filter], tuple[str, ...]])
-        select_only(desk, *map(ByColumn, filters), *[ByLabel(labels)] * bool(labels))
+        select_only(session, *map(ByColumn, filters), *[ByLabel(labels)] * bool(labels))
         st.session_state["view"] = "Selection"
 
     mount("leads", [_line(lead) for lead in leads], choice=select)
-    if held_out := int(desk.data.held_out.sum()):
+    if held_out := int(session.data.held_out.sum()):
         st.caption(f"Not in these counts: {counted(held_out, 'held-out row')}.")
 
 

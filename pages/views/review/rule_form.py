@@ -1,18 +1,14 @@
 """Turning the selection into a rule."""
 
-import numpy as np
 import streamlit as st
 
-from ncrt_core.arrays import UNLABELLED, BoolVector
 from ncrt_core.errors import InputError, explain
 from ncrt_core.review.bulk import NO_LABEL
-from ncrt_core.review.explanations.explainer import commonest, lens_for
-from ncrt_core.review.rules import Rule, fitting_filters, suggest_filters
+from ncrt_core.review.rules import Rule
 from ncrt_core.schema.edits.relabelling import check_label
 from ncrt_core.schema.filters import Filter
-from ncrt_core.session.rulebook import change_rules, saved_rules, unused_rule_name
-from ncrt_core.session.selection import ByColumn, ByLabel
-from ncrt_core.session.session import Desk
+from ncrt_core.session.rulebook import change_rules, draft_rule, saved_rules, unused_rule_name
+from ncrt_core.session.session import Session
 from ncrt_core.wording import listed
 from pages.common.tab import selection
 from pages.common.text import flash, show_text
@@ -20,39 +16,29 @@ from pages.common.typed import ask_text
 from pages.views.review.rules import show_rule_effect
 
 
-def new_rule(desk: Desk, mask: BoolVector, label: str) -> None:
-    steps = selection(desk)
-    # Rows that are corrected already still say what to replace in the next capture.
-    by_label = any(isinstance(step, ByLabel) for step in steps)
-    labels = desk.decided.label if by_label else desk.decided.original
-    code = commonest(labels[mask])
-    rows = np.flatnonzero(mask & (labels == code))
-    conditions = [step.condition for step in steps if isinstance(step, ByColumn)]
-    others = [step.words for step in steps if not isinstance(step, ByColumn | ByLabel)]
-    if others or not conditions:
-        conditions += suggest_filters(desk.data, rows, labels == code)
-    rival = lens_for(desk.data, desk.findings).at_group(rows).rival_label
+def new_rule(session: Session, label: str) -> None:
+    draft = draft_rule(session, selection(session))
     # Every answer anew, since a dialog that was dismissed leaves its own behind.
     st.session_state.update(
         {
-            "rule conditions": list(dict.fromkeys(conditions)),
-            "rule replaces": NO_LABEL if code == UNLABELLED else desk.decided.names[code],
-            "rule label": label or rival or "",
-            "rule name": unused_rule_name(desk),
+            "rule conditions": draft.conditions,
+            "rule replaces": draft.old,
+            "rule label": label or draft.new,
+            "rule name": unused_rule_name(session),
         }
     )
-    _ask_rule(desk, list(fitting_filters(desk.data, rows)), others)
+    _ask_rule(session, draft.offers, draft.approximated)
 
 
 @st.dialog("Make a rule", width="large")
-def _ask_rule(desk: Desk, offers: list[Filter], others: list[str]) -> None:
+def _ask_rule(session: Session, offers: list[Filter], others: list[str]) -> None:
     if others:
         show_text(
             f"A rule can only test columns, so suggested conditions stand in for {listed(others)}.",
             "info",
         )
     where = _ask_conditions(offers)
-    names = desk.decided.names
+    names = session.decided.names
     left, right = st.columns(2)
     old = left.selectbox(
         "Replace the label", [*names, NO_LABEL], key="rule replaces", filter_mode=None
@@ -62,16 +48,16 @@ def _ask_rule(desk: Desk, offers: list[Filter], others: list[str]) -> None:
     name = st.text_input("Name", key="rule name").strip()
     # Before the effect, whose length would move the button from under a click.
     saving = st.button("Save the rule", type="primary")
-    if name in [rule.name for rule in saved_rules(desk)]:
+    if name in [rule.name for rule in saved_rules(session)]:
         show_text("This takes the place of the saved rule of that name.", "warning")
     try:
-        rule = Rule(name, "" if old == NO_LABEL else old, check_label(desk.data, new), where)
-        show_rule_effect(desk, rule)
+        rule = Rule(name, "" if old == NO_LABEL else old, check_label(session.data, new), where)
+        show_rule_effect(session, rule)
     except InputError as error:
         show_text(explain(error), "error")
         return
     if saving:
-        change_rules(desk, add=[rule])
+        change_rules(session, add=[rule])
         flash("The rule is saved. It changes nothing until you apply it.")
         st.session_state["next view"] = "Rules"
         st.rerun()

@@ -3,29 +3,25 @@
 import streamlit as st
 
 from ncrt_core.errors import InputError, explain
-from ncrt_core.review.rules import Rule, parse_rules, rules_text
-from ncrt_core.session.rulebook import (
-    change_rules,
-    plan_rule,
-    rule_about,
-    rule_matches,
-    saved_rules,
-)
-from ncrt_core.session.session import Desk
+from ncrt_core.review.rules import Rule, matches_by_class, parse_rules, rules_text
+from ncrt_core.session.rulebook import change_rules, rule_about, rule_action, saved_rules
+from ncrt_core.session.session import Session
 from pages.common.text import show_text
 from pages.components.downloads import download_button
-from pages.views.shared.bulk import confirm_rule
+from pages.views.shared.bulk import confirm, show_plan
 
 
-def show_rule_effect(desk: Desk, rule: Rule) -> None:
-    plan = plan_rule(desk, rule)
-    matches = rule_matches(desk, rule, plan)
+def show_rule_effect(session: Session, rule: Rule) -> None:
+    (step,) = session.plan(rule_action(rule)).steps
+    matches = matches_by_class(session.data, step.before, rule)
     if matches.empty:
         show_text("No row matches.", "quiet")
     else:
         count = st.column_config.NumberColumn
         st.dataframe(
-            matches.drop(columns="replaced"),
+            matches.assign(relabelled=matches["replaced"] * step.plan.rows).drop(
+                columns="replaced"
+            ),
             hide_index=True,
             row_height=30,
             column_config={
@@ -35,13 +31,11 @@ def show_rule_effect(desk: Desk, rule: Rule) -> None:
                 "relabelled": count("Rows that the rule relabels", format="localized"),
             },
         )
-    show_text(plan.effect)
-    for caution in plan.cautions:
-        show_text(caution, "warning")
+    show_plan(step.plan)
 
 
-def show_rules(desk: Desk) -> None:
-    rules = saved_rules(desk)
+def show_rules(session: Session) -> None:
+    rules = saved_rules(session)
     if not rules:
         st.write(
             "A rule relabels the rows that pass a filter, here and in next week's capture. To make "
@@ -49,7 +43,7 @@ def show_rules(desk: Desk) -> None:
         )
     for rule in rules:
         with st.container(border=True):
-            _show_rule(desk, rule)
+            _show_rule(session, rule)
     with st.container(horizontal=True, vertical_alignment="center"):
         download_button(
             "Download the rules",
@@ -60,20 +54,20 @@ def show_rules(desk: Desk) -> None:
         with st.popover("Add rules from a file"):
             upload = st.file_uploader("A rules file", type="toml")
             if upload and st.button("Add these rules"):
-                change_rules(desk, add=parse_rules(upload.getvalue(), upload.name))
+                change_rules(session, add=parse_rules(upload.getvalue(), upload.name))
                 st.rerun()
         st.caption("For another capture: `ncrt export NEW --rules rules.toml --out DEST`")
 
 
-def _show_rule(desk: Desk, rule: Rule) -> None:
+def _show_rule(session: Session, rule: Rule) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         show_text(rule_about(rule))
         if st.button("Apply…", type="primary", key=f"apply {hash(rule)}"):
-            confirm_rule(desk, rule)
+            confirm(session, rule_action(rule))
         st.button(
-            "Delete", key=f"delete {hash(rule)}", on_click=change_rules, args=(desk, (), [rule])
+            "Delete", key=f"delete {hash(rule)}", on_click=change_rules, args=(session, (), [rule])
         )
     try:
-        show_rule_effect(desk, rule)
+        show_rule_effect(session, rule)
     except InputError as error:
         show_text(explain(error), "error")

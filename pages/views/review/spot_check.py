@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ncrt_core.review.spot_check import DEFAULT_SIZE, VOUCH_BELOW, Estimate
-from ncrt_core.session.session import Desk
+from ncrt_core.session.session import Session
 from ncrt_core.session.spot_checks import (
     SpotCheck,
     latest_spot_check,
@@ -15,10 +15,10 @@ from pages.common.text import show_text
 from pages.components.workbench import review_sample
 
 
-def show_spot_check(desk: Desk) -> None:
-    checks = list_spot_checks(desk)
+def show_spot_check(session: Session) -> None:
+    checks = list_spot_checks(session)
     if checks:
-        _show_check(desk, checks)
+        _show_check(session, checks)
     else:
         st.write(
             "Is it good enough to stop? Judge some random rows from every class, with the scan's "
@@ -28,22 +28,22 @@ def show_spot_check(desk: Desk) -> None:
         size = st.number_input("Rows to check", 10, 5000, DEFAULT_SIZE, 50, width=160)
         words = "Draw a new sample" if checks else "Draw a sample"
         if st.button(words, type="secondary" if checks else "primary", key="draw"):
-            st.session_state["spot check"] = start_spot_check(desk, size)
+            st.session_state["spot check"] = start_spot_check(session, size)
             st.rerun()
 
 
-def _show_check(desk: Desk, checks: list[SpotCheck]) -> None:
+def _show_check(session: Session, checks: list[SpotCheck]) -> None:
     """A tab stays with its sample, whatever others draw."""
     own = st.session_state.get("spot check")
     check = next((check for check in checks if check.id == own), checks[-1])
     st.session_state["spot check"] = check.id
-    review_sample(desk, check)
+    review_sample(session, check)
     if check.estimate:
         _show_estimate(check.estimate)
     if check.outdated:
         show_text("Labels have been decided since this draw. Draw anew to count them.", "warning")
     if len(checks) > 1:
-        _list_checks(checks, check, latest_spot_check(desk))
+        _list_checks(checks, check, latest_spot_check(session))
 
 
 def _list_checks(checks: list[SpotCheck], shown: SpotCheck, reported: SpotCheck | None) -> None:

@@ -1,4 +1,4 @@
-"""The selection that Explore and Review share, and the bar that shows it."""
+"""The bar that shows the selection, and the dialog that narrows it."""
 
 import streamlit as st
 
@@ -20,7 +20,7 @@ from ncrt_core.session.selection import (
     narrowed,
     selected,
 )
-from ncrt_core.session.session import Desk
+from ncrt_core.session.session import Session
 from ncrt_core.wording import counted
 from pages.common.tab import narrow, select_only, selection
 from pages.common.text import show_text
@@ -36,14 +36,14 @@ MEASURES = {
 }
 
 
-def show_selection_bar(desk: Desk) -> None:
-    steps = selection(desk)
+def show_selection_bar(session: Session) -> None:
+    steps = selection(session)
     if not steps:
         return
     key = f"steps {hash(steps)}"
     with st.container(horizontal=True, vertical_alignment="center", key="selection_bar"):
-        rows = selected(desk, steps)
-        held_out = int((rows & desk.data.held_out).sum())
+        rows = selected(session, steps)
+        held_out = int((rows & session.data.held_out).sum())
         apart = f", {held_out:,} of them held out" * bool(held_out)
         st.markdown(f"**{counted(int(rows.sum()), 'row')} selected**{apart}", width="content")
         places = list(range(len(steps)))
@@ -56,43 +56,43 @@ def show_selection_bar(desk: Desk) -> None:
             select_all=False,
             wrap=True,
             key=key,
-            on_change=lambda: select_only(desk, *(steps[p] for p in st.session_state[key])),
+            on_change=lambda: select_only(session, *(steps[p] for p in st.session_state[key])),
         )
-        st.button("Clear selection", on_click=select_only, args=(desk,))
+        st.button("Clear selection", on_click=select_only, args=(session,))
 
 
-def filter_button(desk: Desk) -> None:
+def filter_button(session: Session) -> None:
     if st.button(
         "Filter", icon=":material/filter_list:", help="Narrow the selection by any column."
     ):
-        _filter_dialog(desk)
+        _filter_dialog(session)
 
 
 @st.dialog("Narrow the selection", width="medium")
-def _filter_dialog(desk: Desk) -> None:
-    columns = [name for name in desk.data.table.frame if name != desk.data.label]
-    splits = [HELD_OUT] * bool(desk.data.held_out.any())
+def _filter_dialog(session: Session) -> None:
+    columns = [name for name in session.data.table.frame if name != session.data.label]
+    splits = [HELD_OUT] * bool(session.data.held_out.any())
     by = st.selectbox("By", [LABEL, STATUS, DECISION, *splits, *MEASURES, *columns])
     # The outcome comes last, or its arrival would move the button from under a click.
     question, button = st.container(), st.container()
     try:
         with question:
-            step = _ask_step(desk, by)
+            step = _ask_step(session, by)
         if step:
-            count = int(selected(desk, narrowed(selection(desk), step)).sum())
+            count = int(selected(session, narrowed(selection(session), step)).sum())
             show_text(f"{step.words}: that leaves {counted(count, 'row')}.", "quiet")
     except InputError as error:
         step = None
         show_text(explain(error), "error")
     # Never disabled, since a value that is still being typed arrives with the click.
     if button.button("Apply filter", type="primary") and step:
-        narrow(desk, step)
+        narrow(session, step)
         st.rerun()
 
 
-def _ask_step(desk: Desk, by: str) -> Step | None:
+def _ask_step(session: Session, by: str) -> Step | None:
     if by == LABEL:
-        labels = st.multiselect("Is one of", [*desk.decided.names, NO_LABEL], select_all=False)
+        labels = st.multiselect("Is one of", [*session.decided.names, NO_LABEL], select_all=False)
         return ByLabel(tuple(labels)) if labels else None
     if by == STATUS:
         return ByStatus(st.selectbox("Is", Status, 1, lambda status: status.name.lower()))
@@ -103,13 +103,13 @@ def _ask_step(desk: Desk, by: str) -> Step | None:
         return ByHeldOut()
     if by in MEASURES:
         return ByMeasure(MEASURES[by], *st.slider("Between", 0.0, 1.0, (0.5, 1.0)))
-    condition = _ask_filter(desk, by)
+    condition = _ask_filter(session, by)
     return None if condition == Filter(by) else ByColumn(condition)
 
 
-def _ask_filter(desk: Desk, name: str) -> Filter:
-    column = desk.data.table.frame[name]
-    if times := column_times(desk.data, name):
+def _ask_filter(session: Session, name: str) -> Filter:
+    column = session.data.table.frame[name]
+    if times := column_times(session.data, name):
         style = "%Y-%m-%d %H:%M" if times.dated else "%H:%M"
         ends = [f"{end:{style}}" for end in (times.values.min(), times.values.max())]
         start, end = (
@@ -121,7 +121,9 @@ def _ask_filter(desk: Desk, name: str) -> Filter:
         return Filter(name, start=start, end=end)
     addresses = holds_addresses(column)
     hint = "Addresses or 10.0.0.0/8" if addresses else "Values"
-    typed = ask_texts("Is one of", common_values(desk.data, name), key=f"values {name}", hint=hint)
+    typed = ask_texts(
+        "Is one of", common_values(session.data, name), key=f"values {name}", hint=hint
+    )
     if addresses and any("/" in value for value in typed):
         return Filter(name, networks=typed)
     if not is_numeric(column):

@@ -2,26 +2,21 @@
 
 import streamlit as st
 
-from ncrt_core.pipeline.overlap import (
-    ENOUGH_ANSWERS,
-    how_to_settle,
-    overlap_sentence,
-    training_overlaps,
-)
+from ncrt_core.pipeline.overlap import ENOUGH_ANSWERS, how_to_settle
 from ncrt_core.session.overlap_answers import can_settle, count_answers
 from ncrt_core.session.selection import ByOverlap
-from ncrt_core.session.session import Desk
+from ncrt_core.session.session import Session
 from pages.common.tab import narrow, select_only
 from pages.common.text import show_text
 from pages.views.shared.scanning import RESCAN, rescan_button
 
 
-def point_out_overlap(desk: Desk) -> None:
-    sentence = overlap_sentence(training_overlaps(desk.findings, desk.data), desk.findings.classes)
+def point_out_overlap(session: Session) -> None:
+    sentence = session.result.overlap
     if sentence is None:
         return
-    answers = count_answers(desk)
-    if not can_settle(desk):
+    answers = count_answers(session)
+    if not can_settle(session):
         advice = "This method may overrule others of those labels, though they are right."
     elif answers.call_for_rescan:
         advice = f"{answers.rows:,} of them are decided, which a rescan can learn from."
@@ -31,18 +26,18 @@ def point_out_overlap(desk: Desk) -> None:
         advice = how_to_settle("rescan")
     with st.container(horizontal=True, vertical_alignment="center", key="overlap"):
         show_text(f"{sentence} {advice}", "info")
-        st.button("Select those rows", on_click=narrow, args=(desk, ByOverlap()))
+        st.button("Select those rows", on_click=narrow, args=(session, ByOverlap()))
         if answers.call_for_rescan:
-            rescan_button(desk, primary=True)
-        elif can_settle(desk) and st.button("Decide some of them"):
-            select_only(desk, ByOverlap())
+            rescan_button(session, primary=True)
+        elif can_settle(session) and st.button("Decide some of them"):
+            select_only(session, ByOverlap())
             st.session_state["next view"] = "Rows"
             st.switch_page("pages/review.py")
 
 
-def show_settling(desk: Desk) -> None:
+def show_settling(session: Session) -> None:
     """One line, whatever the count, so that the card under it stays put."""
-    answers = count_answers(desk)
+    answers = count_answers(session)
     if answers.call_for_rescan:
         show_text(f'{answers.rows:,} decided: that is enough. Choose "{RESCAN}".', "good")
     else:

@@ -5,22 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 from ncrt_core.methods.catalogue import METHODS
-from ncrt_core.pipeline.config import Recipe
-from ncrt_core.session.opening import current_choices
-from ncrt_core.session.scan_fit import why_outdated
-from ncrt_core.session.session import Desk
-from ncrt_core.workspace.datasets import Dataset
-from ncrt_core.workspace.jobs import (
-    CANCELLED,
-    DONE,
-    FAILED,
-    RUNNING,
-    Job,
-    cancel_job,
-    latest_job,
-    start_job,
-)
-from ncrt_core.workspace.scans import ScanSettings, last_settings
+from ncrt_core.session.session import Session
+from ncrt_core.workspace.jobs import CANCELLED, DONE, FAILED, RUNNING, Job, cancel_job, latest_job
 from pages.common.tab import NothingToShow, show_heading, workspace
 from pages.common.text import show_text
 from pages.components.watching import show_live
@@ -29,16 +15,9 @@ from pages.server.watching import Line
 RESCAN = "Rescan with my decisions"
 
 
-def start_scan(
-    dataset: Dataset, recipe: Recipe, *, with_decisions: bool = False, like: str | None = None
-) -> None:
-    settings = ScanSettings(recipe, current_choices(workspace(), dataset), with_decisions, like)
-    start_job(workspace(), "scan", dataset.id, settings)
-
-
-def show_scan_progress(dataset: Dataset, then: str | None = None) -> bool:
+def show_scan_progress(session: Session, then: str | None = None) -> bool:
     """Whether a scan is under way. When it ends, the tab goes to the page `then`."""
-    job = latest_job(workspace(), "scan", dataset.id)
+    job = session.scan_job
     if job is None:
         return False
     # A button's key is in the state only if the last run drew it, so this page saw the scan run.
@@ -69,59 +48,49 @@ def show_job(job: Job, name: str, stop: str, key: str) -> None:
             st.button(stop, key=key, on_click=cancel_job, args=(workspace(), job))
 
 
-def require_scan(desk: Desk) -> None:
+def require_scan(session: Session) -> None:
     """Ends the page, saying why, unless there is a finished scan to show."""
-    job = latest_job(workspace(), "scan", desk.dataset.id)
+    job = session.scan_job
     if job and job.state == RUNNING:
-        show_heading(desk)
-        show_scan_progress(desk.dataset)
+        show_heading(session)
+        show_scan_progress(session)
         st.caption("The result will show here when the scan ends.")
         raise NothingToShow
-    if desk.latest_scan is None:
-        if job and job.state == DONE and desk.refreshed().latest_scan:
-            st.rerun()  # it ended after the desk was opened
-        show_heading(desk)
-        show_scan_progress(desk.dataset)
-        _offer_scan(desk)
+    if session.latest_scan is None:
+        if job and job.state == DONE and session.refreshed().latest_scan:
+            st.rerun()  # it ended after the session was opened
+        show_heading(session)
+        show_scan_progress(session)
+        _offer_scan(session)
         raise NothingToShow
-    show_scan_progress(desk.dataset)
+    show_scan_progress(session)
 
 
-def _offer_scan(desk: Desk) -> None:
-    last = last_settings(workspace(), desk.dataset)
-    if last and (why := why_outdated(workspace(), desk.dataset, desk.choices)):
+def _offer_scan(session: Session) -> None:
+    if why := session.why_outdated:
         show_text(f"{why} Your decisions are kept.", "info")
-        st.button(
-            "Scan it again",
-            type="primary",
-            on_click=start_scan,
-            args=(desk.dataset, replace(last.recipe, thresholds=None)),
-            kwargs={"with_decisions": last.with_decisions, "like": last.like},
-        )
+        st.button("Scan it again", type="primary", on_click=session.rescan)
     else:
         st.write("This table has not been scanned yet. A scan finds its suspect labels.")
-        st.button("Scan it now", type="primary", on_click=start_scan, args=(desk.dataset, Recipe()))
+        st.button("Scan it now", type="primary", on_click=session.start_scan)
 
 
-def rerun_button(desk: Desk) -> None:
-    settings = desk.scan.settings
-    if METHODS[settings.recipe.method].uses_thresholds and st.button(
+def rerun_button(session: Session) -> None:
+    if METHODS[session.scan.settings.config.method].uses_thresholds and st.button(
         "Rerun with these thresholds",
         help="The sliders only sort the rows again. This repeats the method's own steps with them.",
     ):
-        recipe = replace(settings.recipe, thresholds=desk.scan.thresholds)
-        start_scan(desk.dataset, recipe, with_decisions=settings.with_decisions, like=settings.like)
+        session.rescan(session.scan.thresholds)
         st.rerun()
 
 
-def rescan_button(desk: Desk, *, primary: bool) -> None:
+def rescan_button(session: Session, *, primary: bool) -> None:
     if st.button(
         RESCAN,
         type="primary" if primary else "secondary",
         key="rescan",
         help="Takes the rows that you decided as certain, which brings up others like them.",
-        disabled=not desk.decided.certain.any(),
+        disabled=not session.decided.certain.any(),
     ):
-        recipe = replace(desk.scan.settings.recipe, thresholds=None)
-        start_scan(desk.dataset, recipe, with_decisions=True, like=desk.scan.settings.like)
+        session.rescan(with_decisions=True)
         st.rerun()

@@ -1,1 +1,0 @@
-"""The figures of docs/combined.md. Each script is judged by the outside scoreboard."""

@@ -1,0 +1,1 @@
+"""The result files as the tables and sentences in the docs."""

@@ -1,0 +1,1 @@
+"""How many wrong labels are found, and how many right ones are harmed."""
