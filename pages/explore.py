@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ncrt_core.review.health import looks_like
-from ncrt_core.session.selection import ByPair, ByUnlike, training_status
+from ncrt_core.session.selection import BY_UNLIKE, by_pair, training_status
 from ncrt_core.session.session import Session
 from ncrt_core.wording import counted
 from pages.common.tab import current_session, narrow, selection, show_heading
@@ -23,7 +23,7 @@ def show_pairs(session: Session) -> None:
         st.caption("At these thresholds, no doubted row looks like another class.")
         return
     st.caption("Noisy and hard rows at the present thresholds. Click a count to select its rows.")
-    mount("matrix", counts.to_dict("split"), pair=lambda pair: narrow(session, ByPair(*pair)))
+    mount("matrix", counts.to_dict("split"), pair=lambda pair: narrow(session, by_pair(*pair)))
 
 
 def point_out_unlike(session: Session) -> None:
@@ -35,7 +35,7 @@ def point_out_unlike(session: Session) -> None:
             f"Judged against a reviewed table. Unlike anything in it: {counted(count, 'row')}.",
             "info",
         )
-        st.button("Select them", on_click=narrow, args=(session, ByUnlike()), disabled=not count)
+        st.button("Select them", on_click=narrow, args=(session, BY_UNLIKE), disabled=not count)
 
 
 session = current_session()

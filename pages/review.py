@@ -5,7 +5,7 @@ import streamlit as st
 from ncrt_core.methods.triage import Status
 from ncrt_core.session.bulk_actions import accept_noisy
 from ncrt_core.session.overlap_answers import can_settle, count_answers
-from ncrt_core.session.selection import ByOverlap, selected
+from ncrt_core.session.selection import BY_OVERLAP, selected
 from ncrt_core.session.session import Session
 from pages.common.tab import current_session, selection, show_heading
 from pages.components.workbench import review_groups, review_rows
@@ -71,7 +71,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 with st.container(key="selection_slot"):
     if view in NARROWED:
         show_selection_bar(session)
-    if view == "Rows" and ByOverlap() in selection(session) and can_settle(session):
+    if view == "Rows" and BY_OVERLAP in selection(session) and can_settle(session):
         show_settling(session)
 with st.container():
     VIEWS[view](session)

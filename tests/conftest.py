@@ -1,15 +1,26 @@
 import os
 import shutil
 import sys
+import threading
+from hashlib import sha256
+from types import SimpleNamespace
+from wsgiref.simple_server import make_server
 
 import pytest
 from hypothesis import settings
 
-from ncrt_core.samples.catalogue import FOLDER_SETTING, public_samples, samples_folder
+from ncrt_core.samples.catalogue import (
+    FOLDER_SETTING,
+    MIRROR_SETTING,
+    PublicSample,
+    SampleFile,
+    public_samples,
+    samples_folder,
+)
 from ncrt_core.samples.demo import demo_flows
 from ncrt_core.session.session import open_session
 from ncrt_core.workspace.store import open_workspace
-from tests.helpers import missing, open_file, scan_file
+from tests.helpers import missing, open_file, scan_file, small_flows
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -62,3 +73,28 @@ def session(demo_template, tmp_path):
 @pytest.fixture
 def workspace(tmp_path):
     return open_workspace(tmp_path / "workspace")
+
+
+@pytest.fixture
+def mirror(tmp_path, monkeypatch):
+    """A catalogue of one sample, and a local server that has its `files`."""
+    served = SimpleNamespace(
+        files={"flows.csv": small_flows().to_csv(index=False).encode()}, asked=[]
+    )
+
+    def answer(request, respond):
+        served.asked.append(request["PATH_INFO"])
+        content = served.files.get(request["PATH_INFO"].removeprefix("/a/b/c0/"))
+        respond("200 OK" if content else "404 Not Found", [])
+        return [content or b""]
+
+    content = served.files["flows.csv"]
+    file = SampleFile("own/flows.csv.gz", "flows.csv", len(content), sha256(content).hexdigest())
+    served.sample = PublicSample("flows", "Flows", "us", "a/b", "c0", (file,), in_papers=True)
+    monkeypatch.setattr("ncrt_core.samples.catalogue._read_catalogue", lambda: [served.sample])
+    with make_server("127.0.0.1", 0, answer) as server:
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        monkeypatch.setenv(MIRROR_SETTING, f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv(FOLDER_SETTING, str(tmp_path / "samples"))
+        yield served
+        server.shutdown()

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from ncrt_core.arrays import spell
-from ncrt_core.io.reading import table_from_frame
+from ncrt_core.io.reading import read_table, table_from_frame
 from ncrt_core.io.sources import find_sources
 from ncrt_core.pipeline.config import ScanConfig
 from ncrt_core.pipeline.result import ScanResult
@@ -43,13 +43,9 @@ def scan_file(workspace, *paths, method="combined", **options):
     return open_session(workspace, dataset).run_scan(ScanConfig(method))
 
 
-def again(session):
-    return session.refreshed()
-
-
 def decide(session, rows, kind, label=None, note="", how="row"):
     session.record(session.act(how), (Decision(np.array(rows), kind, label, note),))
-    return again(session)
+    return session.refreshed()
 
 
 def operation(session, name, **fields):
@@ -91,3 +87,7 @@ def made_up_result(given, **arrays):
     """A scan's result with just the arrays that a test reads."""
     blank = dict.fromkeys(field.name for field in fields(ScanResult))
     return ScanResult(**blank | arrays | {"given": np.asarray(given)})
+
+
+def opened(*paths, **options):
+    return label_table(read_table(find_sources(paths)), TableOptions(**options))

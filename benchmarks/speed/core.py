@@ -11,7 +11,7 @@ import ncrt_core
 from benchmarks.peers import peer_reports
 from benchmarks.speed.workload import Timing, Workload, timed
 from ncrt_core.arrays import spell
-from ncrt_core.features.umap_map import umap_map
+from ncrt_core.features.maps import umap_map
 from ncrt_core.io.export.writing import drafted_export
 from ncrt_core.io.reading import read_table
 from ncrt_core.io.sources import find_sources

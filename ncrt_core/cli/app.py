@@ -14,9 +14,8 @@ from ncrt_core.errors import InputError
 from ncrt_core.io.sources import find_files, find_sources
 from ncrt_core.os_names import path_as_text
 from ncrt_core.schema.label_columns import UnclearLabel
-from ncrt_core.session.default_options import options_for
 from ncrt_core.session.launch import Launch, is_loopback
-from ncrt_core.session.opening import open_dataset
+from ncrt_core.session.session import open_files
 from ncrt_core.workspace.store import Workspace, open_workspace
 
 MAX_PORT = 65535
@@ -36,9 +35,8 @@ def _launch(args: Namespace, workspace: Workspace) -> Launch:
         return launch
     find_files(args.paths)  # a path that leads to no table is a mistake, in a folder or not
     try:
-        sources = find_sources(args.paths)
-        options = options_for(workspace, sources, **table_flags(args))
-        return replace(launch, dataset=open_dataset(workspace, sources, options, noise).id)
+        session = open_files(workspace, find_sources(args.paths), noise, **table_flags(args))
+        return replace(launch, dataset=session.stored().dataset.id)
     except UnclearLabel:
         return launch  # the Data page asks
     except InputError as error:

@@ -7,19 +7,13 @@ from pathlib import Path
 from ncrt_core.cli.reading import table_flags
 from ncrt_core.cli.terminal import say, say_table, tell
 from ncrt_core.errors import InputError
+from ncrt_core.experiments import store
 from ncrt_core.experiments.grid import Grid
 from ncrt_core.experiments.naming import heading
 from ncrt_core.experiments.outputs import outputs_of
 from ncrt_core.experiments.presets import DEFAULT_PRESET, PRESETS
 from ncrt_core.experiments.results import Results
 from ncrt_core.experiments.settings_file import Settings, find_named, read_settings
-from ncrt_core.experiments.store import (
-    Experiment,
-    load_results,
-    plan_experiment,
-    save_experiment,
-    start_experiment,
-)
 from ncrt_core.experiments.tables import TESTED, all_sheets
 from ncrt_core.io.sources import find_sources
 from ncrt_core.session.default_options import default_options, options_for
@@ -43,20 +37,20 @@ def run(args: Namespace) -> None:
     workspace = open_workspace(args.workspace)
     experiment = _plan(args, workspace, settings)
     if args.background:
-        start_experiment(workspace, experiment, fresh=args.fresh)
+        store.start_experiment(workspace, experiment, fresh=args.fresh)
         say("Started. To watch it, open this table in `ncrt app` and go to Experiments.")
         return
     if args.out:
         _check_folder(args.out, workspace, experiment, args.paths)
-    save_experiment(workspace, experiment, fresh=args.fresh)
+    store.save_experiment(workspace, experiment, fresh=args.fresh)
 
     from ncrt_core.experiments.runner import run_stored  # torch loads once the input is known good
 
     run_stored(workspace, experiment.id, lambda words, _: tell(words))
-    _report(experiment, load_results(workspace, experiment), args.out)
+    _report(experiment, store.load_results(workspace, experiment), args.out)
 
 
-def _plan(args: Namespace, workspace: Workspace, settings: Settings) -> Experiment:
+def _plan(args: Namespace, workspace: Workspace, settings: Settings) -> store.Experiment:
     if args.paths and args.demo:
         raise InputError("Name a table or give --demo, but not both.")
     demo = args.demo or (settings.demo and not args.paths)
@@ -77,11 +71,11 @@ def _plan(args: Namespace, workspace: Workspace, settings: Settings) -> Experime
     if len(recall_files(workspace, sources)) < len(sources):
         remember_options(workspace, sources, default_options(workspace, sources, dataset.label))
     dataset = save_dataset(workspace, dataset)
-    return plan_experiment(workspace, dataset, options, settings.grid)
+    return store.plan_experiment(workspace, dataset, options, settings.grid)
 
 
 def _check_folder(
-    folder: Path, workspace: Workspace, experiment: Experiment, named: list[Path]
+    folder: Path, workspace: Workspace, experiment: store.Experiment, named: list[Path]
 ) -> None:
     names = [output.name for output in outputs_of(experiment, Results(experiment.grid, {}))]
     inputs = [*experiment.dataset.origins, *named]
@@ -89,7 +83,7 @@ def _check_folder(
     folder.mkdir(parents=True, exist_ok=True)
 
 
-def _report(experiment: Experiment, results: Results, folder: Path | None) -> None:
+def _report(experiment: store.Experiment, results: Results, folder: Path | None) -> None:
     say(heading(experiment, results))
     for sheet in all_sheets(results, TESTED):
         say()

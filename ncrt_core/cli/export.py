@@ -10,8 +10,7 @@ from ncrt_core.cli.reading import holdout_notes, noise_from, table_flags
 from ncrt_core.cli.terminal import say, say_table, tell
 from ncrt_core.errors import InputError
 from ncrt_core.io.atomic import atomic_write
-from ncrt_core.io.export.options import ExportOptions
-from ncrt_core.io.export.outputs import check_name, export_paths
+from ncrt_core.io.export.outputs import ExportOptions, check_name, export_paths
 from ncrt_core.io.sheets import write_sheet
 from ncrt_core.io.signatures import BINARY_FORMATS, table_suffix
 from ncrt_core.io.sources import find_sources
@@ -28,7 +27,6 @@ from ncrt_core.session.rulebook import rule_action
 from ncrt_core.session.session import Session, open_files
 from ncrt_core.session.unapplied import changed_since_review, require_clear_label, unapplied_notes
 from ncrt_core.wording import counted, listed
-from ncrt_core.workspace.scans import list_scans
 from ncrt_core.workspace.store import open_workspace
 
 
@@ -45,7 +43,7 @@ def run(args: Namespace) -> None:
     if args.label is None:
         require_clear_label(workspace, session.dataset)
     _check_outputs(session, args, layout, [source.path for source in sources])
-    if not rules and not list_scans(workspace, session.dataset):
+    if not rules and not session.scans:
         _check_unchanged(session)
     actions = [(rule.name, rule_action(rule)) for rule in rules]
     actions += [("--accept-all", accept_noisy())] * args.accept_all
@@ -62,10 +60,7 @@ def run(args: Namespace) -> None:
         if args.report:
             with atomic_write(args.report) as draft:
                 draft.write_text(html_report(plan.session, plan), encoding="utf-8")
-    for note in (
-        *unapplied_notes(workspace, session.dataset),
-        *holdout_notes(args, session.options),
-    ):
+    for note in unapplied_notes(workspace, session.dataset) + holdout_notes(args, session.options):
         tell(note)
     _describe(batch, rules, [name for name, _ in actions])
     if args.accept_all and not args.accept_unlabelled:

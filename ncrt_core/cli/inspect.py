@@ -11,7 +11,7 @@ from ncrt_core.schema.duplicates import held_out_duplicates
 from ncrt_core.schema.labelled_table import LabelledTable
 from ncrt_core.schema.overview import class_counts, reading_notes, size_words
 from ncrt_core.session.default_options import default_options, options_for
-from ncrt_core.session.export.provenance import spared_note
+from ncrt_core.session.export.provenance import skipped_note
 from ncrt_core.session.opening import read_sources
 from ncrt_core.session.session import open_files
 from ncrt_core.workspace.options import remember_options
@@ -23,8 +23,8 @@ def run(args: Namespace) -> None:
     workspace = open_workspace(args.workspace)
     options = options_for(workspace, sources, **table_flags(args))
     data = read_sources(workspace, sources, options)
-    spared = (
-        spared_note(open_files(workspace, sources, **table_flags(args)))
+    skipped = (
+        skipped_note(open_files(workspace, sources, **table_flags(args)))
         if options.holdout
         else None
     )
@@ -34,8 +34,8 @@ def run(args: Namespace) -> None:
         print(json.dumps(_facts(data), indent=2))
     else:
         _describe(data, [*reading_notes(data), *holdout_notes(args, options)])
-    if spared:
-        tell(spared)
+    if skipped:
+        tell(skipped)
 
 
 def _facts(data: LabelledTable) -> dict[str, object]:

@@ -19,12 +19,10 @@ from ncrt_core.pipeline.injection.recovery import measure_recovery
 from ncrt_core.pipeline.overlap import how_to_settle
 from ncrt_core.schema.options import TableOptions
 from ncrt_core.schema.overview import size_words
-from ncrt_core.session.default_options import default_options
-from ncrt_core.session.export.provenance import spared_note
+from ncrt_core.session.export.provenance import skipped_note
 from ncrt_core.session.export.writing import protected_files, refuse_overwriting
-from ncrt_core.session.opening import identify_dataset, open_dataset
 from ncrt_core.session.overlap_answers import can_settle
-from ncrt_core.session.session import Session, open_files, open_session
+from ncrt_core.session.session import Session, open_files
 from ncrt_core.session.unapplied import other_decided_labels, require_clear_label, unapplied_notes
 from ncrt_core.wording import counted, listed
 from ncrt_core.workspace.datasets import Dataset
@@ -67,22 +65,21 @@ def run(args: Namespace) -> None:
         report = session.report().take(session.data.table.rows_in_order(sources))
         write_sheet(report.assign(row=np.arange(len(report))), args.out)
     _summarise(session)
-    held = *holdout_notes(args, session.options), spared_note(session)
+    held = *holdout_notes(args, session.options), skipped_note(session)
     for note in filter(None, (*held, *unapplied_notes(workspace, session.dataset))):
         tell(note)
 
 
 def _open_example(workspace: Workspace, sources: tuple[Source, ...], label: str | None) -> Dataset:
     """`label` is the new table's. The old one takes it if it has none, or was reviewed by it."""
-    options = default_options(workspace, sources, recall_options(workspace, sources).label or label)
-    last = identify_dataset(workspace, sources, options)
+    old = open_files(workspace, sources, label=recall_options(workspace, sources).label or label)
     if label is None:
-        require_clear_label(workspace, last)
-    elif fold(label) in map(fold, other_decided_labels(workspace, last)):
-        options = default_options(workspace, sources, label)
-    old = open_session(workspace, open_dataset(workspace, sources, options))
+        require_clear_label(workspace, old.dataset)
+    elif fold(label) in map(fold, other_decided_labels(workspace, old.dataset)):
+        old = open_files(workspace, sources, label=label)
+    old, holdout = old.stored(), old.options.holdout
     decided = counted(int((~old.decided.undecided).sum()), "decided row")
-    held = f", holding out {listed(options.holdout)}" * bool(options.holdout)
+    held = f", holding out {listed(holdout)}" * bool(holdout)
     tell(f"Learning from {old.dataset.title}, with {decided}{held}")
     for note in unapplied_notes(workspace, old.dataset):
         tell(note)

@@ -2,12 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from ncrt_core.experiments.catalogue import (
-    ABLATIONS,
-    ANCHOR_SWEEP,
-    COMPARED_METHODS,
-    CONFIDENCE_SWEEP,
-)
+from ncrt_core.experiments import catalogue
 from ncrt_core.experiments.grid import Grid
 
 BOTH = ("uniform", "missed")
@@ -22,16 +17,18 @@ class Preset:
     @property
     def runnable(self) -> Grid:
         """Without the methods whose packages are not installed."""
-        methods = tuple(name for name in self.grid.methods if COMPARED_METHODS[name].installed)
+        methods = tuple(
+            name for name in self.grid.methods if catalogue.COMPARED_METHODS[name].installed
+        )
         return replace(self.grid, methods=methods)
 
     @property
     def left_out(self) -> list[str]:
         """A sentence on each of those."""
         absent = [
-            COMPARED_METHODS[name]
+            catalogue.COMPARED_METHODS[name]
             for name in self.grid.methods
-            if not COMPARED_METHODS[name].installed
+            if not catalogue.COMPARED_METHODS[name].installed
         ]
         return [f"{one.title} is left out, since {one.needs} is not installed." for one in absent]
 
@@ -63,17 +60,17 @@ PRESETS = {
     "ablations": Preset(
         "SilentSentinel: ablations",
         "The method as published, less one of its three steps at a time, and as built here.",
-        Grid(("missed",), (30,), ("sentinel-paper", *ABLATIONS, "sentinel")),
+        Grid(("missed",), (30,), ("sentinel-paper", *catalogue.ABLATIONS, "sentinel")),
     ),
     "anchor-sweep": Preset(
         "SilentSentinel: share of anchors",
         "The method as published, with 10% to 30% of each class as anchors.",
-        Grid(("missed",), (30,), tuple(ANCHOR_SWEEP)),
+        Grid(("missed",), (30,), tuple(catalogue.ANCHOR_SWEEP)),
     ),
     "confidence-sweep": Preset(
         "SilentSentinel: confidence d",
         "The method as published, with propagated labels accepted from 70% to 90%.",
-        Grid(("missed",), (30,), tuple(CONFIDENCE_SWEEP)),
+        Grid(("missed",), (30,), tuple(catalogue.CONFIDENCE_SWEEP)),
     ),
 }
 DEFAULT_PRESET = "quick"

@@ -12,15 +12,8 @@ from dataclasses import dataclass
 from typing import IO, Any
 
 from ncrt_core.errors import InputError
+from ncrt_core.io import signatures
 from ncrt_core.io.limits import ALWAYS_UNPACKED_BYTES, check_unpacked, unpacked_limit
-from ncrt_core.io.signatures import (
-    HEAD_BYTES,
-    ZIP_STARTS,
-    check_head,
-    compression_of,
-    compression_suffix,
-    is_table_name,
-)
 
 _READERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _DAMAGE = (EOFError, OSError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
@@ -44,14 +37,14 @@ class _GzipStream(gzip.GzipFile):
 
 def tables_in(name: str, content: bytes) -> Iterator[Member]:
     content = _decompressed(name, content, len(content))
-    if not content.startswith(ZIP_STARTS):
+    if not content.startswith(signatures.ZIP_STARTS):
         yield Member(name, None, content)
         return
     archive = open_zip(name, content)
     if "xl/workbook.xml" in archive.namelist():
         yield Member(name, None, content)
         return
-    entries = [entry for entry in archive.infolist() if is_table_name(entry.filename)]
+    entries = [entry for entry in archive.infolist() if signatures.is_table_name(entry.filename)]
     if not entries:
         raise InputError(f"{name} holds no table files. Unpack it and open the table itself.")
     packed_share = len(content) / max(1, sum(entry.compress_size for entry in entries))
@@ -69,7 +62,7 @@ def other_entries(name: str, content: bytes) -> Iterator[tuple[zipfile.ZipInfo, 
     """What a zip holds besides its tables."""
     archive = open_zip(name, _decompressed(name, content, len(content)))
     for entry in archive.infolist():
-        if not is_table_name(entry.filename):
+        if not signatures.is_table_name(entry.filename):
             yield entry, read_entry(name, archive, entry)
 
 
@@ -90,20 +83,20 @@ def read_entry(name: str, archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> b
 
 def compressing(out: IO[bytes], name: str) -> Any:
     """A context manager for a stream into `out`, compressed as `name` says."""
-    suffix = compression_suffix(name)
+    suffix = signatures.compression_suffix(name)
     if suffix == ".gz":  # no name and no time, so that equal tables give equal files
         return _GzipStream("", "wb", compresslevel=4, fileobj=out, mtime=0)
     return _READERS[suffix](out, "wb") if suffix else nullcontext(out)
 
 
 def _decompressed(name: str, content: bytes, packed_bytes: int) -> bytes:
-    suffix = compression_of(content)
+    suffix = signatures.compression_of(content)
     if not suffix:
-        check_head(name, content[:HEAD_BYTES])
+        signatures.check_head(name, content[: signatures.HEAD_BYTES])
         return content
     with _unpacking(name), _READERS[suffix](io.BytesIO(content)) as stream:
         start: bytes = stream.read(ALWAYS_UNPACKED_BYTES)
-        check_head(name, start[:HEAD_BYTES])
+        signatures.check_head(name, start[: signatures.HEAD_BYTES])
         if len(start) < ALWAYS_UNPACKED_BYTES:
             return start
         size = stream.seek(unpacked_limit(packed_bytes) + 1)  # measures without keeping

@@ -23,7 +23,7 @@ METHODS = {
     "combined": MethodEntry(
         "Combined",
         "Estimates how labels go wrong in this table, then weighs each against similar rows.",
-        "ncrt_core.methods.combined:Combined",
+        "ncrt_core.methods.combined.method:Combined",
         uses_thresholds=False,
     ),
     "ncrt": MethodEntry(

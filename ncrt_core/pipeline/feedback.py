@@ -5,12 +5,15 @@ outvote the ten that were corrected. But a correction made where the file's labe
 that they are wrong together. One made among mixed labels is a single error, and says no more.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector
 from ncrt_core.features.neighbours import nearest
 from ncrt_core.methods.base import Scores, normalised_entropy
 from ncrt_core.pipeline.groups.value_votes import ValueVotes
+from ncrt_core.schema.labelled_table import LabelledTable
 
 MOST_DECISIONS = 2_000  # of a larger number, those that the rows' values predicted worst
 NEIGHBOURS = 25  # the rows around a decided one
@@ -20,6 +23,23 @@ LEAST_BANDWIDTH, MOST_BANDWIDTH = 0.28, 0.7  # the table's own spread is about 1
 NEAREST_DECISIONS = 10  # that count for each row
 SCAN_WEIGHT = 0.5  # in decisions: the weight of the scan's view, at even odds from the row's values
 DOUBT_RANGE = 0.01, 0.5  # values alone neither clear a label nor rule it out
+
+
+@dataclass(frozen=True, eq=False)
+class ReviewedTable:
+    """A table with what analysts decided about it, as a scan learns from it."""
+
+    data: LabelledTable
+    names: tuple[str, ...]  # the table's labels, then any that decisions brought in
+    labels: IntVector  # each row's after the decisions: an index into `names`, or UNLABELLED
+    certain: BoolVector  # an analyst chose or confirmed that label
+    one_by_one: BoolVector  # in a decision about that row alone
+    withheld: BoolVector  # dropped, or marked unsure, so that its label is not learnt from
+
+    @classmethod
+    def undecided(cls, data: LabelledTable) -> "ReviewedTable":
+        none = np.zeros(len(data.held_out), dtype=bool)
+        return cls(data, data.labels.names, data.labels.codes, none, none, none)
 
 
 def apply_nearby_decisions(

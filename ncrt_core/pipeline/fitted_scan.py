@@ -25,12 +25,11 @@ from ncrt_core.methods.base import (
 from ncrt_core.methods.catalogue import build_method
 from ncrt_core.methods.noise_model import NoiseModel, expected_counts
 from ncrt_core.pipeline.config import PART, ScanConfig
-from ncrt_core.pipeline.feedback import apply_nearby_decisions
+from ncrt_core.pipeline.feedback import ReviewedTable, apply_nearby_decisions
 from ncrt_core.pipeline.groups.grouper import Grouper, group_worth, number_groups
 from ncrt_core.pipeline.new_traffic import score_new_traffic
 from ncrt_core.pipeline.reference import Reference, choose_reference
 from ncrt_core.pipeline.result import ScanResult
-from ncrt_core.pipeline.reviewed_table import ReviewedTable
 from ncrt_core.schema.duplicates import unique_rows
 from ncrt_core.schema.labelled_table import Families, LabelledTable
 from ncrt_core.schema.shared_features import features_like
@@ -84,18 +83,18 @@ class FittedScan:
             rows=self._encoding.apply(features) if like else self._rows[sample],
             given=self._families.classes_of(codes[data.labels.codes[sample]]),
             decided=classes[sample],
+            labels=labels[sample],
             certain=trusted.certain[sample],
             benign=None if data.benign is None else self._families.names.index(data.benign),
         )
-        self._reference_labels = labels[sample]
         self._indexes: dict[int, NeighbourIndex] = {}
 
         feedback = Feedback(reference.given, reference.certain & trusted.one_by_one[sample])
-        method_config = MethodConfig(
-            *(len(self._families.names), config.seed, config.thresholds),
-            *(portion(progress, 0.05, 0.65), reference.benign, feedback),
+        count, fitting = len(self._families.names), portion(progress, 0.05, 0.65)
+        setup = MethodConfig(
+            count, config.seed, config.thresholds, fitting, reference.benign, feedback
         )
-        self.method = build_method(config.method, method_config, **method_options)
+        self.method = build_method(config.method, setup, **method_options)
         self.method.fit(reference.rows, reference.decided, reference.certain)
 
     @cached_property
@@ -215,7 +214,7 @@ class FittedScan:
                 known = self.method.embed(self._reference.rows[members])
                 self._indexes[family] = rough_index(known, LABEL_VOTERS, seed=0)
             near = self._indexes[family].nearest_to(points[asking]).rows
-            votes = self._reference_labels[members][near][:, :, None] == candidates
+            votes = self._reference.labels[members][near][:, :, None] == candidates
             offered[asking] = candidates[votes.sum(axis=1).argmax(axis=1)]
         return offered
 

@@ -24,6 +24,7 @@ class Reference:
     rows: FloatMatrix  # encoded
     given: IntVector  # each row's class in the file
     decided: IntVector  # and after the analyst's decisions
+    labels: IntVector  # the same as labels, where a class is a family of them
     certain: BoolVector
     benign: int | None
 

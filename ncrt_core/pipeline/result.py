@@ -37,11 +37,6 @@ class ScanResult:
     unlike: BoolVector | None = None  # for a scan against another table: like no row of that
     thresholds: Thresholds | None = None  # to report by, in place of the suggested ones
 
-    def __repr__(self) -> str:
-        counts = np.bincount(self.status(), minlength=len(Status))
-        words = (f"{count:,} {word}" for word, count in zip(STATUS_WORDS, counts, strict=True))
-        return f"<ScanResult: {', '.join(words)}>"
-
     def status(self, thresholds: Thresholds | None = None) -> IntVector:
         measures = self.entropy, self.support, self.confidence
         thresholds = thresholds or self.thresholds or self.suggested

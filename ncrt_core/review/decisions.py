@@ -9,7 +9,7 @@ import numpy as np
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector
 from ncrt_core.io.cells import fold
-from ncrt_core.pipeline.reviewed_table import ReviewedTable
+from ncrt_core.pipeline.feedback import ReviewedTable
 from ncrt_core.schema.labelled_table import LabelledTable, Labels
 
 

@@ -93,16 +93,16 @@ class History:
         return tuple(action for action in actions if action.decisions)
 
     def _sparing(self, action: Action) -> Action:
-        decisions = (replace(d, rows=d.rows[~self.spares(action, d)]) for d in action.decisions)
+        decisions = (replace(d, rows=d.rows[~self.skips(action, d)]) for d in action.decisions)
         return replace(action, decisions=tuple(d for d in decisions if len(d.rows)))
 
-    def spares(self, action: Action, decision: Decision) -> BoolVector:
+    def skips(self, action: Action, decision: Decision) -> BoolVector:
         """Which rows of a bulk action's decision it leaves alone, because they are held out."""
         rows = decision.rows
         held = np.zeros(len(rows), bool) if self.held_out is None else self.held_out[rows]
         return (held | (action.number in self.held_elsewhere)) & (decision.kind != Kind.NOTE)
 
-    def spared(self) -> dict[int, int]:
+    def skipped(self) -> dict[int, int]:
         """By an action's number, how many of its rows it leaves alone because they are held out."""
         applied = {action.act.id: action.rows for action in self.applied()}
         counts = {a.number: a.rows - applied.get(a.act.id, 0) for a in self.not_undone()}

@@ -95,8 +95,11 @@ class PublicSample(msgspec.Struct, frozen=True):
             return (zipfile.Path(download, file.member) if file.member else download).read_bytes()
 
 
-@cache
 def public_samples() -> dict[str, PublicSample]:
+    return {sample.name: sample for sample in _read_catalogue()}
+
+
+@cache
+def _read_catalogue() -> list[PublicSample]:
     text = Path(__file__).with_name("catalogue.toml").read_bytes()
-    samples = msgspec.toml.decode(text, type=dict[str, list[PublicSample]])["sample"]
-    return {sample.name: sample for sample in samples}
+    return msgspec.toml.decode(text, type=dict[str, list[PublicSample]])["sample"]

@@ -1,4 +1,4 @@
-"""A table and the analyst's choices, settled into a label, roles and classes."""
+"""A table and the analyst's options, settled into a label, roles and classes."""
 
 from contextlib import suppress
 from dataclasses import replace

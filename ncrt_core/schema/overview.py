@@ -12,10 +12,7 @@ from ncrt_core.wording import counted, listed
 
 def class_counts(data: LabelledTable, among: BoolVector | None = None) -> dict[str, int]:
     """The largest class comes first."""
-    names, codes = (
-        data.labels.names,
-        data.labels.codes if among is None else data.labels.codes[among],
-    )
+    names, codes = data.labels.names, data.labels.codes[... if among is None else among]
     counts = np.bincount(codes[codes != UNLABELLED], minlength=len(names))
     return {names[code]: int(counts[code]) for code in np.argsort(-counts, kind="stable")}
 

@@ -14,9 +14,9 @@ from ncrt_core.io.sources import find_sources
 from ncrt_core.io.table import Source, Table
 from ncrt_core.methods.catalogue import DEFAULT_METHOD, REFERENCE_ROWS
 from ncrt_core.pipeline.config import ScanConfig, ThresholdOverrides
+from ncrt_core.pipeline.feedback import ReviewedTable
 from ncrt_core.pipeline.fitted_scan import FittedScan
 from ncrt_core.pipeline.result import ScanResult
-from ncrt_core.pipeline.reviewed_table import ReviewedTable
 from ncrt_core.schema.holdout import also_holding, suggest_holdout
 from ncrt_core.schema.labelled_table import LabelledTable
 from ncrt_core.schema.labelling import label_table

@@ -167,7 +167,7 @@ class Batch:
 def plan_batch(session: Session, actions: Sequence[BulkAction], *, override: bool) -> Batch:
     """In order, as if none of them had run before."""
     earlier_runs = [action.earlier_runs(session) for action in actions]
-    partly_held_out, steps = session.history.spared(), []
+    partly_held_out, steps = session.history.skipped(), []
     now = session.without({run.number for runs in earlier_runs for run in runs})
     for action, runs in zip(actions, earlier_runs, strict=True):
         plan = plan_bulk(action.decisions(now), now.decided, now.data.held_out, override=override)

@@ -52,7 +52,7 @@ def _versions(workspace: Workspace, files: list[StoredFile]) -> Iterator[list[St
 
 
 def _can_be_read(workspace: Workspace, sources: tuple[Source, ...], options: TableOptions) -> bool:
-    """A changed file may have lost a column or a class that the choices name."""
+    """A changed file may have lost a column or a class that the options name."""
     try:
         read_sources(workspace, sources, options)
     except InputError:

@@ -19,14 +19,14 @@ def decisions_in_force(
     workspace: Workspace, dataset: Dataset, options: TableOptions, data: LabelledTable
 ) -> tuple[History, Decided]:
     log = read_history(workspace, dataset, data.table.places)
-    spares = bool(data.held_out.any()) and holdout_is_strict(workspace, dataset.files, options)
+    skips = bool(data.held_out.any()) and holdout_is_strict(workspace, dataset.files, options)
     held_elsewhere = frozenset(
         number
         for larger in list_datasets(workspace)
         if _holds_out(workspace, larger, dataset)
         for number in actions_made_on(workspace, larger, dataset)
     )
-    return _applied(data, log, spares, held_elsewhere)
+    return _applied(data, log, skips, held_elsewhere)
 
 
 def _holds_out(workspace: Workspace, larger: Dataset, dataset: Dataset) -> bool:
@@ -42,8 +42,8 @@ def _holds_out(workspace: Workspace, larger: Dataset, dataset: Dataset) -> bool:
 
 @lru_cache(maxsize=4)
 def _applied(
-    data: LabelledTable, log: History, spares: bool, held_elsewhere: frozenset[int]
+    data: LabelledTable, log: History, skips: bool, held_elsewhere: frozenset[int]
 ) -> tuple[History, Decided]:
-    held_out = data.held_out if spares else None
+    held_out = data.held_out if skips else None
     history = replace(log, held_out=held_out, held_elsewhere=held_elsewhere)
     return history, apply_decisions(data.labels, history.in_force())

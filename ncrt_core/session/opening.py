@@ -14,16 +14,8 @@ from ncrt_core.samples.demo import DEMO_NAME, demo_flows
 from ncrt_core.schema.labelled_table import LabelledTable
 from ncrt_core.schema.labelling import label_table
 from ncrt_core.schema.options import TableOptions
+from ncrt_core.workspace import datasets
 from ncrt_core.workspace.column_cache import keep_columns, kept_columns
-from ncrt_core.workspace.datasets import (
-    Dataset,
-    StoredFile,
-    keep_bytes,
-    list_datasets,
-    save_dataset,
-    stored_file,
-    with_known_origins,
-)
 from ncrt_core.workspace.options import recall_options, remember_options
 from ncrt_core.workspace.store import Workspace
 
@@ -68,11 +60,13 @@ def read_sources(
     return inject_noise(data, noise) if noise else data
 
 
-def read_dataset(workspace: Workspace, dataset: Dataset, options: TableOptions) -> LabelledTable:
+def read_dataset(
+    workspace: Workspace, dataset: datasets.Dataset, options: TableOptions
+) -> LabelledTable:
     return read_sources(workspace, dataset.sources(workspace), options, dataset.noise)
 
 
-def current_options(workspace: Workspace, dataset: Dataset) -> TableOptions:
+def current_options(workspace: Workspace, dataset: datasets.Dataset) -> TableOptions:
     return recall_options(workspace, dataset.files, dataset.label)
 
 
@@ -81,17 +75,17 @@ def identify_dataset(
     sources: tuple[Source, ...],
     options: TableOptions,
     noise: Noise | None = None,
-) -> Dataset:
+) -> datasets.Dataset:
     """The dataset that these files are, once they are known to be readable. Nothing is stored.
 
     Files that are a dataset already keep its order, in which its scans count their rows.
     """
     data = read_sources(workspace, sources, options)
-    files = {source.checksum: stored_file(workspace, source) for source in sources}
-    stored = list_datasets(workspace)
+    files = {source.checksum: datasets.stored_file(workspace, source) for source in sources}
+    stored = datasets.list_datasets(workspace)
     demos = {other.files[0].checksum for other in stored if other.synthetic}
     noise = noise and noise.settled_for(data)
-    given = Dataset(tuple(files.values()), data.label, noise, files.keys() <= demos)
+    given = datasets.Dataset(tuple(files.values()), data.label, noise, files.keys() <= demos)
     same = [
         other
         for other in stored
@@ -104,17 +98,19 @@ def identify_dataset(
         same, key=lambda d: (bool(noise) or d.id in scanned, d.id == given.id), default=given
     )
     in_order = tuple(files[file.checksum] for file in known.files)
-    return with_known_origins(workspace, replace(given, files=in_order))
+    return datasets.with_known_origins(workspace, replace(given, files=in_order))
 
 
-def store_dataset(workspace: Workspace, dataset: Dataset, options: TableOptions) -> Dataset:
-    """Keep its files and remember the choices."""
+def store_dataset(
+    workspace: Workspace, dataset: datasets.Dataset, options: TableOptions
+) -> datasets.Dataset:
+    """Keep its files and remember the options."""
     sources = dataset.sources(workspace)
     for source in sources:
-        keep_bytes(workspace, source)
+        datasets.keep_bytes(workspace, source)
     keep_columns(workspace, parse_sources(workspace, sources))
     remember_options(workspace, dataset.files, replace(options, label=dataset.label))
-    return save_dataset(workspace, dataset)
+    return datasets.save_dataset(workspace, dataset)
 
 
 def open_dataset(
@@ -125,20 +121,20 @@ def open_dataset(
     *,
     temporary: bool = False,
     synthetic: bool = False,
-) -> Dataset:
+) -> datasets.Dataset:
     """Identify the files and store them. `temporary` ones have no origin."""
     dataset = identify_dataset(workspace, sources, options, noise)
     if temporary:
         for source in sources:
-            keep_bytes(workspace, source)
-        files = tuple(StoredFile(file.name, file.checksum, None) for file in dataset.files)
+            datasets.keep_bytes(workspace, source)
+        files = tuple(datasets.StoredFile(file.name, file.checksum, None) for file in dataset.files)
         dataset = replace(dataset, files=files)
     return store_dataset(
         workspace, replace(dataset, synthetic=synthetic or dataset.synthetic), options
     )
 
 
-def open_demo(workspace: Workspace) -> Dataset:
+def open_demo(workspace: Workspace) -> datasets.Dataset:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / DEMO_NAME
         demo_flows()[0].to_csv(path, index=False, lineterminator="\n", float_format="%.6f")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ncrt_core.pipeline.overlap import ENOUGH_ANSWERS
-from ncrt_core.session.selection import ByOverlap
+from ncrt_core.session.selection import BY_OVERLAP
 from ncrt_core.session.session import Session
 
 
@@ -25,7 +25,7 @@ def can_settle(session: Session) -> bool:
 
 
 def count_answers(session: Session) -> Answers:
-    answered = ByOverlap().mask(session) & session.decided.one_by_one & session.decided.certain
+    answered = BY_OVERLAP.mask(session) & session.decided.one_by_one & session.decided.certain
     answered &= can_settle(session)
     unheard = np.full_like(answered, not session.scan.settings.with_decisions)
     for action in session.history.applied():

@@ -6,13 +6,13 @@ import numpy as np
 
 from ncrt_core.arrays import BoolVector
 from ncrt_core.methods.triage import Status
-from ncrt_core.session.selection import ByDecision, ByHeldOut, Step, selected
+from ncrt_core.session.selection import Step, selected
 from ncrt_core.session.session import Session
 
 
 def is_revisiting(steps: Sequence[Step]) -> bool:
     """Decided rows are reviewed again only when selected as such, as the unsure ones are."""
-    return any(isinstance(step, ByDecision) for step in steps)
+    return any(step.kind == "decision" for step in steps)
 
 
 def waiting_rows(session: Session, steps: Sequence[Step]) -> tuple[BoolVector, int]:
@@ -22,7 +22,7 @@ def waiting_rows(session: Session, steps: Sequence[Step]) -> tuple[BoolVector, i
     """
     chosen, held_out = selected(session, steps), session.data.held_out
     only_held_out = not (chosen & ~held_out).any()
-    if all(isinstance(step, ByHeldOut) for step in steps):
+    if all(step.kind == "held out" for step in steps):
         chosen &= session.status != Status.CLEAN
     if not is_revisiting(steps):
         chosen &= session.decided.undecided

@@ -23,7 +23,7 @@ from ncrt_core.review.rules import (
 )
 from ncrt_core.schema.filters import Filter
 from ncrt_core.session.bulk_actions import BulkAction
-from ncrt_core.session.selection import ByColumn, ByLabel, Step, selected
+from ncrt_core.session.selection import Step, selected
 from ncrt_core.session.session import Session
 
 
@@ -92,12 +92,12 @@ class RuleDraft:
 def draft_rule(session: Session, steps: Sequence[Step]) -> RuleDraft:
     """A rule that would find the selected rows again."""
     # Rows that are corrected already still say what to replace in the next capture.
-    by_label, decided = any(isinstance(step, ByLabel) for step in steps), session.decided
-    labels, mask = decided.label if by_label else decided.original, selected(session, steps)
+    is_by_label, decided = any(step.kind == "label" for step in steps), session.decided
+    labels, mask = decided.label if is_by_label else decided.original, selected(session, steps)
     code = commonest(labels[mask])
     rows = np.flatnonzero(mask & (labels == code))
-    conditions = [step.condition for step in steps if isinstance(step, ByColumn)]
-    others = [step.words for step in steps if not isinstance(step, ByColumn | ByLabel)]
+    conditions = [step.value for step in steps if step.kind == "column"]
+    others = [step.words for step in steps if step.kind not in ("column", "label")]
     if others or not conditions:
         conditions += suggest_filters(session.data, rows, labels == code)
     return RuleDraft(

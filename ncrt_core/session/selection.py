@@ -1,12 +1,12 @@
 """The shared selection: steps, each of which narrows it. It covers all rows, drawn or not."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Protocol
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
-from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector, spell
+from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector
 from ncrt_core.methods.triage import Status
 from ncrt_core.review.bulk import NO_LABEL
 from ncrt_core.review.decisions import Kind
@@ -18,167 +18,92 @@ from ncrt_core.wording import listed
 from ncrt_core.workspace.maps import MapKind, load_map
 
 
-class Step(Protocol):
-    @property
-    def words(self) -> str: ...
-
-    def mask(self, session: Session) -> BoolVector: ...
-
-
 @dataclass(frozen=True)
-class ByColumn:
-    condition: Filter
-
-    @property
-    def words(self) -> str:
-        return self.condition.words
-
-    def mask(self, session: Session) -> BoolVector:
-        return passing(session.data, self.condition)
+class Step:
+    kind: str
+    words: str
+    value: Any  # what it was made from
+    mask: Callable[[Session], BoolVector] = field(compare=False, repr=False)
 
 
-@dataclass(frozen=True)
-class ByLabel:
+BY_HELD_OUT = Step("held out", "held out", None, lambda session: session.data.held_out)
+BY_OVERLAP = Step(
+    "overlap", "where the columns cannot tell classes apart", None, lambda s: s.result.in_overlap
+)
+
+BY_UNLIKE = Step(
+    "unlike",
+    "unlike the reviewed table",
+    None,
+    lambda s: _only(s, []) if s.result.unlike is None else s.result.unlike,
+)
+
+
+def by_column(condition: Filter) -> Step:
+    return Step("column", condition.words, condition, lambda s: passing(s.data, condition))
+
+
+def by_label(labels: tuple[str, ...]) -> Step:
     """By the label that a row has now, after any decision."""
 
-    labels: tuple[str, ...]
-
-    @property
-    def words(self) -> str:
-        return f"labelled {listed(self.labels).replace(' and ', ' or ')}"
-
-    def mask(self, session: Session) -> BoolVector:
-        codes = [UNLABELLED if n == NO_LABEL else session.decided.code(n) for n in self.labels]
+    def mask(session: Session) -> BoolVector:
+        codes = [UNLABELLED if n == NO_LABEL else session.decided.code(n) for n in labels]
         return np.isin(session.decided.label, [code for code in codes if code is not None])
 
-
-@dataclass(frozen=True)
-class ByStatus:
-    status: Status
-
-    @property
-    def words(self) -> str:
-        return f"status is {self.status.name.lower()}"
-
-    def mask(self, session: Session) -> BoolVector:
-        return session.status == self.status
+    return Step("label", f"labelled {listed(labels).replace(' and ', ' or ')}", labels, mask)
 
 
-@dataclass(frozen=True)
-class ByUnlike:
-    @property
-    def words(self) -> str:
-        return "unlike the reviewed table"
-
-    def mask(self, session: Session) -> BoolVector:
-        return _only(session, []) if session.result.unlike is None else session.result.unlike
+def by_status(status: Status) -> Step:
+    return Step("status", f"status is {status.name.lower()}", status, lambda s: s.status == status)
 
 
-@dataclass(frozen=True)
-class ByOverlap:
-    @property
-    def words(self) -> str:
-        return "where the columns cannot tell classes apart"
-
-    def mask(self, session: Session) -> BoolVector:
-        return session.result.in_overlap
+def by_decision(kind: Kind) -> Step:
+    return Step("decision", f"decision is {kind.word}", kind, lambda s: s.decided.kind == kind)
 
 
-@dataclass(frozen=True)
-class ByHeldOut:
-    @property
-    def words(self) -> str:
-        return "held out"
+def by_measure(measure: str, low: float, high: float) -> Step:
+    """`measure` names an array of `ScanResult`."""
 
-    def mask(self, session: Session) -> BoolVector:
-        return session.data.held_out
+    def mask(session: Session) -> BoolVector:
+        values = getattr(session.result, measure)
+        return (values >= low) & (values <= high)
 
-
-@dataclass(frozen=True)
-class ByDecision:
-    kind: Kind
-
-    @property
-    def words(self) -> str:
-        return f"decision is {self.kind.word}"
-
-    def mask(self, session: Session) -> BoolVector:
-        return session.decided.kind == self.kind
+    return Step(measure, f"{measure} from {low:g} to {high:g}", (low, high), mask)
 
 
-@dataclass(frozen=True)
-class ByMeasure:
-    measure: str  # an array of ScanResult
-    low: float
-    high: float
-
-    @property
-    def words(self) -> str:
-        return f"{self.measure} from {self.low:g} to {self.high:g}"
-
-    def mask(self, session: Session) -> BoolVector:
-        values = getattr(session.result, self.measure)
-        return (values >= self.low) & (values <= self.high)
-
-
-@dataclass(frozen=True)
-class ByPair:
+def by_pair(given: str, lookalike: str) -> Step:
     """A cell of the "labelled X, looks like Y" table."""
 
-    given: str
-    proposed: str
+    def mask(session: Session) -> BoolVector:
+        result, doubted = session.result, training_status(session) != Status.CLEAN
+        names = np.array([*result.classes, NO_LABEL], dtype=object)
+        return (names == lookalike)[result.lookalike] & (names == given)[result.given] & doubted
 
-    @property
-    def words(self) -> str:
-        return f"labelled {self.given}, looks like {self.proposed}"
-
-    def mask(self, session: Session) -> BoolVector:
-        result = session.result
-        names = spell(result.classes, np.arange(len(result.classes) + 1), NO_LABEL)
-        looks_like = (names == self.proposed)[result.lookalike]
-        doubted = training_status(session) != Status.CLEAN
-        return looks_like & (names == self.given)[result.given] & doubted
+    return Step("pair", f"labelled {given}, looks like {lookalike}", (given, lookalike), mask)
 
 
-@dataclass(frozen=True)
-class ByRegion:
-    kind: MapKind  # the map it was drawn on, which UMAP may since have replaced
-    outline: tuple[tuple[float, float], ...]
+def by_region(kind: MapKind, outline: Sequence[Sequence[float]]) -> Step:
+    """`kind` is the map that it was drawn on, which UMAP may since have replaced."""
 
-    @property
-    def words(self) -> str:
-        return f"a region of the {self.kind} map"
-
-    def mask(self, session: Session) -> BoolVector:
+    def mask(session: Session) -> BoolVector:
         import shapely
 
-        places = load_map(session.workspace, session.scan.id, self.kind).places
-        return shapely.contains_xy(shapely.Polygon(self.outline), places[:, 0], places[:, 1])
+        places = load_map(session.workspace, session.scan.id, kind).places
+        return shapely.contains_xy(shapely.Polygon(outline), places[:, 0], places[:, 1])
+
+    return Step("region", f"a region of the {kind} map", tuple(map(tuple, outline)), mask)
 
 
-@dataclass(frozen=True)
-class ByGroup:
-    name: str
-
-    @property
-    def words(self) -> str:
-        return f"group {self.name}"
-
-    def mask(self, session: Session) -> BoolVector:
-        return _only(session, part_rows(session.result, self.name))
+def by_group(name: str) -> Step:
+    return Step("group", f"group {name}", name, lambda s: _only(s, part_rows(s.result, name)))
 
 
-@dataclass(frozen=True)
-class ByConflictingDuplicates:
-    labels: tuple[str, ...]
-
-    @property
-    def words(self) -> str:
-        return f"identical rows labelled {listed(self.labels)}"
-
-    def mask(self, session: Session) -> BoolVector:
+def by_conflicting_duplicates(labels: tuple[str, ...]) -> Step:
+    def mask(session: Session) -> BoolVector:
         conflicts = find_conflicting_duplicates(session.result, session.status)
-        return _only(session, next((t.rows for t in conflicts if t.labels == self.labels), []))
+        return _only(session, next((c.rows for c in conflicts if c.labels == labels), []))
+
+    return Step("duplicates", f"identical rows labelled {listed(labels)}", labels, mask)
 
 
 def training_status(session: Session) -> IntVector:
@@ -194,13 +119,8 @@ def _only(session: Session, rows: Sequence[int] | np.ndarray) -> BoolVector:
 
 def narrowed(steps: Sequence[Step], step: Step) -> tuple[Step, ...]:
     """A row has one place on the map, one status and so on, so a new choice replaces the old."""
-
-    def is_replaced(old: Step) -> bool:
-        if isinstance(old, ByMeasure) and isinstance(step, ByMeasure):
-            return old.measure == step.measure
-        return old == step or (type(old) is type(step) and not isinstance(step, ByColumn))
-
-    return (*(old for old in steps if not is_replaced(old)), step)
+    kept = (old for old in steps if old != step and (old.kind != step.kind or old.kind == "column"))
+    return (*kept, step)
 
 
 def selected(session: Session, steps: Sequence[Step]) -> BoolVector:

@@ -11,31 +11,24 @@ import pandas as pd
 
 from ncrt_core.arrays import IntVector
 from ncrt_core.errors import InputError
-from ncrt_core.io.export.options import ExportOptions
+from ncrt_core.io.export.outputs import ExportOptions
 from ncrt_core.io.table import Source
 from ncrt_core.methods.base import Progress, no_progress
 from ncrt_core.methods.triage import Thresholds
 from ncrt_core.pipeline.config import ScanConfig, ThresholdOverrides
+from ncrt_core.pipeline.feedback import ReviewedTable
 from ncrt_core.pipeline.injection.noise import Noise
 from ncrt_core.pipeline.result import ScanResult
-from ncrt_core.pipeline.reviewed_table import ReviewedTable
 from ncrt_core.review.decisions import Decided, Decision, apply_decisions
 from ncrt_core.review.history import UNDO, Act, Action, Analyst, History
 from ncrt_core.schema.labelled_table import LabelledTable
 from ncrt_core.schema.options import TableOptions
-from ncrt_core.session import bulk_actions
+from ncrt_core.session import bulk_actions, opening
 from ncrt_core.session.bulk_actions import Batch, BulkAction
 from ncrt_core.session.default_options import options_for
 from ncrt_core.session.export.plan import Extras, plan_export
 from ncrt_core.session.export.writing import write_planned
 from ncrt_core.session.in_force import decisions_in_force
-from ncrt_core.session.opening import (
-    current_options,
-    identify_dataset,
-    open_dataset,
-    read_dataset,
-    store_dataset,
-)
 from ncrt_core.session.scan_fit import changes_since, fitting_scan
 from ncrt_core.wording import listed
 from ncrt_core.workspace.action_log import record, reverse
@@ -83,15 +76,21 @@ class Session:
 
     def stored(self) -> "Session":
         """Keeps its files in the workspace, and remembers its options."""
-        return replace(self, dataset=store_dataset(self.workspace, self.dataset, self.options))
+        return replace(
+            self, dataset=opening.store_dataset(self.workspace, self.dataset, self.options)
+        )
 
     def reopened(self, options: TableOptions, noise: Noise | None) -> "Session":
         """The same files, stored under other options or with other noise."""
-        dataset = open_dataset(self.workspace, self.dataset.sources(self.workspace), options, noise)
+        dataset = opening.open_dataset(
+            self.workspace, self.dataset.sources(self.workspace), options, noise
+        )
         return open_session(self.workspace, dataset, self.analyst)
 
     def with_noise(self, noise: Noise | None) -> LabelledTable:
-        return read_dataset(self.workspace, replace(self.dataset, noise=noise), self.options)
+        return opening.read_dataset(
+            self.workspace, replace(self.dataset, noise=noise), self.options
+        )
 
     @cached_property
     def without_noise(self) -> LabelledTable:
@@ -135,7 +134,7 @@ class Session:
         like: str | None = None,
     ) -> None:
         """As `run_scan`, in the background, under the options that are stored now."""
-        options = current_options(self.workspace, self.dataset)
+        options = opening.current_options(self.workspace, self.dataset)
         settings = ScanSettings(config, options, with_decisions, like)
         start_job(self.workspace, "scan", self.dataset.id, settings)
 
@@ -212,6 +211,7 @@ class Session:
         return replace(self.result, thresholds=self.scan.thresholds).to_frame()
 
     def move_thresholds(self, moved: dict[str, float]) -> None:
+        """Only those named, so that a tab with old values cannot put the others back."""
         valid = vars(msgspec.convert(vars(self.scan.thresholds) | moved, Thresholds))
         move_thresholds(self.workspace, self.scan.id, {n: valid[n] for n in valid.keys() & moved})
 
@@ -265,8 +265,8 @@ def open_session(
     analyst: Analyst | None = None,
     options: TableOptions | None = None,
 ) -> Session:
-    options = options or current_options(workspace, dataset)
-    data = read_dataset(workspace, dataset, options)
+    options = options or opening.current_options(workspace, dataset)
+    data = opening.read_dataset(workspace, dataset, options)
     history, decided = decisions_in_force(workspace, dataset, options, data)
     latest = fitting_scan(workspace, dataset, options)
     return Session(
@@ -279,5 +279,5 @@ def open_files(
 ) -> Session:
     """`given` are the keywords of `TableOptions.updated`. Nothing is stored until `stored`."""
     options = options_for(workspace, sources, **given)
-    dataset = identify_dataset(workspace, sources, options, noise)
+    dataset = opening.identify_dataset(workspace, sources, options, noise)
     return open_session(workspace, dataset, options=replace(options, label=dataset.label))

@@ -23,7 +23,7 @@ class SpotCheck:
     sample: Sample
     answers: dict[int, bool | None]  # row → its label was wrong; None is "unsure"
     outdated: bool  # other decisions have been made since the draw
-    judges: tuple[str, ...]  # who has answered
+    analysts: tuple[str, ...]  # who has answered
     after_action: int
 
     @property
@@ -73,7 +73,7 @@ def _read_check(session: Session, stored: sqlite3.Row) -> SpotCheck:
     sample, since = msgspec.json.decode(stored["sample"], type=Sample), stored["after_action"]
     shown = dict(zip(sample.rows, sample.labels, strict=True))
     answers: dict[int, bool | None] = {}
-    outdated, judges = False, set()
+    outdated, analysts = False, set()
     for action in session.history.actions:
         if action.number <= since or action.undone:
             continue
@@ -87,7 +87,7 @@ def _read_check(session: Session, stored: sqlite3.Row) -> SpotCheck:
                 settled = decision.kind not in (Kind.UNSURE, Kind.DROP)
                 wrong = fold(decision.label or shown[row]) != fold(shown[row])
                 answers[row] = wrong if settled else None
-                judges.add(action.act.who)
+                analysts.add(action.act.who)
     return SpotCheck(
-        stored["id"], stored["drawn"], sample, answers, outdated, tuple(sorted(judges)), since
+        stored["id"], stored["drawn"], sample, answers, outdated, tuple(sorted(analysts)), since
     )

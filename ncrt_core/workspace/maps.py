@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from ncrt_core.arrays import FloatMatrix
-from ncrt_core.features.pca_map import pca_map
+from ncrt_core.arrays import FloatMatrix, IntVector
+from ncrt_core.features.maps import pca_map, umap_map
 from ncrt_core.workspace.scans import array_path, load_array, save_array
 from ncrt_core.workspace.store import Workspace
 
@@ -17,6 +17,10 @@ class Map:
     kind: MapKind
     places: FloatMatrix  # one for every row
 
+    def at(self, rows: IntVector | slice) -> FloatMatrix:
+        """Rounded, to be short in JSON."""
+        return self.places[rows].astype(float).round(4)
+
 
 def _path(workspace: Workspace, scan_id: str, kind: MapKind) -> Path:
     return array_path(workspace, scan_id, kind.lower())
@@ -27,8 +31,6 @@ def has_umap(workspace: Workspace, scan_id: str) -> bool:
 
 
 def draw_umap(workspace: Workspace, scan_id: str) -> None:
-    from ncrt_core.features.umap_map import umap_map  # slow to import, and only jobs need it
-
     points, given = (load_array(array_path(workspace, scan_id, n)) for n in ("points", "given"))
     save_array(_path(workspace, scan_id, "UMAP"), umap_map(points, given))
 

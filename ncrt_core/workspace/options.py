@@ -43,7 +43,7 @@ def forget_options(database: sqlite3.Connection, files: Files, label: str) -> No
 
 
 def holdout_is_strict(workspace: Workspace, files: Files, options: TableOptions) -> bool:
-    """Whether earlier bulk actions spare the held-out rows, and a merged export marks them.
+    """Whether earlier bulk actions skip the held-out rows, and a merged export marks them.
 
     Not under a hold-out that version 0.1.0 stored, until it is changed, so that its export
     stays as it was.
@@ -64,7 +64,7 @@ def _key(files: Files) -> str:
 def recall_options(workspace: Workspace, files: Files, label: str | None = None) -> TableOptions:
     """Those last made for the label column, or for any if none is named.
 
-    Files opened together for the first time take the choices made for the most of them, so that
+    Files opened together for the first time take the options made for the most of them, so that
     adding one does not let a test split back in.
     """
     row = _closest(workspace, files, label)
@@ -77,7 +77,7 @@ def recall_options(workspace: Workspace, files: Files, label: str | None = None)
 
 
 def recall_files(workspace: Workspace, files: Files, label: str | None = None) -> list[str]:
-    """The checksums of those among the files that the recalled choices were made for."""
+    """The checksums of those among the files that the recalled options were made for."""
     row = _closest(workspace, files, label)
     return msgspec.json.decode(row["files"]) if row else []
 

@@ -135,6 +135,5 @@ def list_scans(workspace: Workspace, dataset: Dataset) -> list[StoredScan]:
 
 
 def move_thresholds(workspace: Workspace, scan_id: str, moved: dict[str, float]) -> None:
-    """Only those named, so that a tab with old values cannot put the others back."""
     sql = "UPDATE scans SET thresholds = json_patch(thresholds, ?) WHERE id = ?"
     workspace.execute(sql, to_json(moved), scan_id)

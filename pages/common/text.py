@@ -1,9 +1,13 @@
 """Showing text that may come from a file. Most of Streamlit's elements would render Markdown."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from html import escape
 from typing import Literal
 
 import streamlit as st
+
+from ncrt_core.errors import InputError, explain
 
 Tone = Literal["plain", "quiet", "info", "good", "warning", "error"]
 
@@ -27,3 +31,12 @@ def flash(text: str, tone: Tone = "good") -> None:
 def show_flashes() -> None:
     for text, tone in st.session_state.pop("flashes", []):
         show_text(text, tone)
+
+
+@contextmanager
+def errors_shown() -> Iterator[None]:
+    """Bad input ends the block, and is explained where the block would have gone on."""
+    try:
+        yield
+    except InputError as error:
+        show_text(explain(error), "error")

@@ -2,13 +2,12 @@
 
 from typing import Any
 
-import msgspec
 import streamlit as st
 
 from ncrt_core.arrays import IntVector
 from ncrt_core.identifiers import fingerprint, to_json
 from ncrt_core.review.decisions import Kind
-from ncrt_core.session.selection import ByMeasure, ByRegion, selected
+from ncrt_core.session.selection import by_measure, by_region, selected
 from ncrt_core.session.session import Session
 from ncrt_core.session.views.preview import build_preview, drawn_rows, slider_steps
 from ncrt_core.workspace.jobs import FAILED, RUNNING, latest_job, start_job
@@ -38,10 +37,7 @@ def show_explorer(session: Session) -> None:
         session.move_thresholds(message["moved"])
 
     def select(drawn: dict[str, Any]) -> None:
-        if "outline" in drawn:
-            narrow(session, msgspec.convert(drawn, ByRegion))
-        else:
-            narrow(session, msgspec.convert(drawn, ByMeasure))
+        narrow(session, by_region(**drawn) if "outline" in drawn else by_measure(**drawn))
 
     # Apart from the rest, and unchanging, so that Streamlit sends it to a tab only once.
     with st.container(key="preview_slot"):

@@ -1,7 +1,6 @@
 """Mounting the JavaScript modules in assets/ as Streamlit components."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import streamlit as st
@@ -13,7 +12,6 @@ from pages.server.routes import ASSETS_URL
 from pages.server.sign_in import is_admitted
 
 
-@cache
 def _renderer(module: str) -> Callable[..., Any]:
     # Streamlit runs this text from a blob, where a relative import would not resolve.
     address = f"location.origin + '{ASSETS_URL}/{module}.js'"

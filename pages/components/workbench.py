@@ -10,7 +10,7 @@ import streamlit as st
 from ncrt_core.review.group_parts import open_parts
 from ncrt_core.review.history import Action
 from ncrt_core.session.queues import is_revisiting, waiting_in_groups, waiting_rows
-from ncrt_core.session.selection import ByGroup, ByHeldOut
+from ncrt_core.session.selection import BY_HELD_OUT, by_group
 from ncrt_core.session.session import Session
 from ncrt_core.session.spot_checks import HOW, SpotCheck
 from ncrt_core.session.views.cards import Card, blind_cards, group_cards, row_cards
@@ -44,7 +44,7 @@ def review_rows(session: Session) -> None:
             st.caption(
                 f"Not in this queue: {counted(held_out, f'{which} held-out row')}.", width="content"
             )
-            st.button("Review them one by one", on_click=narrow, args=(session, ByHeldOut()))
+            st.button("Review them one by one", on_click=narrow, args=(session, BY_HELD_OUT))
 
 
 def review_groups(session: Session) -> None:
@@ -94,5 +94,5 @@ def _show(
 
 
 def _open_group(session: Session, name: str) -> None:
-    narrow(session, ByGroup(name))
+    narrow(session, by_group(name))
     st.session_state["view"] = "Selection"

@@ -10,14 +10,7 @@ from pages.common.text import show_flashes, show_text
 from pages.components.downloads import deliver_downloads
 from pages.components.outbox import mount_outbox
 from pages.components.watching import forget_watches, watch_for_changes
-from pages.server.sign_in import (
-    NOT_SET_UP,
-    SIGN_IN_HOURS,
-    is_admitted,
-    sign_in_ends,
-    sign_in_settings,
-    signed_in_as,
-)
+from pages.server import sign_in
 
 
 def explain_error(error: Exception) -> bool:
@@ -31,7 +24,7 @@ def run_page(page: st.Page) -> None:
     outbox = st.container(key="outbox_slot")
     changes = st.container(key="changes_slot")
     deliveries = st.container(key="deliveries_slot")
-    if not is_admitted():
+    if not sign_in.is_admitted():
         show_sign_in()
         return
     forget_watches()
@@ -57,18 +50,19 @@ def run_page(page: st.Page) -> None:
 def show_sign_in() -> None:
     with st.container(horizontal_alignment="center"), st.container(width=560):
         st.space("large")
-        if sign_in_settings() is None:
+        if sign_in.sign_in_settings() is None:
             st.subheader("Sign-in is not set up", anchor=False)
-            show_text(NOT_SET_UP, "error")
-        elif not st.user.get("is_logged_in") or time.time() >= sign_in_ends():
+            show_text(sign_in.NOT_SET_UP, "error")
+        elif not st.user.get("is_logged_in") or time.time() >= sign_in.sign_in_ends():
             st.subheader("Sign in to ncrt", anchor=False)
             st.write(
                 "These tables are open only to the people on this server's list. A sign-in lasts "
-                f"{SIGN_IN_HOURS} hours. Decisions that are not saved yet wait in this browser."
+                f"{sign_in.SIGN_IN_HOURS} hours. Decisions that are not saved yet wait in this "
+                "browser."
             )
             st.button("Sign in", type="primary", on_click=st.login)
         else:
             st.subheader("You are not on the list", anchor=False)
-            who = signed_in_as() or "An account with no verified email address"
+            who = sign_in.signed_in_as() or "An account with no verified email address"
             show_text(f"{who} may not use this server. Ask whoever runs it.", "error")
             st.button("Sign out", on_click=st.logout)

@@ -8,7 +8,7 @@ from ncrt_core.pipeline.injection.noise import Noise
 from ncrt_core.pipeline.injection.recovery import measure_recovery
 from ncrt_core.workspace.maps import load_map
 from tests.browser.driving import choose, click, drag, figure, go, on_screen, settle
-from tests.helpers import again, scan_file, wait_for
+from tests.helpers import scan_file, wait_for
 
 SLIDERS = ("disagreement", "Support", "Confidence")
 DRAWN = """(plot) => Object.fromEntries(
@@ -50,13 +50,13 @@ def test_the_preview_while_dragging_equals_the_cores_triage(demo, tmp_path):
         expect(figure(page, "precision")).to_have_text(
             "–" if np.isnan(found.precision) else f"{found.precision:.1%}"
         )
-    assert again(session).scan.thresholds == session.scan.thresholds  # nothing was released
+    assert session.refreshed().scan.thresholds == session.scan.thresholds  # nothing was released
 
     page.get_by_role("slider", name="Support").fill("33")
-    wait_for(lambda: again(session).scan.thresholds.min_support == 0.33)
+    wait_for(lambda: session.refreshed().scan.thresholds.min_support == 0.33)
     click(page, "Rerun with these thresholds")
-    wait_for(lambda: again(session).scan.id != session.scan.id)
-    assert again(session).scan.settings.config.thresholds.min_support == 0.33
+    wait_for(lambda: session.refreshed().scan.id != session.scan.id)
+    assert session.refreshed().scan.settings.config.thresholds.min_support == 0.33
 
 
 def test_a_slider_keeps_the_zoom_is_shared_between_tabs_and_has_a_way_back(demo):
@@ -70,7 +70,7 @@ def test_a_slider_keeps_the_zoom_is_shared_between_tabs_and_has_a_way_back(demo)
     zoomed = wait_for(lambda: (now := plot.evaluate(RANGES)) != whole and now)
     page.get_by_role("slider", name="Support").press("Home")
     expect(figure(page, "noisy")).to_have_text("0")
-    wait_for(lambda: again(session).scan.thresholds.min_support == 0)
+    wait_for(lambda: session.refreshed().scan.thresholds.min_support == 0)
     settle(page)
     assert plot.evaluate(RANGES) == zoomed
     page.reload()
@@ -80,13 +80,13 @@ def test_a_slider_keeps_the_zoom_is_shared_between_tabs_and_has_a_way_back(demo)
     expect(figure(other, "noisy")).to_have_text("0")
     page.get_by_role("slider", name="Confidence").fill("77")
     other.get_by_role("slider", name="disagreement").fill("44")
-    wait_for(lambda: again(session).scan.thresholds == Thresholds(0.44, 0, 0.77))
+    wait_for(lambda: session.refreshed().scan.thresholds == Thresholds(0.44, 0, 0.77))
     for tab in (page, other):
         expect(tab.locator(".measure output")).to_have_text(
             ["noisy up to 0.44", "clean from 0", "noisy from 77%"]
         )
     click(page, "Back to suggested")
-    wait_for(lambda: again(session).scan.thresholds == session.result.suggested)
+    wait_for(lambda: session.refreshed().scan.thresholds == session.result.suggested)
 
 
 def test_hovering_shows_the_row_and_the_map_takes_five_colourings(demo):

@@ -9,7 +9,7 @@ from ncrt_core.samples.demo import demo_flows
 from ncrt_core.schema.filters import Filter
 from ncrt_core.session.rulebook import change_rules, rule_action
 from tests.browser.driving import click, download, go, on_screen, settle
-from tests.helpers import again, decide, labels_now, scan_file, wait_for
+from tests.helpers import decide, labels_now, scan_file, wait_for
 
 
 def metric(page, name):
@@ -43,13 +43,13 @@ def test_what_is_recorded_and_exported_is_what_was_shown(serve, workspace, tmp_p
     expect(dialog.get_by_role("alert")).to_contain_text("nothing was recorded")
     click(page, f"Decide {len(noisy)} rows")
     expect(page.get_by_text(f"Decided {len(noisy)} rows")).to_be_visible()
-    assert again(session).decided.kind[kept] == Kind.KEEP
+    assert session.refreshed().decided.kind[kept] == Kind.KEEP
 
     click(page, "Rules", "radio")
     click(page, "Apply")
     expect(dialog).to_contain_text("replaces its earlier run")
     click(page, "Decide ")
-    wait_for(lambda: "B0tnet" not in labels_now(again(session)))
+    wait_for(lambda: "B0tnet" not in labels_now(session.refreshed()))
 
     go(page, "Export")
     expect(metric(page, "Rows written")).to_have_text("3,100")

@@ -7,7 +7,7 @@ from ncrt_core.methods.triage import Status, Thresholds
 from ncrt_core.pipeline.injection.noise import Noise
 from ncrt_core.review.decisions import Kind
 from tests.browser.driving import choose, click, go, on_screen, saved
-from tests.helpers import again, decide, labels_now, scan_file
+from tests.helpers import decide, labels_now, scan_file
 
 # Notes, before the app hears of a key, which row the page shows.
 WITNESS = """addEventListener("keydown", () => {
@@ -57,7 +57,7 @@ def test_200_quick_presses_survive_a_slow_server_a_reload_and_a_page_switch(demo
         saved(page)
     kinds = {"a": Kind.ACCEPT, "k": Kind.KEEP, "u": Kind.UNSURE, "d": Kind.DROP}
     shown = [int(row) for row in page.evaluate("sessionStorage.shown").split()]
-    stored = [(int(d.rows[0]), d.kind) for d in again(session).history.in_force()]
+    stored = [(int(d.rows[0]), d.kind) for d in session.refreshed().history.in_force()]
     assert stored == list(zip(shown, map(kinds.get, keys), strict=True))
     assert shown == session.review_order[:200].tolist()
 
@@ -75,8 +75,8 @@ def test_decisions_show_as_unsaved_and_outlive_the_tab_that_made_them(demo):
     page = app.tab("/export")
     expect(page.get_by_test_id("stMetric").filter(has_text="Rows decided")).to_contain_text("3")
     saved(page)
-    assert again(session).decided.kind[first] == Kind.KEEP
-    assert len(again(session).history.actions) == 3
+    assert session.refreshed().decided.kind[first] == Kind.KEEP
+    assert len(session.refreshed().history.actions) == 3
 
 
 def test_every_key_does_what_its_button_says(demo):
@@ -106,7 +106,7 @@ def test_every_key_does_what_its_button_says(demo):
     page.keyboard.press("y")
     assert on_screen(page) == rows[4]
     saved(page)
-    now = again(session)
+    now = session.refreshed()
     assert labels_now(now)[[int(rows[0]), int(rows[1])]].tolist() == ["Exfiltration", "Worm"]
     assert now.decided.kind[[int(rows[2]), int(rows[3])]].tolist() == [Kind.UNSURE, Kind.DROP]
     assert next(now.history.in_force()).note == "ask Dana"
@@ -117,7 +117,7 @@ def test_every_key_does_what_its_button_says(demo):
     expect(page.locator(".workbench")).to_have_attribute("data-key", rows[3])
     page.keyboard.type("nNaN\n")
     expect(page.get_by_role("alert")).to_contain_text("A decision was not recorded")
-    assert again(session).decided.undecided[int(rows[3])]
+    assert session.refreshed().decided.undecided[int(rows[3])]
 
 
 def test_accept_all_spares_a_row_decision_and_is_undone_in_one_step(demo):
@@ -130,13 +130,13 @@ def test_accept_all_spares_a_row_decision_and_is_undone_in_one_step(demo):
     expect(page.get_by_role("dialog")).to_contain_text(f"changes {noisy - 1} labels")
     click(page, f"Decide {noisy - 1} rows")
     expect(page.locator(".head .status")).to_have_text("hard")
-    decided = again(session).decided
+    decided = session.refreshed().decided
     assert ((decided.kind == Kind.ACCEPT).sum(), decided.kind[kept]) == (noisy - 1, Kind.KEEP)
     click(page, "Undo")
     expect(page.get_by_role("alert")).to_contain_text(f"{noisy - 1} rows (accept all)")
     click(page, "Go ahead")
     expect(page.locator(".head .status")).to_have_text("noisy")
-    assert (~again(session).decided.undecided).nonzero()[0].tolist() == [kept]
+    assert (~session.refreshed().decided.undecided).nonzero()[0].tolist() == [kept]
 
 
 def test_a_change_in_another_tab_does_not_turn_a_note_into_decisions(demo):
@@ -150,7 +150,7 @@ def test_a_change_in_another_tab_does_not_turn_a_note_into_decisions(demo):
     saved(page)
     page.keyboard.type("bad data\n")
     saved(page)
-    _, note = again(session).history.in_force()
+    _, note = session.refreshed().history.in_force()
     assert (note.rows.tolist(), note.note) == ([row], "bad data")
 
 
@@ -167,7 +167,10 @@ def test_keeping_a_row_that_is_revisited_keeps_its_correction(demo):
     expect(page.locator(".note")).to_contain_text("as in the ticket")
     click(page, "Keep")
     saved(page)
-    assert (labels_now(again(session))[7], again(session).decided.kind[7]) == ("Worm", Kind.KEEP)
+    assert (labels_now(session.refreshed())[7], session.refreshed().decided.kind[7]) == (
+        "Worm",
+        Kind.KEEP,
+    )
 
     click(page, "Filter")
     choose(page, "By", "Decision on the row")
@@ -178,4 +181,4 @@ def test_keeping_a_row_that_is_revisited_keeps_its_correction(demo):
     page.wait_for_timeout(500)
     page.keyboard.type("ad")
     saved(page)
-    assert [d.kind for d in again(session).history.in_force()][-2:] == [Kind.KEEP, Kind.DROP]
+    assert [d.kind for d in session.refreshed().history.in_force()][-2:] == [Kind.KEEP, Kind.DROP]

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from ncrt_core.review.decisions import Kind
 from tests.browser.driving import click, on_screen, saved
-from tests.helpers import again, labels_now, scan_file
+from tests.helpers import labels_now, scan_file
 from tests.session.test_known_answers import table
 
 
@@ -20,8 +20,8 @@ def test_thirty_keys_and_a_rescan_turn_hard_rows_into_proposals(serve, workspace
     page.keyboard.type("a" + "l" * 30)
     expect(page.get_by_text("30 decided: that is enough")).to_be_visible()
     saved(page)
-    relabelled = np.flatnonzero(again(session).decided.kind == Kind.RELABEL)
-    assert labels_now(again(session))[relabelled].tolist() == ["dos"] * 30
+    relabelled = np.flatnonzero(session.refreshed().decided.kind == Kind.RELABEL)
+    assert labels_now(session.refreshed())[relabelled].tolist() == ["dos"] * 30
     assert stray[relabelled].all()
     click(page, "Rescan with my decisions")
     expect(page.get_by_role("button", name="Accept dos")).to_be_enabled()

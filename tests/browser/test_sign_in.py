@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from ncrt_core.session.launch import Launch
 from tests.browser.driving import click, on_screen, saved
 from tests.browser.signing_in import ALLOWED, AUTH, sign_in, write_secrets
-from tests.helpers import ROOT, again, wait_for
+from tests.helpers import ROOT, wait_for
 
 PAGES = ["/", "/explore", "/review", "/export", "/experiments"]
 
@@ -58,12 +58,12 @@ def test_only_listed_users_get_in_for_12_hours_and_the_history_names_them(serve,
     other.close()
     page.keyboard.press("k")
     expect(page.get_by_role("heading", name="Sign in to ncrt")).to_be_visible()
-    assert not again(session).history.actions
+    assert not session.refreshed().history.actions
 
     app.process.send_signal(signal.SIGUSR1)
     sign_in(app, page, "ann", first_time=False)
     saved(page)
-    assert [action.act.who for action in again(session).history.actions] == ["ann@example.org"]
+    assert [action.act.who for action in session.refreshed().history.actions] == ["ann@example.org"]
     page.goto(f"{app.address}/review?view=History")
     expect(page.locator(".history")).to_contain_text("ann@example.org")
 

@@ -6,7 +6,7 @@ from ncrt_core.review.decisions import Kind
 from ncrt_core.workspace.action_log import stored_ids
 from ncrt_core.workspace.datasets import list_datasets
 from tests.browser.driving import click, go, on_screen, saved
-from tests.helpers import again, labels_now
+from tests.helpers import labels_now
 
 # Notes each decision that the page takes in, and each that it lets go of as saved.
 WITNESS = """window.posted = []; window.acknowledged = [];
@@ -30,7 +30,7 @@ def test_eight_tabs_deciding_at_once_lose_nothing_and_see_each_other(demo):
             tab.keyboard.press(key)
     for tab in tabs:
         saved(tab)
-    now = again(session)
+    now = session.refreshed()
     stored = [(int(d.rows[0]), d.kind.word[0]) for d in now.history.in_force()]
     assert sorted(stored) == sorted(pressed)
     assert len({action.act.analyst for action in now.history.actions}) == 7
@@ -59,7 +59,7 @@ def test_a_disagreement_is_shown_and_settled_and_undo_takes_back_your_own(demo):
     on_screen(ann)
     ann.keyboard.press("z")
     saved(ann)
-    assert [d.kind for d in again(session).history.in_force()] == [
+    assert [d.kind for d in session.refreshed().history.in_force()] == [
         Kind.NOTE,
         Kind.RELABEL,
         Kind.DROP,
@@ -77,7 +77,7 @@ def test_a_disagreement_is_shown_and_settled_and_undo_takes_back_your_own(demo):
     expect(bob.get_by_text("No conflicts.")).to_be_visible()
     ann.get_by_role("button", name="Take this").last.click()
     expect(ann.get_by_text("Your choice was not applied to 1 row")).to_be_visible()
-    assert (labels_now(again(session))[row], again(session).decided.kind[row]) == (
+    assert (labels_now(session.refreshed())[row], session.refreshed().decided.kind[row]) == (
         "Worm",
         Kind.RELABEL,
     )
@@ -98,7 +98,7 @@ def test_a_server_that_is_killed_while_you_decide_loses_nothing(demo, serve):
         saved(page)
     posted = page.evaluate("posted")
     assert len(posted) == 40
-    assert [action.act.id for action in again(session).history.actions] == posted
+    assert [action.act.id for action in session.refreshed().history.actions] == posted
 
 
 def test_a_dataset_shows_its_size_and_goes_only_after_confirmation(demo, tmp_path):
@@ -132,7 +132,7 @@ def test_a_workspace_that_cannot_be_written_says_so_and_the_browser_keeps_the_de
     expect(page.locator(".outbox")).to_have_text("1 decision unsaved")
     set_write_version(1)
     saved(page)
-    assert again(session).decided.kind[row] == Kind.KEEP
+    assert session.refreshed().decided.kind[row] == Kind.KEEP
 
     click(page, "Accept all")
     set_write_version(3)

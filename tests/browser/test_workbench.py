@@ -14,7 +14,7 @@ from ncrt_core.session.rulebook import saved_rules
 from ncrt_core.session.session import open_session
 from ncrt_core.workspace.store import open_workspace
 from tests.browser.driving import choose, click, download, go, on_screen, saved
-from tests.helpers import again, decide, labels_now, open_file, wait_for
+from tests.helpers import decide, labels_now, open_file, wait_for
 
 
 def skip_to_the_inside_scan(page):
@@ -42,7 +42,7 @@ def test_a_group_is_split_and_decided_less_a_row_left_out(demo):
     page.keyboard.press("a")
     assert on_screen(page) == f"{key}b"
     saved(page)
-    changed = np.flatnonzero(labels_now(again(session)) != labels_now(session))
+    changed = np.flatnonzero(labels_now(session.refreshed()) != labels_now(session))
     assert set(changed) == set(part_rows(session.result, f"{key}a")) - {left_out}
     assert set(demo_flows()[1][changed]) == {"Port scan"}
 
@@ -55,11 +55,13 @@ def test_a_group_is_split_and_decided_less_a_row_left_out(demo):
         while on_screen(page) != f"{key}a":
             page.keyboard.press("b")
         expect(page.locator(".verdict")).to_contain_text(f"{len(changed):,} rows")
-    assert set(labels_now(again(session))[changed]) == {"Port scan"}
+    assert set(labels_now(session.refreshed())[changed]) == {"Port scan"}
     page.keyboard.press("k")
     saved(page)
-    assert (labels_now(again(session)) == labels_now(session)).all()
-    assert np.flatnonzero(again(session).decided.kind == Kind.KEEP).tolist() == changed.tolist()
+    assert (labels_now(session.refreshed()) == labels_now(session)).all()
+    assert (
+        np.flatnonzero(session.refreshed().decided.kind == Kind.KEEP).tolist() == changed.tolist()
+    )
 
 
 def test_a_group_that_would_halve_its_class_asks_first(demo):
@@ -76,7 +78,7 @@ def test_a_group_that_would_halve_its_class_asks_first(demo):
     assert page.locator(".outbox").inner_text() == ""
     page.keyboard.press("Enter")
     saved(page)
-    assert set(labels_now(again(session))[session.result.group == largest]) == {"Worm"}
+    assert set(labels_now(session.refreshed())[session.result.group == largest]) == {"Worm"}
 
 
 def test_a_rule_is_suggested_from_a_group_previewed_applied_and_downloaded(demo, tmp_path):
@@ -90,19 +92,19 @@ def test_a_rule_is_suggested_from_a_group_previewed_applied_and_downloaded(demo,
     click(page, "Apply")
     page.get_by_role("textbox", name="Note").fill("seen in the capture")
     click(page, "Decide ")
-    (action,) = wait_for(lambda: again(session).history.actions)
+    (action,) = wait_for(lambda: session.refreshed().history.actions)
     assert (action.act.how, action.decisions[0].note) == ("rule", "seen in the capture")
-    assert (labels_now(again(session))[members] == "Port scan").mean() > 0.95
+    assert (labels_now(session.refreshed())[members] == "Port scan").mean() > 0.95
     (rule,) = parse_rules(download(page, "Download the rules", tmp_path).read_bytes(), "rules")
     assert (rule.old, rule.new) == ("Benign", "Port scan")
 
     click(page, "Rescan with my decisions")
-    wait_for(lambda: again(session).scan.settings.with_decisions)
+    wait_for(lambda: session.refreshed().scan.settings.with_decisions)
     click(page, "History", "radio")
     expect(page.locator(".history")).to_contain_text("seen in the capture")
     click(page, "Undo")
     expect(page.locator("tr.undone")).to_have_count(1)
-    assert again(session).decided.undecided.all()
+    assert session.refreshed().decided.undecided.all()
 
 
 def test_typed_values_reach_the_filter_and_the_rule_as_typed(demo):
@@ -161,8 +163,8 @@ def test_a_leads_exceptions_are_listed_downloaded_and_decided_at_once(demo, tmp_
     expect(page.get_by_role("dialog")).to_contain_text("1 decided row will stay as decided")
     expect(page.get_by_role("textbox", name="Note")).to_have_value("")
     click(page, f"Decide {len(odd) - 1} rows")
-    wait_for(lambda: len(again(session).history.actions) == 2)
-    assert (labels_now(again(session))[odd] == "Benign").tolist() == [False] + [True] * (
+    wait_for(lambda: len(session.refreshed().history.actions) == 2)
+    assert (labels_now(session.refreshed())[odd] == "Benign").tolist() == [False] + [True] * (
         len(odd) - 1
     )
 
@@ -188,7 +190,7 @@ def test_a_spot_check_hides_proposals_and_reports_its_interval(demo, tmp_path):
     page.keyboard.type("kzz")
     expect(page.get_by_role("button", name="Undo")).to_be_disabled()
     saved(page)
-    assert [action.act.how for action in again(session).history.applied()] == ["row"]
+    assert [action.act.how for action in session.refreshed().history.applied()] == ["row"]
     for _ in range(40):
         page.keyboard.press(str(1 + digits.index(truth[int(on_screen(page))])))
     expect(page.get_by_text("going by 40 checked rows")).to_be_visible()
@@ -213,4 +215,4 @@ def test_a_colleagues_log_is_imported_with_its_conflicts_shown(demo, tmp_path):
     expect(page.get_by_role("dialog")).to_contain_text("You decided 1 row differently")
     click(page, "Import 2 decisions")
     expect(page.locator(".history")).to_contain_text("log.csv")
-    assert np.flatnonzero(labels_now(again(session)) == "Worm").tolist() == [1, 3]
+    assert np.flatnonzero(labels_now(session.refreshed()) == "Worm").tolist() == [1, 3]

@@ -12,7 +12,7 @@ from ncrt_core.review.history import UNDO
 from ncrt_core.samples.demo import demo_flows
 from ncrt_core.workspace.action_log import reverse
 from ncrt_core.workspace.datasets import list_datasets
-from tests.helpers import again, decide
+from tests.helpers import decide
 
 RULES = """
 [[rule]]
@@ -75,7 +75,7 @@ def test_accept_all_is_one_decision_that_spares_earlier_ones_and_can_be_undone(
         pd.read_csv("out.csv")["label"][noisy["row"][1:]].tolist() == noisy["proposed"].tolist()[1:]
     )
     assert len(pd.read_csv("log.csv")) == len(noisy)
-    _, accepted = again(session).history.actions
+    _, accepted = session.refreshed().history.actions
     reverse(session.workspace, session.act(UNDO), accepted.act.id)
     ncrt("export", "flows.csv", "--out", "out.csv")
     assert changed_lines(tmp_path / "flows.csv", tmp_path / "out.csv") == []
@@ -125,7 +125,7 @@ def test_a_rule_about_a_missing_column_is_an_error_and_applies_nothing(ncrt, ses
         "out.csv",
         fails='no column "state"',
     )
-    assert not again(session).history.actions
+    assert not session.refreshed().history.actions
     assert not (tmp_path / "out.csv").exists()
 
 
@@ -182,7 +182,7 @@ def test_the_source_is_never_overwritten(ncrt, session, tmp_path, words):
     before = (tmp_path / "flows.csv").read_bytes()
     ncrt(*words, fails="never overwritten")
     assert (tmp_path / "flows.csv").read_bytes() == before
-    assert not again(session).history.actions
+    assert not session.refreshed().history.actions
 
 
 @pytest.mark.parametrize(

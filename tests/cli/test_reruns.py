@@ -13,7 +13,7 @@ from ncrt_core.review.history import Analyst
 from ncrt_core.session.bulk_actions import Batch
 from ncrt_core.session.session import open_session
 from ncrt_core.workspace.scans import move_thresholds
-from tests.helpers import again, decide, labels_now, open_file
+from tests.helpers import decide, labels_now, open_file
 
 ACCEPT = ("export", "flows.csv", "--accept-all", "--out", "out.csv")
 RULE = """
@@ -47,7 +47,7 @@ def changed():
 
 
 def noisy(session):
-    return np.flatnonzero(again(session).status == Status.NOISY).tolist()
+    return np.flatnonzero(session.refreshed().status == Status.NOISY).tolist()
 
 
 def test_accept_all_again_replaces_its_own_action_and_nobody_elses(ncrt, session):
@@ -62,7 +62,7 @@ def test_accept_all_again_replaces_its_own_action_and_nobody_elses(ncrt, session
     assert re.search(r"#1 +ann +1 +changed", said)
     assert re.search(rf"#4 .* {len(changed()) - 1} +changed +accept all.* 99\.9%", said)
     ncrt(*ACCEPT)
-    assert again(session).history.last_number == 4
+    assert session.refreshed().history.last_number == 4
     move_thresholds(session.workspace, session.scan.id, {"min_support": 0})
     ncrt(*ACCEPT)
     assert changed() == {0}
@@ -117,7 +117,7 @@ def test_a_decision_made_while_the_export_is_written_stands(ncrt, session, monke
     assert f"changed {len(others)} labels" in ncrt(*ACCEPT)
     assert "decided meanwhile" in ncrt.told
     assert changed() == set(others)
-    assert again(session).decided.kind[kept] == Kind.KEEP
+    assert session.refreshed().decided.kind[kept] == Kind.KEEP
 
 
 def test_an_export_that_cannot_be_recorded_is_not_written(ncrt, session):
@@ -135,7 +135,7 @@ def test_history_numbers_the_actions_and_undo_takes_back_any_one(ncrt, small, wo
     session = open_session(workspace, open_file(workspace, "a.csv"))
     assert "one" in ncrt("undo", "a.csv", 1)
     assert "three" in ncrt("undo", "a.csv")
-    assert " ".join(labels_now(again(session))) == "ok DoS ok ok ok DoS"
+    assert " ".join(labels_now(session.refreshed())) == "ok DoS ok ok ok DoS"
     lines = ncrt("history", "a.csv").splitlines()
     assert [line.split()[0] for line in lines] == ["1", "2", "3", "4", "5"]
     assert [line.split()[0] for line in lines if "[undone]" in line] == ["1", "3"]

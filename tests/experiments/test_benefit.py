@@ -8,7 +8,7 @@ from ncrt_core.review.decisions import Decision, Kind
 from ncrt_core.review.spot_check import Sample
 from ncrt_core.session.session import open_session
 from ncrt_core.session.spot_checks import HOW, latest_spot_check, start_spot_check
-from tests.helpers import again, open_file
+from tests.helpers import open_file
 
 pytestmark = pytest.mark.usefixtures("short_training")
 
@@ -25,7 +25,7 @@ def mend(session, rows, how):
     truth = session.without_noise.labels
     decisions = (Decision(np.array([r]), Kind.RELABEL, truth.names[truth.codes[r]]) for r in rows)
     session.record(session.act(how), tuple(decisions))
-    return again(session)
+    return session.refreshed()
 
 
 def spot_check(session, answers):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.decomposition import PCA
 
-from ncrt_core.features.pca_map import pca_map
+from ncrt_core.features.maps import pca_map
 from ncrt_core.features.sampling import fair_sample, rarity
 
 

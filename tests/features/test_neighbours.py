@@ -4,10 +4,7 @@ from scipy.spatial.distance import cdist
 
 from ncrt_core.features.encoding import fit_encoding
 from ncrt_core.features.neighbours import NeighbourIndex, rough_index
-from ncrt_core.io.reading import read_table
-from ncrt_core.io.sources import find_sources
-from ncrt_core.schema.labelling import label_table
-from ncrt_core.schema.options import TableOptions
+from tests.helpers import opened
 
 
 def awkward_points(rng):
@@ -66,9 +63,7 @@ def test_approximate_search_recalls_nine_tenths_in_every_part_of_awkward_data(by
 
 
 def test_search_by_cells_finds_the_nearest_in_every_class_of_real_flows(public_data):
-    data = label_table(
-        read_table(find_sources([public_data / "cic-ids2017-corrected"])), TableOptions()
-    )
+    data = opened(public_data / "cic-ids2017-corrected")
     rows = fit_encoding(data.features).apply(data.features)
     found = rough_index(rows, 40, seed=0).among_themselves()
     for code, name in enumerate(data.labels.names):

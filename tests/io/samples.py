@@ -8,12 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ncrt_core.io.export.writing import drafted_export
-from ncrt_core.io.reading import read_table, table_from_frame
-from ncrt_core.io.sources import find_sources
 from ncrt_core.schema.edits.patches import table_patch
 from ncrt_core.schema.edits.relabelling import Edits
-from ncrt_core.schema.labelling import label_table
-from ncrt_core.schema.options import TableOptions
 from ncrt_core.session.session import AS_IT_CAME
 
 FLOWS = pd.DataFrame(
@@ -83,14 +79,6 @@ def save(folder, name, content):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content.encode() if isinstance(content, str) else content)
     return path
-
-
-def opened(*paths, **options):
-    return label_table(read_table(find_sources(paths)), TableOptions(**options))
-
-
-def framed(frame, **options):
-    return label_table(table_from_frame(frame), TableOptions(**options))
 
 
 def edits(changes, **more):

@@ -7,7 +7,8 @@ from ncrt_core.errors import InputError
 from ncrt_core.io import limits
 from ncrt_core.io.reading import read_table
 from ncrt_core.io.sources import find_sources
-from tests.io.samples import CSV, FLOWS, arff, opened, save, xlsx, zeek, zipped
+from tests.helpers import opened
+from tests.io.samples import CSV, FLOWS, arff, save, xlsx, zeek, zipped
 
 WIDE = limits.MAX_COLUMNS + 1
 BAD = {

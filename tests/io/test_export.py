@@ -7,22 +7,11 @@ import pytest
 
 from ncrt_core.errors import InputError
 from ncrt_core.io.atomic import atomic_write
-from ncrt_core.io.export.options import ExportOptions
-from ncrt_core.io.export.outputs import plan_outputs
+from ncrt_core.io.export.outputs import ExportOptions, plan_outputs
 from ncrt_core.io.sheets import sheet_bytes, write_sheet
 from ncrt_core.schema.edits.relabelling import suggests_merge
-from tests.io.samples import (
-    CSV,
-    FLOWS,
-    NO_EDITS,
-    edits,
-    framed,
-    opened,
-    save,
-    write_export,
-    zeek,
-    zipped,
-)
+from tests.helpers import labelled, opened
+from tests.io.samples import CSV, FLOWS, NO_EDITS, edits, save, write_export, zeek, zipped
 
 BENIGN, ATTACKS = "x,label\n1.50,ok\n2,ok", "x,label\n3,dos\n4,dos\n"
 
@@ -129,7 +118,7 @@ def test_a_label_that_the_encoding_lacks_is_refused(tmp_path):
 )
 def test_identical_rows_can_be_left_out(tmp_path, options, ids):
     frame = pd.DataFrame({"id": range(6), "x": [1, 1, 1, 2, 2, 2], "label": list("abbaaa")})
-    data = framed(frame.assign(split=["train"] * 5 + ["test"]), holdout=("split=test",))
+    data = labelled(frame.assign(split=["train"] * 5 + ["test"]), holdout=("split=test",))
     write_export(data, edits({1: "a"}), tmp_path / "out.csv", options)
     assert pd.read_csv(tmp_path / "out.csv").id.tolist() == ids
 

@@ -9,10 +9,11 @@ import pytest
 from scipy.io import arff as scipy_arff
 
 from ncrt_core import InputError
-from ncrt_core.io.export.options import ExportOptions
+from ncrt_core.io.export.outputs import ExportOptions
 from ncrt_core.io.formats import delimited
 from ncrt_core.io.reading import read_table
 from ncrt_core.io.sources import find_sources
+from tests.helpers import opened
 from tests.io.samples import (
     CSV,
     FLOWS,
@@ -21,7 +22,6 @@ from tests.io.samples import (
     edits,
     jsonl,
     labels_of,
-    opened,
     save,
     write_export,
     xlsx,

@@ -7,9 +7,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from ncrt_core.io.export.options import ExportOptions
+from ncrt_core.io.export.outputs import ExportOptions
 from ncrt_core.io.row_groups import find_pieces
-from tests.io.samples import FLOWS, NO_EDITS, edits, opened, save, write_export
+from tests.helpers import opened
+from tests.io.samples import FLOWS, NO_EDITS, edits, save, write_export
 
 TIMES = [datetime(9999, 12, 31), datetime(1, 1, 1), None, *[datetime(2017, 7, 3, 8, 55, 58, 9)] * 3]
 NANOSECONDS = pa.array(1_499_072_158_000_000_001 + np.arange(6), pa.timestamp("ns"))

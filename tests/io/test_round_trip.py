@@ -11,8 +11,9 @@ import pandas as pd
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ncrt_core.io.export.options import ExportOptions
-from tests.io.samples import edits, labels_of, opened, save, write_export
+from ncrt_core.io.export.outputs import ExportOptions
+from tests.helpers import opened
+from tests.io.samples import edits, labels_of, save, write_export
 
 CLASSES = ["BENIGN", "DoS Hulk", "Web – XSS", 'a,"b";c', "=1+1", "it's"]
 COLUMNS = ["bytes", "rate", "note", "Label"]

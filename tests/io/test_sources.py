@@ -7,7 +7,8 @@ import pytest
 from ncrt_core.errors import InputError
 from ncrt_core.io.reading import read_table, table_from_frame
 from ncrt_core.io.sources import find_sources
-from tests.io.samples import CSV, FLOWS, context_of, labels_of, opened, save, xlsx, zipped
+from tests.helpers import opened
+from tests.io.samples import CSV, FLOWS, context_of, labels_of, save, xlsx, zipped
 
 
 def test_a_folder_gives_its_tables_in_order_and_nothing_else(tmp_path):

@@ -17,7 +17,8 @@ from openpyxl.worksheet.table import Table
 from PIL import Image as Picture
 
 from ncrt_core.io.formats.xlsx_references import DeletedRows
-from tests.io.samples import FLOWS, edits, labels_of, opened, save, sheets, write_export, zipped
+from tests.helpers import opened
+from tests.io.samples import FLOWS, edits, labels_of, save, sheets, write_export, zipped
 
 FIRST = "xl/worksheets/sheet1.xml"
 CHAIN = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/calcChain"

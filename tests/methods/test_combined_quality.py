@@ -7,10 +7,7 @@ import pandas as pd
 import pytest
 
 import ncrt_core
-from ncrt_core.io.reading import read_table
-from ncrt_core.io.sources import find_sources
-from ncrt_core.schema.labelling import label_table
-from ncrt_core.schema.options import TableOptions
+from tests.helpers import opened
 
 NSL, CIC = "nsl-kdd/KDDTrain+_20Percent.txt", "cic-ids2017/cicids2017_sample_raw79.csv"
 UNSW, ZEEK = "unsw-nb15/UNSW_NB15_training-set.csv.gz", "iot-23/conn.log.labeled"
@@ -22,7 +19,7 @@ WEB = "cic-ids2017/web_attacks_balanced.csv"
 def scanned(path, noise=None, rate=0.0, rows=8_000):
     """The report, with each row's true label and the one it has after accepting the noisy rows."""
     data, rng = (
-        label_table(read_table(find_sources([path])), TableOptions()),
+        opened(path),
         np.random.default_rng(11),
     )
     picked = rng.permutation(len(data.features))[:rows]
@@ -55,7 +52,7 @@ def test_nine_in_ten_wrong_labels_go_and_rare_classes_stay(public_data, file, no
 def test_two_classes_in_a_small_table_are_mostly_mended_under_heavy_noise(public_data):
     """At 40% on so few rows, overlap sometimes fits as well. The labels must then stay."""
     data, shares_left = (
-        label_table(read_table(find_sources([public_data / DOH])), TableOptions()),
+        opened(public_data / DOH),
         [],
     )
     for seed in range(6):
@@ -101,7 +98,7 @@ def test_overlapping_attacks_are_hard_and_no_class_loses_a_tenth(public_data):
     ],
 )
 def test_labels_that_the_columns_cannot_dispute_are_kept_and_said_to_be(public_data, file, classes):
-    data = label_table(read_table(find_sources([public_data / file])), TableOptions())
+    data = opened(public_data / file)
     flows = data.features.assign(label=np.array(data.labels.names)[data.labels.codes])
     flows = flows[flows["label"].str.contains(classes)].sample(frac=1, random_state=0)[:6_000]
     result = ncrt_core.scan(flows, "label")

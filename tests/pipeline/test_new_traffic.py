@@ -3,11 +3,8 @@ import pandas as pd
 import pytest
 
 import ncrt_core
-from ncrt_core.io.reading import read_table
-from ncrt_core.io.sources import find_sources
 from ncrt_core.samples.demo import demo_flows
-from ncrt_core.schema.labelling import label_table
-from ncrt_core.schema.options import TableOptions
+from tests.helpers import opened
 
 
 @pytest.fixture(scope="module")
@@ -57,9 +54,7 @@ def test_a_missing_feature_is_named(weeks):
 
 
 def test_an_attack_never_seen_before_is_pointed_out(public_data):
-    data = label_table(
-        read_table(find_sources([public_data / "cic-ids2017-corrected"])), TableOptions()
-    )
+    data = opened(public_data / "cic-ids2017-corrected")
     labels = pd.Series(np.array(data.labels.names)[data.labels.codes])
     flows = data.features.assign(label=labels).sample(16_000, random_state=0)
     old, new = flows[::2], flows[1::2].reset_index(drop=True)
@@ -73,7 +68,7 @@ def test_an_attack_never_seen_before_is_pointed_out(public_data):
 
 def test_attacks_that_the_reference_lacks_are_seldom_offered_as_benign(public_data):
     path = public_data / "cic-ids2017/cicids2017_sample_raw79.csv"
-    data = label_table(read_table(find_sources([path])), TableOptions())
+    data = opened(path)
     labels = pd.Series(np.array(data.labels.names)[data.labels.codes])
     unknown, first_half = labels.str.contains("Bot|[Ss]low"), labels.index % 2 == 0
     old, new = first_half & ~unknown, ~first_half | unknown

@@ -1,17 +1,13 @@
 import numpy as np
 
-from ncrt_core.io.reading import read_table
-from ncrt_core.io.sources import find_sources
 from ncrt_core.review.leads import find_leads, lead_angles
 from ncrt_core.samples.demo import demo_flows
 from ncrt_core.schema.filters import passing
-from ncrt_core.schema.labelling import label_table
-from ncrt_core.schema.options import TableOptions
-from tests.helpers import labelled, undecided
+from tests.helpers import labelled, opened, undecided
 
 
 def test_the_benign_rows_that_go_to_the_command_server_are_near_the_top(public_data):
-    data = label_table(read_table(find_sources([public_data / "iot-23"])), TableOptions())
+    data = opened(public_data / "iot-23")
     top = find_leads(data, undecided(data), lead_angles(data))[:3]
     server = next(lead for lead in top if lead.by == "id.resp_h")
     assert (server.label, server.rows, server.exceptions) == ("C&C", 6706 + 65, {"Benign": 65})

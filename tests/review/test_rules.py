@@ -3,8 +3,6 @@ import pandas as pd
 import pytest
 
 from ncrt_core import InputError
-from ncrt_core.io.reading import read_table
-from ncrt_core.io.sources import find_sources
 from ncrt_core.review.rules import (
     Rule,
     matches_by_class,
@@ -15,9 +13,7 @@ from ncrt_core.review.rules import (
 )
 from ncrt_core.samples.demo import demo_flows
 from ncrt_core.schema.filters import Filter
-from ncrt_core.schema.labelling import label_table
-from ncrt_core.schema.options import TableOptions
-from tests.helpers import labelled, undecided
+from tests.helpers import labelled, opened, undecided
 
 HOST = Filter("src_ip", networks=("192.168.10.8",))
 
@@ -86,9 +82,7 @@ def test_a_suggested_rule_fits_the_block_and_little_else():
 
 
 def test_the_preview_shows_that_the_port_scan_rule_also_hits_infiltration(public_data):
-    data = label_table(
-        read_table(find_sources([public_data / "cic-ids2017-corrected"])), TableOptions()
-    )
+    data = opened(public_data / "cic-ids2017-corrected")
     frame = data.table.frame
     times = frame["Timestamp"][frame["Label"] == "Infiltration - Portscan"].astype(str)
     window = Filter("Timestamp", start=times.min()[:16], end=times.max()[:16])

@@ -6,7 +6,8 @@ from ncrt_core.errors import InputError
 from ncrt_core.schema.duplicates import held_out_duplicates
 from ncrt_core.schema.edits.relabelling import check_label
 from ncrt_core.schema.label_columns import UnclearLabel
-from tests.io.samples import CSV, FLOWS, context_of, framed, labels_of, opened, save
+from tests.helpers import labelled, opened
+from tests.io.samples import CSV, FLOWS, context_of, labels_of, save
 
 CLASSES = np.array(["Normal", "DoS", "Exploits", "Worms"])
 
@@ -30,26 +31,26 @@ def test_second_labels_are_context_and_perfect_features_are_not(wrong):
     frame = frame.assign(
         syn=attack * 1, load=np.where(attack, "high", "normal"), dns_label_count=truth
     )
-    data = framed(frame, label="attack_cat")
+    data = labelled(frame, label="attack_cat")
     assert context_of(data) == {"label", "verdict"}
 
 
 @pytest.mark.parametrize("wrong", [0, 0.4])
 def test_a_detailed_label_wins_over_its_own_flag(wrong):
     frame, truth = traffic(wrong)
-    assert framed(frame.assign(label=(truth > 0) * 1)).label == "attack_cat"
+    assert labelled(frame.assign(label=(truth > 0) * 1)).label == "attack_cat"
 
 
 def test_two_opinions_on_the_label_are_a_question():
     frame, truth = traffic(0.1)
     with pytest.raises(UnclearLabel, match='"attack_cat", "class"') as question:
-        framed(frame.assign(**{"class": CLASSES[truth]}))
+        labelled(frame.assign(**{"class": CLASSES[truth]}))
     assert question.value.candidates == ("attack_cat", "class")
 
 
 def test_without_a_telling_name_the_likeliest_label_is_offered_first():
     with pytest.raises(UnclearLabel) as question:
-        framed(traffic()[0].rename(columns={"attack_cat": "target"}).iloc[:, ::-1])
+        labelled(traffic()[0].rename(columns={"attack_cat": "target"}).iloc[:, ::-1])
     assert question.value.candidates[0] == "target"
 
 
@@ -68,7 +69,7 @@ def test_ids_addresses_and_times_are_context_whatever_their_names():
         }
     )
     features = pd.DataFrame({"Dst Port": n % 5, "Protocol": 6, "Total TCP Flow Time": n * 3.5})
-    data = framed(pd.concat([frame, features], axis=1).assign(label=n % 2))
+    data = labelled(pd.concat([frame, features], axis=1).assign(label=n % 2))
     assert [(c.name, c.role) for c in data.columns if c.name in features] == [
         (name, "number") for name in features
     ]
@@ -76,21 +77,21 @@ def test_ids_addresses_and_times_are_context_whatever_their_names():
 
 
 def test_the_analyst_can_change_roles():
-    data = framed(FLOWS.assign(sport=1), ignore=(" RATE",), use=("sport",))
+    data = labelled(FLOWS.assign(sport=1), ignore=(" RATE",), use=("sport",))
     assert data.feature_names == ["port", "proto", "bytes", "sport"]
     with pytest.raises(InputError, match="both a feature and the label"):
-        framed(FLOWS, use=("Label",))
+        labelled(FLOWS, use=("Label",))
 
 
 def test_a_stray_word_among_numbers_is_missing_and_noted():
-    data = framed(FLOWS.assign(rate=["1", 2.5, "about 3", "n/a", None, "4"]))
+    data = labelled(FLOWS.assign(rate=["1", 2.5, "about 3", "n/a", None, "4"]))
     np.testing.assert_array_equal(data.features.rate, [1, 2.5, np.nan, np.nan, np.nan, 4])
     assert '"about 3"' in data.notes[0]
 
 
 def test_spellings_are_one_class_and_placeholders_are_none():
     cells = ["dos", "DoS ", "DoS ", "None", "NeedManualLabel", " ", None, "?"]
-    data = framed(pd.DataFrame({"x": range(8), "label": cells}))
+    data = labelled(pd.DataFrame({"x": range(8), "label": cells}))
     assert labels_of(data) == ["DoS"] * 3 + ["None"] + [None] * 4
     assert data.table.frame.label[0] == "dos"
     assert "are one class" in data.notes[0]
@@ -122,7 +123,7 @@ def test_classes_group_by_family_or_as_attack_against_benign():
     frame = pd.DataFrame({"x": range(6), "label": names})
 
     def grouped(grouping):
-        data = framed(frame, grouping=grouping)
+        data = labelled(frame, grouping=grouping)
         return [data.families.names[f] for f in data.families.of_label[data.labels.codes]]
 
     assert grouped("family") == ["normal.", "DoS", "DoS", "Brute force", "Web attack", "odd"]
@@ -136,7 +137,7 @@ def test_shuffling_held_out_labels_changes_nothing_else():
     frame.loc[test, "attack_cat"] = frame.attack_cat.str.upper().replace("WORMS", "Analysis")
     shuffled = frame.copy()
     shuffled.loc[test, "attack_cat"] = np.random.default_rng(1).permutation(frame.attack_cat[test])
-    first, second = (framed(f, holdout=("part=test",)) for f in (frame, shuffled))
+    first, second = (labelled(f, holdout=("part=test",)) for f in (frame, shuffled))
     assert first.columns == second.columns
     assert context_of(second) == {"part", "category"}
     assert first.labels.names == second.labels.names == (*sorted(CLASSES), "Analysis")
@@ -164,11 +165,11 @@ def test_a_test_file_is_suggested_and_its_twins_are_found(tmp_path):
 )
 def test_a_holdout_that_cannot_be_is_refused(holdout, cause):
     with pytest.raises(InputError, match=cause):
-        framed(FLOWS, holdout=holdout)
+        labelled(FLOWS, holdout=holdout)
 
 
 def test_a_typed_label_is_folded_onto_a_class_or_refused():
-    text, numbers = framed(FLOWS), framed(FLOWS.assign(Label=[0, 1] * 3))
+    text, numbers = labelled(FLOWS), labelled(FLOWS.assign(Label=[0, 1] * 3))
     assert [check_label(text, t) for t in (" dos ", " Scan ")] == ["DoS", "Scan"]
     assert [check_label(numbers, t) for t in ("1.0", "2.0")] == ["1", "2"]
     for data, typed in [

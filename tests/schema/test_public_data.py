@@ -3,7 +3,8 @@ import gzip
 import pandas as pd
 import pytest
 
-from tests.io.samples import context_of, edits, framed, opened, write_export
+from tests.helpers import labelled, opened
+from tests.io.samples import context_of, edits, write_export
 
 NSL = "nsl-kdd/KDDTrain+_20Percent.txt"
 UNSW = "unsw-nb15/UNSW_NB15_training-set.csv.gz"
@@ -94,5 +95,5 @@ def test_second_labels_follow_and_scores_stay(public_data, tmp_path, name, row, 
 
 def test_nsl_kdds_difficulty_is_context_under_other_names_too(public_data):
     frame = pd.read_csv(public_data / NSL, header=None, nrows=2000)
-    assert context_of(framed(frame, label=41)) == {"42"}
-    assert context_of(framed(frame.rename(columns={41: "attack", 42: "level"}))) == {"level"}
+    assert context_of(labelled(frame, label=41)) == {"42"}
+    assert context_of(labelled(frame.rename(columns={41: "attack", 42: "level"}))) == {"level"}

@@ -2,16 +2,17 @@ import pandas as pd
 import pytest
 
 from ncrt_core.errors import InputError
-from ncrt_core.io.export.options import ExportOptions
+from ncrt_core.io.export.outputs import ExportOptions
 from ncrt_core.schema.edits.second_labels import Question, open_questions
-from tests.io.samples import edits, framed, write_export
+from tests.helpers import labelled
+from tests.io.samples import edits, write_export
 
 PLAIN = ExportOptions()
 
 
 def table(*groups, columns=("attack_cat", "label"), label=None):
     rows = [cells for count, *cells in groups for _ in range(count)]
-    return framed(pd.DataFrame(rows, columns=columns).assign(x=1.5), label=label or columns[0])
+    return labelled(pd.DataFrame(rows, columns=columns).assign(x=1.5), label=label or columns[0])
 
 
 def exported(tmp_path, data, changes, options=PLAIN):

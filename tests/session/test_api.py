@@ -6,8 +6,10 @@ import pandas as pd
 import pytest
 
 import ncrt_core
+from ncrt_core.cli import main
 from ncrt_core.methods.catalogue import METHODS
 from ncrt_core.samples.demo import demo_flows
+from tests.helpers import small_flows
 
 COLUMNS = [
     "row",
@@ -131,3 +133,19 @@ def test_a_scan_of_a_path_writes_nothing_and_loads_no_dashboard(flows, tmp_path)
     )
     assert done.stdout.split() == ["900", "set()"]
     assert [path.name for path in tmp_path.rglob("*")] == ["flows.csv"]
+
+
+def test_a_session_scans_accepts_exports_and_undoes_in_the_commands_workspace(tmp_path, capsys):
+    path, out = tmp_path / "flows.csv", tmp_path / "out.csv"
+    (flows := small_flows(2400)).to_csv(path, index=False)
+    session = ncrt_core.open(path, tmp_path / "w", ignore="bytes").run_scan()
+    pd.testing.assert_frame_equal(session.report(), ncrt_core.scan(path, ignore="bytes").to_frame())
+    session.accept_all().export(out)
+    assert np.flatnonzero(pd.read_csv(out)["label"] != flows["label"]).tolist() == [
+        *range(0, 2400, 20)
+    ]
+    session.undo()
+    session.export(out)
+    assert out.read_bytes() == path.read_bytes()
+    assert main(["history", str(path), "--workspace", str(tmp_path / "w")]) == 0
+    assert "120 rows (the noisy rows) [undone]" in capsys.readouterr().out

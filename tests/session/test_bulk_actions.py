@@ -11,7 +11,7 @@ from ncrt_core.session.bulk_actions import ConcurrentChange, decide_rows
 from ncrt_core.session.rulebook import change_rules, rule_action, saved_rules, unused_rule_name
 from ncrt_core.session.session import open_session
 from ncrt_core.workspace.action_log import reverse
-from tests.helpers import again, decide, labels_now, open_file
+from tests.helpers import decide, labels_now, open_file
 
 
 @pytest.fixture
@@ -26,7 +26,7 @@ def up_to(most, new, name="Rule 1"):
 
 def run(session, rule):
     session.plan(rule_action(rule)).record()
-    return again(session)
+    return session.refreshed()
 
 
 @pytest.mark.parametrize("override", [False, True])
@@ -38,13 +38,13 @@ def test_a_plan_is_refused_only_if_its_own_rows_were_decided_since(session, over
     with pytest.raises(ConcurrentChange):
         session.plan(dropping(2), dropping(0), override=override).record()
     session.plan(dropping(1), override=override).record()
-    assert again(session).decided.kind[:3].tolist() == [Kind.KEEP, Kind.DROP, Kind.UNDECIDED]
+    assert session.refreshed().decided.kind[:3].tolist() == [Kind.KEEP, Kind.DROP, Kind.UNDECIDED]
 
 
 def test_a_redo_overtakes_a_plan_too(session):
     kept = decide(session, [0], Kind.KEEP).history.actions[0].act.id
     reverse(session.workspace, session.act(UNDO), kept)
-    seen = again(session)
+    seen = session.refreshed()
     reverse(session.workspace, session.act(REDO), kept)
     with pytest.raises(ConcurrentChange):
         run(seen, up_to(1, "DoS"))
@@ -65,9 +65,9 @@ def test_a_rules_preview_is_what_applying_it_does(session):
 
 def test_a_replaced_run_can_be_brought_back(session):
     first = run(session, up_to(1, "Worm")).history.actions[0]
-    assert run(again(session), up_to(-1, "Worm")).decided.undecided.all()
+    assert run(session.refreshed(), up_to(-1, "Worm")).decided.undecided.all()
     reverse(session.workspace, session.act(REDO), first.act.id)
-    assert labels_now(again(session))[:3].tolist() == ["Worm", "Worm", "ok"]
+    assert labels_now(session.refreshed())[:3].tolist() == ["Worm", "Worm", "ok"]
 
 
 def test_a_name_stands_for_one_saved_rule_and_a_new_rule_gets_its_own(session):

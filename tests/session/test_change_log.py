@@ -11,7 +11,7 @@ from ncrt_core.session.export.change_log import change_log, read_change_log
 from ncrt_core.session.export.html_report import html_report
 from ncrt_core.session.session import open_session
 from ncrt_core.workspace.store import open_workspace
-from tests.helpers import again, decide, labels_now, open_file
+from tests.helpers import decide, labels_now, open_file
 
 FORMULA = '=HYPERLINK("x")'
 
@@ -58,7 +58,7 @@ def test_a_colleague_imports_it_and_sees_the_conflicts(reviewed, colleague, resa
     imported = read_change_log(colleague, content, "log.csv")
     assert (imported.conflicts["row"].tolist(), imported.agreed) == ([12], 1)
     imported.batch(colleague, override=False).record()
-    colleague = again(colleague)
+    colleague = colleague.refreshed()
     assert (labels_now(colleague) == FORMULA).nonzero()[0].tolist() == [11]
     assert colleague.decided.kind[14] == Kind.UNSURE
     repeat = read_change_log(colleague, content, "log.csv")

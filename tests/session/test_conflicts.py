@@ -9,7 +9,7 @@ from ncrt_core.session.conflicts import find_conflicts, settle
 from ncrt_core.session.operations import apply_operations
 from ncrt_core.session.session import open_session
 from ncrt_core.workspace.action_log import reverse
-from tests.helpers import again, decide, labels_now, operation
+from tests.helpers import decide, labels_now, operation
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def pair(session):
 
 
 def disputed(session):
-    return [conflict.rows.tolist() for conflict in find_conflicts(again(session))]
+    return [conflict.rows.tolist() for conflict in find_conflicts(session.refreshed())]
 
 
 def test_only_different_outcomes_from_different_people_conflict(pair):
@@ -43,10 +43,10 @@ def test_settling_takes_one_side_and_can_be_undone(pair):
     decide(a, [0], Kind.RELABEL, "Worm")
     b = decide(b, [0], Kind.RELABEL, "Virus")
     (conflict,) = find_conflicts(b)
-    settle(again(a), conflict, conflict.sides[0])
-    assert (labels_now(again(a))[0], disputed(a)) == ("Worm", [])
-    reverse(a.workspace, a.act(UNDO), again(a).history.actions[-1].act.id)
-    assert (labels_now(again(a))[0], disputed(a)) == ("Virus", [[0]])
+    settle(a.refreshed(), conflict, conflict.sides[0])
+    assert (labels_now(a.refreshed())[0], disputed(a)) == ("Worm", [])
+    reverse(a.workspace, a.act(UNDO), a.refreshed().history.actions[-1].act.id)
+    assert (labels_now(a.refreshed())[0], disputed(a)) == ("Virus", [[0]])
 
 
 def test_two_people_deciding_one_group_at_once_lose_nothing(pair):
@@ -76,9 +76,9 @@ def test_a_stale_conflict_is_settled_only_where_it_still_stands(pair):
     decide(a, [0, 1, 2], Kind.RELABEL, "Worm")
     (conflict,) = find_conflicts(decide(b, [0, 1, 2], Kind.DROP))
     decide(b, [2], Kind.RELABEL, "Virus")
-    assert settle(again(a), conflict, conflict.sides[0]) == 2
-    assert labels_now(again(a))[:3].tolist() == ["Worm", "Worm", "Virus"]
-    assert settle(again(b), conflict, conflict.sides[1]) == 0
+    assert settle(a.refreshed(), conflict, conflict.sides[0]) == 2
+    assert labels_now(a.refreshed())[:3].tolist() == ["Worm", "Worm", "Virus"]
+    assert settle(b.refreshed(), conflict, conflict.sides[1]) == 0
     assert disputed(a) == [[2]]
 
 
@@ -92,7 +92,7 @@ def test_a_groups_decision_reaches_only_the_rows_that_its_card_showed(pair, kind
     decide(open_session(a.workspace, a.dataset), [by_command], Kind.KEEP)
     sent = operation(a, "1", how="group", key=str(group), kind=kind, seen=seen.number)
     apply_operations(a.workspace, a.analyst, [sent])
-    assert again(a).history.actions[-1].decisions[0].rows.tolist() == shown
+    assert a.refreshed().history.actions[-1].decisions[0].rows.tolist() == shown
 
 
 def test_a_groups_decision_sees_what_was_decided_just_before_it_is_recorded(pair, monkeypatch):
@@ -107,4 +107,4 @@ def test_a_groups_decision_sees_what_was_decided_just_before_it_is_recorded(pair
     monkeypatch.setattr("ncrt_core.session.operations.part_rows", overtaken)
     sent = operation(a, "1", how="group", key=str(group), kind="drop", seen=0)
     apply_operations(a.workspace, a.analyst, [sent])
-    assert np.flatnonzero(again(a).decided.kind == Kind.DROP).tolist() == others
+    assert np.flatnonzero(a.refreshed().decided.kind == Kind.DROP).tolist() == others

@@ -5,7 +5,7 @@ import re
 import pandas as pd
 import pytest
 
-from ncrt_core.io.export.options import ExportOptions
+from ncrt_core.io.export.outputs import ExportOptions
 from ncrt_core.methods.triage import Status
 from ncrt_core.review.decisions import Kind
 from ncrt_core.session.export.change_log import change_log

@@ -9,7 +9,7 @@ from ncrt_core.review.decisions import Kind
 from ncrt_core.session.export.change_log import change_log, read_change_log
 from ncrt_core.session.session import open_session
 from ncrt_core.workspace.store import open_workspace
-from tests.helpers import again, decide, labels_now, open_file
+from tests.helpers import decide, labels_now, open_file
 from tests.io.samples import FLOWS, save, sheets, zipped
 
 BOOK = sheets({"first": FLOWS[:4], "backup": FLOWS, "second": FLOWS[4:]}, backup="hidden")
@@ -54,4 +54,4 @@ def test_a_log_that_names_hidden_rows_imports_the_others(tmp_path):
     imported = read_change_log(ours, sheet_bytes(pd.concat([log, log.assign(row=5)])), "log.csv")
     imported.batch(ours, override=False).record()
     assert (log["row"].tolist(), imported.elsewhere) == ([11], 1)
-    assert np.flatnonzero(labels_now(again(ours)) == "Worm").tolist() == [5]
+    assert np.flatnonzero(labels_now(ours.refreshed()) == "Worm").tolist() == [5]

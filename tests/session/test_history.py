@@ -12,12 +12,12 @@ from ncrt_core.session.spot_checks import latest_spot_check, start_spot_check
 from ncrt_core.workspace.action_log import reverse
 from ncrt_core.workspace.options import recall_options
 from ncrt_core.workspace.store import open_workspace
-from tests.helpers import again, decide, labels_now, open_file, operation, scan_file
+from tests.helpers import decide, labels_now, open_file, operation, scan_file
 
 
 def take_back(session, place, how=UNDO):
     reverse(session.workspace, session.act(how), session.history.actions[place].act.id)
-    return again(session)
+    return session.refreshed()
 
 
 def test_decisions_survive_a_rescan_with_other_columns_and_classes(session, tmp_path):
@@ -39,13 +39,13 @@ def test_decisions_follow_their_file_when_it_is_renamed_or_joined_by_another(ses
     )
     assert (labels_now(both) == "Worm").nonzero()[0].tolist() == [105]
     decide(both, [99, 100], Kind.DROP)
-    assert (again(session).decided.kind == Kind.DROP).nonzero()[0].tolist() == [0]
+    assert (session.refreshed().decided.kind == Kind.DROP).nonzero()[0].tolist() == [0]
 
 
 def test_a_dataset_with_injected_noise_shares_no_decision(session, tmp_path):
     noisy = open_file(session.workspace, tmp_path / "flows.csv", noise=Noise("uniform", 20))
     decide(open_session(session.workspace, noisy), [5], Kind.DROP)
-    assert again(session).decided.undecided.all()
+    assert session.refreshed().decided.undecided.all()
 
 
 def test_any_one_action_can_be_undone_and_redone(session):
@@ -90,7 +90,7 @@ def test_a_batch_that_is_sent_twice_counts_once(session):
             "2",
             "3",
         ]
-    session = again(session)
+    session = session.refreshed()
     assert len(session.history.actions) == 3
     assert (labels_now(session)[3], session.decided.kind[4]) == ("DoS", Kind.UNDECIDED)
 
@@ -117,7 +117,7 @@ def test_a_groups_decision_spares_rows_left_out_or_decided_in_the_same_batch(ses
         ),
     ]
     apply_operations(session.workspace, session.analyst, batch)
-    assert (labels_now(again(session)) == "X").nonzero()[0].tolist() == others
+    assert (labels_now(session.refreshed()) == "X").nonzero()[0].tolist() == others
 
 
 def test_a_spot_check_counts_its_own_answers_and_forgets_undone_ones(session):

@@ -15,7 +15,7 @@ from ncrt_core.review.history import Analyst
 from ncrt_core.session.export.change_log import change_log, read_change_log
 from ncrt_core.session.session import open_session
 from ncrt_core.workspace.store import open_workspace
-from tests.helpers import again, decide, labels_now, open_file
+from tests.helpers import decide, labels_now, open_file
 
 ZOE, RENE, ME = Analyst("z", "Zoë"), Analyst("r", "René Łoś"), Analyst("m", "me")
 CODES, WORDS = ["00", "01", "10"], ["Bénin", "Web – XSS", "-x"]
@@ -41,7 +41,7 @@ def reviewed(session, new):
 
 def imported(session, content, name="log.csv"):
     read_change_log(session, content, name).batch(session, override=False).record()
-    return again(session)
+    return session.refreshed()
 
 
 def opened_in_a_spreadsheet(content, encoding="utf-8"):

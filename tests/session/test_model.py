@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from ncrt_core.identifiers import new_id
-from ncrt_core.io.export.options import ExportOptions
+from ncrt_core.io.export.outputs import ExportOptions
 from ncrt_core.review.decisions import Decision, Kind
 from ncrt_core.review.history import REDO, UNDO
 from ncrt_core.review.rules import Rule
@@ -23,7 +23,7 @@ from ncrt_core.session.session import open_session
 from ncrt_core.workspace.action_log import reverse
 from ncrt_core.workspace.datasets import list_datasets
 from ncrt_core.workspace.store import open_workspace
-from tests.helpers import again, labels_now, open_file
+from tests.helpers import labels_now, open_file
 
 ROWS = 12
 OWN = ["a", "b", "c"] * 4
@@ -63,7 +63,7 @@ class Review(RuleBasedStateMachine):
         if where:
             self.actions[name] = {row: (kind, label or OWN[row]) for row in where}
             self.undone.clear()
-        self.session = again(self.session)
+        self.session = self.session.refreshed()
 
     @rule(row=rows, verdict=verdicts, sent=st.integers(1, 2))
     def decide(self, row, verdict, sent):
@@ -114,7 +114,7 @@ class Review(RuleBasedStateMachine):
         reverse(self.session.workspace, self.session.act(UNDO), name)
         self.inactive.add(name)
         self.undone.append(name)
-        self.session = again(self.session)
+        self.session = self.session.refreshed()
 
     @precondition(lambda self: self.undone)
     @rule()
@@ -122,7 +122,7 @@ class Review(RuleBasedStateMachine):
         offered = self.session.history.redoable(self.session.analyst)[-1]
         reverse(self.session.workspace, self.session.act(REDO), offered.act.id)
         self.inactive.remove(self.undone.pop())
-        self.session = again(self.session)
+        self.session = self.session.refreshed()
 
     @precondition(
         lambda self: (

@@ -4,7 +4,7 @@ from ncrt_core.methods.triage import Status
 from ncrt_core.review.decisions import Kind
 from ncrt_core.session.bulk_actions import decide_rows
 from ncrt_core.session.queues import waiting_in_groups, waiting_rows
-from ncrt_core.session.selection import ByHeldOut, ByStatus
+from ncrt_core.session.selection import BY_HELD_OUT, by_status
 from ncrt_core.session.spot_checks import HOW, latest_spot_check, list_spot_checks, start_spot_check
 from ncrt_core.session.views.cards import group_cards, row_cards
 from tests.helpers import decide, labels_now, scan_file
@@ -13,11 +13,11 @@ from tests.helpers import decide, labels_now, scan_file
 def test_held_out_rows_wait_only_when_nothing_else_is_selected(session, tmp_path):
     session = scan_file(session.workspace, tmp_path / "flows.csv", holdout=("dst_port=443",))
     held_out, noisy = session.data.held_out, session.status == Status.NOISY
-    for steps, rows in [([], session.status != Status.CLEAN), ([ByStatus(Status.NOISY)], noisy)]:
+    for steps, rows in [([], session.status != Status.CLEAN), ([by_status(Status.NOISY)], noisy)]:
         waiting, apart = waiting_rows(session, steps)
         assert (waiting == rows & ~held_out).all()
         assert apart == (rows & held_out).sum() > 0
-        assert (waiting_rows(session, [*steps, ByHeldOut()])[0] == rows & held_out).all()
+        assert (waiting_rows(session, [*steps, BY_HELD_OUT])[0] == rows & held_out).all()
         assert not waiting_in_groups(session, steps)[held_out].any()
     start_spot_check(session, 500)
     assert not held_out[list(latest_spot_check(session).sample.rows)].any()

@@ -15,11 +15,11 @@ from tests.helpers import decide
 def test_each_step_narrows_the_selection(session):
     session = decide(session, np.arange(3000), Kind.KEEP)
     steps = [
-        by.ByColumn(Filter("protocol", ("tcp",))),
-        by.ByLabel(("DoS", "Port scan")),
-        by.ByStatus(Status.NOISY),
-        by.ByDecision(Kind.UNDECIDED),
-        by.ByMeasure("suspicion", 0.9, 1),
+        by.by_column(Filter("protocol", ("tcp",))),
+        by.by_label(("DoS", "Port scan")),
+        by.by_status(Status.NOISY),
+        by.by_decision(Kind.UNDECIDED),
+        by.by_measure("suspicion", 0.9, 1),
     ]
     expected = list_rows(session, np.arange(len(session.status))).query(
         "protocol == 'tcp' and label in ('DoS', 'Port scan') and status == 'noisy'"
@@ -31,7 +31,7 @@ def test_each_step_narrows_the_selection(session):
 
 def test_a_lasso_takes_the_rows_inside_it(session):
     x, y = load_map(session.workspace, session.scan.id, "PCA").places.astype(float).T
-    triangle = by.ByRegion("PCA", ((-1, -1), (2, 2), (2, -1)))
+    triangle = by.by_region("PCA", ((-1, -1), (2, 2), (2, -1)))
     assert 0 < (x > y).sum() < len(x)
     assert (by.selected(session, [triangle]) == (x > y)).all()
 
@@ -39,7 +39,7 @@ def test_a_lasso_takes_the_rows_inside_it(session):
 def test_a_cell_of_the_label_matrix_selects_as_many_rows_as_it_shows(session):
     for (given, proposed), count in looks_like(session.result, session.status).stack().items():
         if count:
-            assert by.selected(session, [by.ByPair(given, proposed)]).sum() == count
+            assert by.selected(session, [by.by_pair(given, proposed)]).sum() == count
 
 
 def test_sorting_covers_every_row(session):
@@ -51,10 +51,10 @@ def test_sorting_covers_every_row(session):
 
 
 def test_a_second_choice_of_the_same_kind_replaces_the_first_but_filters_add_up():
-    low, high = (by.ByColumn(Filter("port", **end)) for end in ({"min": 1}, {"max": 9}))
-    support, entropy = by.ByMeasure("support", 0, 0.1), by.ByMeasure("entropy", 0, 1)
-    first = [by.ByPair("a", "b"), by.ByRegion("PCA", ()), by.ByMeasure("support", 0.5, 1)]
-    second = [by.ByPair("b", "a"), by.ByRegion("UMAP", ()), support]
+    low, high = (by.by_column(Filter("port", **end)) for end in ({"min": 1}, {"max": 9}))
+    support, entropy = by.by_measure("support", 0, 0.1), by.by_measure("entropy", 0, 1)
+    first = [by.by_pair("a", "b"), by.by_region("PCA", ()), by.by_measure("support", 0.5, 1)]
+    second = [by.by_pair("b", "a"), by.by_region("UMAP", ()), support]
     steps = reduce(by.narrowed, [low, entropy, *first, *second, high], ())
     assert steps == (low, entropy, *second, high)
 

@@ -9,7 +9,7 @@ from ncrt_core.session.session import open_session
 from ncrt_core.workspace import column_cache
 from ncrt_core.workspace.datasets import list_datasets
 from ncrt_core.workspace.disk import delete_dataset, footprint
-from tests.helpers import again, decide, labels_now, open_file
+from tests.helpers import decide, labels_now, open_file
 
 
 def stored_files(workspace):
@@ -39,7 +39,7 @@ def test_what_another_dataset_shares_stays(session, tmp_path):
         footprint(session.workspace, both).shared_bytes == (tmp_path / "flows.csv").stat().st_size
     )
     delete_dataset(session.workspace, both)
-    assert (labels_now(again(session)) == "Worm").nonzero()[0].tolist() == [5]
+    assert (labels_now(session.refreshed()) == "Worm").nonzero()[0].tolist() == [5]
     assert [p.name for p in (session.workspace.folder / "sources").iterdir()] == [
         session.dataset.files[0].checksum
     ]

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from ncrt_core.review.decisions import Kind
-from tests.helpers import again, decide, labels_now
+from tests.helpers import decide, labels_now
 
 NCRT = f'"{sys.executable}" -m ncrt_core'
 
@@ -46,8 +46,8 @@ def test_a_full_disk(session, tmp_path, with_mounts, command, spare, words):
         {NCRT} {command} --workspace small/workspace"""
     )
     assert_refused(done, words)
-    assert labels_now(again(session))[5] == "Worm"
-    assert len(again(session).history.actions) == len(session.scans) == 1
+    assert labels_now(session.refreshed())[5] == "Worm"
+    assert len(session.refreshed().history.actions) == len(session.scans) == 1
     assert [path.name for path in (tmp_path / "workspace/scans").iterdir()] == [session.scan.id]
 
 

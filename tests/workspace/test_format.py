@@ -8,7 +8,7 @@ import pytest
 
 from ncrt_core import InputError
 from ncrt_core.experiments.store import list_experiments
-from ncrt_core.io.export.options import ExportOptions
+from ncrt_core.io.export.outputs import ExportOptions
 from ncrt_core.session.conflicts import find_conflicts
 from ncrt_core.session.export.plan import Extras
 from ncrt_core.session.rulebook import saved_rules

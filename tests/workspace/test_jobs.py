@@ -4,7 +4,7 @@ from ncrt_core.pipeline.config import ScanConfig
 from ncrt_core.schema.options import TableOptions
 from ncrt_core.workspace.jobs import RUNNING, cancel_job, latest_job, start_job
 from ncrt_core.workspace.scans import ScanSettings
-from tests.helpers import again, wait_for
+from tests.helpers import wait_for
 
 
 def start(session, options=None):
@@ -24,7 +24,7 @@ def ending(session):
 def test_a_background_scan_finds_what_a_direct_one_does_and_runs_once(session):
     assert start(session).id == start(session).id
     assert ending(session).state == "done"
-    later = again(session)
+    later = session.refreshed()
     assert later.scan.id != session.scan.id
     assert (later.result.suspicion == session.result.suspicion).all()
 

@@ -9,14 +9,14 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from ncrt_core.io.export.options import ExportOptions
+from ncrt_core.io.export.outputs import ExportOptions
 from ncrt_core.review.decisions import Kind
 from ncrt_core.samples.demo import demo_flows
 from ncrt_core.workspace.column_cache import kept_columns
 from ncrt_core.workspace.datasets import list_datasets
 from ncrt_core.workspace.scans import FILES, load_result
 from ncrt_core.workspace.store import open_workspace
-from tests.helpers import again, decide, scan_file
+from tests.helpers import decide, scan_file
 from tests.workspace import victims
 
 KILLS, ROWS = 50, 200
@@ -38,7 +38,7 @@ def acknowledged_before_kills(work, folder):
         [
             victims.__name__,
             "ncrt_core.pipeline.fitted_scan",
-            "ncrt_core.methods.combined",
+            "ncrt_core.methods.combined.method",
             "sklearn.neighbors",
         ]
     )
@@ -83,7 +83,7 @@ def test_a_killed_scan_is_whole_or_absent(session, tmp_path):
 
 def test_every_acknowledged_decision_is_there_whole(session, tmp_path):
     done = acknowledged_before_kills(victims.deciding, tmp_path)
-    actions = again(session).history.actions
+    actions = session.refreshed().history.actions
     assert done <= {action.act.id for action in actions}
     assert len(actions) == session.workspace.query("SELECT count(*) FROM actions")[0][0]
     decided = session.decided

@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from ncrt_core.io.export.options import ExportOptions
+from ncrt_core.io.export.outputs import ExportOptions
 from ncrt_core.session.operations import apply_operations
 from ncrt_core.session.session import open_session
 from ncrt_core.workspace import column_cache

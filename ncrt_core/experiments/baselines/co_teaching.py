@@ -11,13 +11,7 @@ from ncrt_core.arrays import UNLABELLED, IntVector
 from ncrt_core.experiments.baselines.plain import warm_up
 from ncrt_core.experiments.task import Task
 from ncrt_core.methods.base import support
-from ncrt_core.methods.papers.classifiers import (
-    CO_TEACHING,
-    HIDDEN,
-    RAMP,
-    exchanged_loss,
-    kept_share,
-)
+from ncrt_core.methods.papers import classifiers
 from ncrt_core.methods.papers.network import (
     outputs,
     perceptron,
@@ -33,7 +27,9 @@ def taught_loss(first: Tensor, second: Tensor, targets: Tensor, share: float, pl
     if plus and disputed.any():
         first, second, targets = first[disputed], second[disputed], targets[disputed]
     one, other = (cross_entropy(logits, targets, reduction="none") for logits in (first, second))
-    return exchanged_loss(one, other, torch.zeros_like(targets, dtype=torch.bool), share)
+    return classifiers.exchanged_loss(
+        one, other, torch.zeros_like(targets, dtype=torch.bool), share
+    )
 
 
 def co_teaching(task: Task, plus: bool = False) -> IntVector:
@@ -41,15 +37,19 @@ def co_teaching(task: Task, plus: bool = False) -> IntVector:
     rng = np.random.default_rng(task.seed)
     # Both papers take ε as known. Here it is the share of labels that a short training disputes.
     rate = float((outputs(warm_up(task, rng), task.rows).argmax(axis=1) != task.labels).mean())
-    pair = [perceptron([task.rows.shape[1], *HIDDEN, task.classes], rng) for _ in range(2)]
+    pair = [
+        perceptron([task.rows.shape[1], *classifiers.HIDDEN, task.classes], rng) for _ in range(2)
+    ]
     inputs, targets = tensor(task.rows), tensor(task.labels)
 
     def loss(batch: Tensor, trained: float) -> Tensor:
         first, second = (network(inputs[batch]) for network in pair)
-        share = kept_share(rate, trained)
-        return taught_loss(first, second, targets[batch], share, plus and trained > RAMP)
+        share = classifiers.kept_share(rate, trained)
+        return taught_loss(
+            first, second, targets[batch], share, plus and trained > classifiers.RAMP
+        )
 
-    train(pair, loss, len(task.rows), CO_TEACHING, rng)
+    train(pair, loss, len(task.rows), classifiers.CO_TEACHING, rng)
     ease = support(
         np.mean([predict_probabilities(net, task.rows) for net in pair], axis=0), task.labels
     )

@@ -6,7 +6,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy, mse_loss, normalize
 
 from ncrt_core.arrays import UNLABELLED, IntVector
-from ncrt_core.experiments.baselines.autoencoder import WIDTHS, autoencoder
+from ncrt_core.experiments.baselines.plain import WIDTHS, autoencoder
 from ncrt_core.experiments.task import Task
 from ncrt_core.methods.papers.network import Schedule, perceptron, tensor, train
 

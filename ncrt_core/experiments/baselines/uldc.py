@@ -6,7 +6,7 @@ from torch import Tensor
 from torch.nn.functional import mse_loss
 
 from ncrt_core.arrays import FloatMatrix, IntVector, normalise, one_hot
-from ncrt_core.experiments.baselines.autoencoder import autoencoder
+from ncrt_core.experiments.baselines.plain import autoencoder
 from ncrt_core.experiments.task import Task
 from ncrt_core.features.neighbours import NeighbourIndex
 from ncrt_core.methods.base import support

@@ -1,21 +1,14 @@
-"""Which files an export consists of, and where each goes."""
+"""An export's options, the files that it then consists of, and where each goes."""
 
 import os
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from ncrt_core.errors import InputError
-from ncrt_core.io.export.options import ExportOptions
-from ncrt_core.io.signatures import (
-    BINARY_FORMATS,
-    TABLE_SUFFIXES,
-    is_table_name,
-    table_suffix,
-    without_compression,
-)
+from ncrt_core.io import signatures
 from ncrt_core.io.table import Part, Table
 
 _SUFFIXES = {"jsonl": ".jsonl", "zeek": ".log"}
@@ -26,7 +19,7 @@ _PROMISES = {
     ".zip": (),
     **dict.fromkeys((".tsv", ".tab"), ("text", "zeek")),
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), ("jsonl",)),
-    **{suffix: (kind,) for suffix, kind in BINARY_FORMATS.items()},
+    **{suffix: (kind,) for suffix, kind in signatures.BINARY_FORMATS.items()},
 }
 _FORMAT_NAMES = {
     "csv": "CSV",
@@ -38,6 +31,16 @@ _FORMAT_NAMES = {
     "xlsx": "an Excel workbook",
     "html": "HTML",
 }
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    format: Literal["csv", "parquet", "xlsx"] | None = None  # None keeps each source's own
+    merge: bool = False
+    distinct: bool = False  # one of each set of rows with the same features and label
+    drop_twins: bool = False  # no training rows whose features equal a held-out row's
+    # For a second label column and a new class, the text of the cell.
+    second_labels: Mapping[tuple[str, str], str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,7 @@ def export_paths(table: Table, options: ExportOptions, dest: Path | str) -> list
     if len(outputs) == 1 and not is_folder:
         _check_file(outputs[0], place)
         return [place]
-    if place.is_file() or (not is_folder and is_table_name(place.name)):
+    if place.is_file() or (not is_folder and signatures.is_table_name(place.name)):
         raise InputError(
             f"{place} names a file, but this export has {len(outputs)} files. "
             "Give a folder, or merge them."
@@ -107,17 +110,17 @@ def refuse_sources(outputs: Sequence[Path], sources: Sequence[Path]) -> None:
 
 def check_name(dest: Path, written: str, fix: str) -> None:
     """A name must not promise another kind of file than is written."""
-    suffix = table_suffix(dest.name)
-    is_text = written not in BINARY_FORMATS.values()
+    suffix = signatures.table_suffix(dest.name)
+    is_text = written not in signatures.BINARY_FORMATS.values()
     fits = written in _PROMISES[suffix] if suffix in _PROMISES else is_text
-    if suffix in TABLE_SUFFIXES and not fits:
+    if suffix in signatures.TABLE_SUFFIXES and not fits:
         raise InputError(
             f"{dest.name} would hold {_FORMAT_NAMES[written]}, which its name hides.", command=fix
         )
 
 
 def _check_file(output: OutputFile, dest: Path) -> None:
-    suffix, table = table_suffix(dest.name), output.tables[0]
+    suffix, table = signatures.table_suffix(dest.name), output.tables[0]
     if suffix == ".zip":
         return
     if len(output.tables) > 1:
@@ -125,8 +128,8 @@ def _check_file(output: OutputFile, dest: Path) -> None:
             f"{output.name} holds {len(output.tables)} tables, so {dest.name} cannot take it. "
             "Give a name that ends in .zip, or merge them."
         )
-    if suffix != table_suffix(table.name):
-        wanted = {".csv": "csv", **BINARY_FORMATS}.get(suffix)
+    if suffix != signatures.table_suffix(table.name):
+        wanted = {".csv": "csv", **signatures.BINARY_FORMATS}.get(suffix)
         convert = f", or add --format {wanted}" if wanted else ""
         check_name(dest, table.format, f"Name it like {PurePosixPath(table.name).name}{convert}.")
 
@@ -135,8 +138,8 @@ def _single(part: Part, wanted: str | None) -> OutputTable:
     name = part.entry or part.name
     if wanted in (None, part.format):
         return OutputTable(name, (part,), part.format, is_copy=True)
-    stem = without_compression(name)
-    while (suffix := PurePosixPath(stem).suffix).lower() in TABLE_SUFFIXES:
+    stem = signatures.without_compression(name)
+    while (suffix := PurePosixPath(stem).suffix).lower() in signatures.TABLE_SUFFIXES:
         stem = stem.removesuffix(suffix)
     return OutputTable(f"{stem}.{wanted}", (part,), str(wanted), is_copy=False)
 
@@ -146,9 +149,9 @@ def _merged(table: Table, wanted: str | None) -> OutputTable:
     formats, dialects = {part.format for part in parts}, {part.dialect for part in parts}
     own = formats.pop() if len(formats) == 1 else None
     if own and wanted in (None, own) and len(dialects) == 1 and None not in dialects:
-        suffix = table_suffix(parts[0].name)
+        suffix = signatures.table_suffix(parts[0].name)
         return OutputTable(f"merged{_SUFFIXES.get(own, suffix)}", parts, own, is_copy=True)
-    written = wanted or (own if own and own in BINARY_FORMATS.values() else "csv")
+    written = wanted or (own if own and own in signatures.BINARY_FORMATS.values() else "csv")
     return OutputTable(f"{'merged' if parts else 'table'}.{written}", parts, written, is_copy=False)
 
 

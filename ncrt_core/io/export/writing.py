@@ -7,22 +7,23 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from ncrt_core.io.archives import Member, compressing, other_entries, tables_in
 from ncrt_core.io.atomic import atomic_folder, atomic_write
 from ncrt_core.io.cells import column_of
-from ncrt_core.io.columns import patched, stack
-from ncrt_core.io.document import Patch
-from ncrt_core.io.export.options import ExportOptions
+from ncrt_core.io.columns import patched, stack, with_cells
+from ncrt_core.io.document import NewCells, Patch
 from ncrt_core.io.export.outputs import (
+    ExportOptions,
     OutputFile,
     OutputTable,
     export_paths,
     plan_outputs,
     refuse_sources,
 )
-from ncrt_core.io.export.part_patch import part_patch
 from ncrt_core.io.formats import WRITERS, open_document
 from ncrt_core.io.signatures import table_suffix, without_compression
 from ncrt_core.io.sources import source_bytes
@@ -89,7 +90,7 @@ class _Writer:
             WRITERS[table.format](self._added_last(stack(rows)), out)
             return
         for part in table.parts:
-            member, patch = next(self.members), part_patch(self.table, self.patch, part)
+            member, patch = next(self.members), _part_patch(self.table, self.patch, part)
             patch = replace(patch, opens=part is table.parts[0], closes=part is table.parts[-1])
             if patch.changes_nothing:
                 out.write(member.content)
@@ -98,7 +99,7 @@ class _Writer:
 
     def _typed_rows(self, part: Part) -> pa.Table:
         rows = open_document(next(self.members)).read().rows.select(list(part.columns.values()))
-        patch = part_patch(self.table, self.patch, part)
+        patch = _part_patch(self.table, self.patch, part)
         return patched(rows, patch).rename_columns([*part.columns, *patch.added])
 
     def _frame_rows(self) -> pa.Table:
@@ -107,3 +108,34 @@ class _Writer:
 
     def _added_last(self, rows: pa.Table) -> pa.Table:
         return rows.select(sorted(rows.column_names, key=self.patch.added.__contains__))
+
+
+def _part_patch(table: Table, patch: Patch, part: Part) -> Patch:
+    span = part.rows
+    cells, added = {}, {}
+    for name, new in patch.cells.items():
+        first, last = np.searchsorted(new.rows, (span.start, span.stop))
+        own = NewCells(new.rows[first:last] - span.start, new.values[first:last])
+        if first == last:
+            continue
+        if name in part.columns:
+            examples = _examples(table.frame[name].iloc[span], own)
+            cells[part.columns[name]] = replace(own, examples=examples)
+        else:  # a file without labels gains the column
+            empty = pa.chunked_array([pa.nulls(span.stop - span.start)])
+            added[name] = with_cells(empty, own).combine_chunks()
+    added |= {name: column[span] for name, column in patch.added.items()}
+    return Patch(patch.keep[span], cells, added)
+
+
+def _examples(column: pd.Series, new: NewCells) -> dict[object, int]:
+    """Text files spell one number or boolean in many ways: 1, 1.0, +1, TRUE."""
+    if not pd.api.types.is_numeric_dtype(column):
+        return {}
+    firsts = column.reset_index(drop=True).dropna().drop_duplicates()
+    wanted = set(new.values)
+    return {
+        value: row
+        for row, value in zip(firsts.index, firsts.tolist(), strict=True)
+        if value in wanted
+    }

@@ -16,7 +16,7 @@ from ncrt_core.io.limits import check_columns
 from ncrt_core.io.names import unique_names
 
 _BATCH_ROWS = 20_000  # so that few rows are Python objects at once
-_COMMENT = "(?://|#|```)"
+_COMMENT = "(?://|#)"
 _DECODER = json.JSONDecoder()
 _KEY = re.compile(r'\s*[{,]\s*("(?:[^"\\]|\\.)*")\s*:\s*')
 

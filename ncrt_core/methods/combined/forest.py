@@ -68,11 +68,8 @@ class Forest:
             for tree in trees:
                 asked = np.flatnonzero(tree.unseen)
                 reading = read(tree, tree.leaves[asked], own[asked])
-                sums = (
-                    np.zeros_like(reading, shape=(len(own), reading.shape[1]))
-                    if sums is None
-                    else sums
-                )
+                if sums is None:
+                    sums = np.zeros((len(own), reading.shape[1]), reading.dtype)
                 sums[asked] += reading
             return np.asarray(sums)
 

@@ -10,9 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from ncrt_core.arrays import FloatMatrix, FloatVector, IntMatrix, IntVector
+from ncrt_core.arrays import BoolVector, FloatMatrix, FloatVector, IntMatrix, IntVector
 from ncrt_core.features.neighbours import NeighbourIndex
 from ncrt_core.schema.duplicates import unique_rows
+
+SETTLED = 1e-4  # the largest change in a round at which propagation has converged
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,3 +82,15 @@ class UniqueRowGraph:
 def undirected(links: csr_array) -> csr_array:
     """An edge joins two rows if either is among the other's neighbours."""
     return links.maximum(links.T).tocsr()
+
+
+def propagate(
+    step: Callable[[FloatMatrix], FloatMatrix], start: FloatMatrix, clamped: BoolVector, rounds: int
+) -> FloatMatrix:
+    """F ← step(F), with the clamped rows put back after each round."""
+    soft = start
+    for _ in range(rounds):
+        before, soft = soft, np.where(clamped[:, None], start, step(soft))
+        if np.abs(soft - before).max() < SETTLED:
+            break
+    return soft

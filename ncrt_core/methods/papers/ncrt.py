@@ -7,10 +7,15 @@ from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, IntVector, nor
 from ncrt_core.methods.base import MethodConfig, Scores, normalised_entropy, support
 from ncrt_core.methods.papers.density import MAX_NEIGHBOURS, local_radius, measure_density
 from ncrt_core.methods.papers.encoder import Encoder
-from ncrt_core.methods.papers.graph import Neighbourhoods, UniqueRowGraph, undirected
-from ncrt_core.methods.papers.propagation import propagate
-from ncrt_core.methods.papers.suggestions import suggest_entropy, suggest_support
-from ncrt_core.methods.papers.votes import NeighbourVote, outvoted, score_rows, vote_weights
+from ncrt_core.methods.papers.graph import Neighbourhoods, UniqueRowGraph, propagate, undirected
+from ncrt_core.methods.papers.votes import (
+    NeighbourVote,
+    outvoted,
+    score_rows,
+    suggest_entropy,
+    suggest_support,
+    vote_weights,
+)
 from ncrt_core.methods.triage import Thresholds
 
 ROUNDS = 30

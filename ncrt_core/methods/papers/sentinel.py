@@ -11,11 +11,9 @@ from ncrt_core.methods.base import MethodConfig, Scores, normalised_entropy, sup
 from ncrt_core.methods.papers.anchors import ANCHOR_SHARE, class_anchors, local_anchors
 from ncrt_core.methods.papers.classifiers import WARM_UP, co_teach, train_classifier
 from ncrt_core.methods.papers.density import local_radius
-from ncrt_core.methods.papers.graph import Neighbourhoods, UniqueRowGraph, undirected
+from ncrt_core.methods.papers.graph import Neighbourhoods, UniqueRowGraph, propagate, undirected
 from ncrt_core.methods.papers.network import predict_probabilities
-from ncrt_core.methods.papers.propagation import propagate
-from ncrt_core.methods.papers.suggestions import suggest_entropy
-from ncrt_core.methods.papers.votes import NeighbourVote, score_rows, vote_weights
+from ncrt_core.methods.papers.votes import NeighbourVote, score_rows, suggest_entropy, vote_weights
 from ncrt_core.methods.triage import Thresholds
 
 COMPONENTS = 32

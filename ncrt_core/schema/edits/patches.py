@@ -10,7 +10,7 @@ from ncrt_core.arrays import BoolVector
 from ncrt_core.errors import InputError
 from ncrt_core.io.cells import column_of
 from ncrt_core.io.document import NewCells, Patch
-from ncrt_core.io.export.options import ExportOptions
+from ncrt_core.io.export.outputs import ExportOptions
 from ncrt_core.io.names import in_quotes, unique_names
 from ncrt_core.schema.duplicates import unique_row_ids
 from ncrt_core.schema.edits.relabelling import Edits, Relabelling, relabel

@@ -9,7 +9,7 @@ import pandas as pd
 from ncrt_core.arrays import BoolVector, IntMatrix, IntVector
 from ncrt_core.io.cells import fold, plain
 from ncrt_core.io.document import NewCells
-from ncrt_core.io.export.options import ExportOptions
+from ncrt_core.io.export.outputs import ExportOptions
 from ncrt_core.io.names import find_name
 from ncrt_core.schema.agreement import cross_counts
 from ncrt_core.schema.edits.relabelling import Edits, Relabelling, cell_value, relabel

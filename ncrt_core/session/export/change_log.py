@@ -103,9 +103,9 @@ def read_change_log(session: Session, content: bytes, name: str) -> ImportedLog:
     log, elsewhere = read_lines_in_force(session, content, name)
     is_verdict = log["decision"] != Kind.NOTE.word
     log = log.assign(in_bulk=is_verdict & log["how"].isin(BULK))
-    spared = log["in_bulk"] & session.data.held_out[log["position"]]
+    skipped = log["in_bulk"] & session.data.held_out[log["position"]]
     keys = ["who", "decision", "new_label", "note", "in_bulk"]
-    alike = log[~spared].groupby(keys, sort=False)["position"]
+    alike = log[~skipped].groupby(keys, sort=False)["position"]
     theirs = [
         (who, Decision(rows.to_numpy(), Kind[word.upper()], label or None, note, in_bulk))
         for (who, word, label, note, in_bulk), rows in alike
@@ -126,11 +126,11 @@ def read_change_log(session: Session, content: bytes, name: str) -> ImportedLog:
     fresh: dict[str, list[Decision]] = {who: [] for who in log["who"].unique()}
     for who, decision in theirs:
         fresh[who].append(replace(decision, rows=decision.rows[is_new(decision)]))
-    verdicts = log[is_verdict & ~spared]
+    verdicts = log[is_verdict & ~skipped]
     clash = verdicts[(~same & ~session.decided.undecided)[verdicts["position"]]]
     agreed = int(same[verdicts["position"]].sum())
     conflicts = _side_by_side(session.decided, clash)
-    return ImportedLog(name, fresh, conflicts, agreed, int(spared.sum()), elsewhere)
+    return ImportedLog(name, fresh, conflicts, agreed, int(skipped.sum()), elsewhere)
 
 
 def _same_outcome(ours: Decided, theirs: Decided) -> BoolVector:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ncrt_core.arrays import IntVector
 from ncrt_core.identifiers import now
-from ncrt_core.io.export.options import ExportOptions
+from ncrt_core.io.export.outputs import ExportOptions
 from ncrt_core.methods.triage import STATUS_WORDS
 from ncrt_core.review.decisions import Kind
 from ncrt_core.review.history import RULE, action_words

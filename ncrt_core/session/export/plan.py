@@ -11,14 +11,15 @@ import pandas as pd
 
 from ncrt_core.arrays import BoolVector, IntVector, spell
 from ncrt_core.io.cells import fold
-from ncrt_core.io.export.options import ExportOptions
+from ncrt_core.io.export.outputs import ExportOptions
 from ncrt_core.io.table import Source
 from ncrt_core.methods.triage import STATUS_WORDS, Status
 from ncrt_core.review.bulk import NO_LABEL, count_changes
 from ncrt_core.review.decisions import Kind
 from ncrt_core.schema.edits.patches import surplus_rows
 from ncrt_core.schema.edits.relabelling import Edits, relabel
-from ncrt_core.session.export.file_order import in_named_order
+from ncrt_core.schema.labelled_table import LabelledTable
+from ncrt_core.session.opening import read_sources
 
 if TYPE_CHECKING:
     from ncrt_core.session.session import Session
@@ -150,3 +151,21 @@ def _annotations(session: Session) -> dict[str, object]:
         added["ncrt_confidence"] = session.result.confidence
     added["ncrt_decision"] = spell((kind.word for kind in Kind), session.decided.kind)
     return added
+
+
+def in_named_order(
+    session: Session, edits: Edits, named: tuple[Source, ...]
+) -> tuple[LabelledTable, Edits, IntVector | slice]:
+    """The table and its edits with the files as `named`, and where each row then stands."""
+    source = session.without_noise
+    if not named or [s.checksum for s in named] == [f.checksum for f in session.dataset.files]:
+        return source, edits, slice(None)
+    order = source.table.rows_in_order(named)
+    place = np.argsort(order)
+    moved = replace(
+        edits,
+        rows=place[edits.rows],
+        leave_out=None if edits.leave_out is None else edits.leave_out[order],
+        added=None if edits.added is None else edits.added.take(order).reset_index(drop=True),
+    )
+    return read_sources(session.workspace, named, session.options), moved, place

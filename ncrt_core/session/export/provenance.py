@@ -83,16 +83,16 @@ def held_out_changes(plan: ExportPlan) -> pd.DataFrame:
     )
 
 
-def spared_note(session: Session) -> str | None:
-    if not (spared := session.history.spared()):
+def skipped_note(session: Session) -> str | None:
+    if not (skipped := session.history.skipped()):
         return None
-    numbers = listed([f"#{number}" for number in spared])
-    actions = (action for action in session.history.actions if action.number in spared)
+    numbers = listed([f"#{number}" for number in skipped])
+    actions = (action for action in session.history.actions if action.number in skipped)
     rows = np.concatenate(
-        [d.rows[session.history.spares(a, d)] for a in actions for d in a.decisions]
+        [d.rows[session.history.skips(a, d)] for a in actions for d in a.decisions]
     )
     held = counted(len(np.unique(rows)), "held-out row")
-    if len(spared) == 1:
+    if len(skipped) == 1:
         return f"Bulk action {numbers} no longer applies to {held}."
     return f"Bulk actions {numbers} no longer apply to {held}."
 
@@ -138,7 +138,7 @@ def _on_held_out(plan: ExportPlan) -> list[Remark]:
 
 
 def _on_spared(plan: ExportPlan) -> list[Remark]:
-    return [Remark(note)] if (note := spared_note(plan.session)) else []
+    return [Remark(note)] if (note := skipped_note(plan.session)) else []
 
 
 def _on_scans(plan: ExportPlan) -> list[Remark]:

@@ -10,15 +10,13 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from ncrt_core.errors import InputError
-from ncrt_core.io.export.options import ExportOptions
-from ncrt_core.io.export.outputs import plan_outputs, refuse_sources
+from ncrt_core.io.export.outputs import ExportOptions, plan_outputs, refuse_sources
 from ncrt_core.io.export.writing import drafted_export
 from ncrt_core.io.signatures import is_table_name
 from ncrt_core.io.sources import WORKSPACE_DATABASE, WORKSPACE_FOLDERS
 from ncrt_core.schema.edits.patches import table_patch
 from ncrt_core.session.bulk_actions import Batch, ConcurrentChange
-from ncrt_core.session.export.file_order import in_named_order
-from ncrt_core.session.export.plan import ExportPlan, plan_export
+from ncrt_core.session.export.plan import ExportPlan, in_named_order, plan_export
 from ncrt_core.workspace.datasets import Dataset, find_dataset
 from ncrt_core.workspace.scans import list_scans
 from ncrt_core.workspace.store import Workspace

@@ -132,7 +132,7 @@ def row_cards(session: Session, rows: IntVector) -> list[Card]:
     texts = _texts(
         session, np.concatenate([rows, *(explanation.examples for explanation in explanations)])
     )
-    places = load_map(session.workspace, session.scan.id).places
+    layout = load_map(session.workspace, session.scan.id)
     duplicates = np.flatnonzero(np.isin(result.unique_row, result.unique_row[rows]))
     unique_row_of = result.unique_row[duplicates]
     weighs_labels = session.scan.settings.config.method == "combined"
@@ -165,7 +165,7 @@ def row_cards(session: Session, rows: IntVector) -> list[Card]:
                 ),
                 remarks=remarks,
                 notes=noted,
-                places=places[[row]].astype(float).round(4).tolist(),
+                places=layout.at(alone).tolist(),
                 **_shared(session, alone, shown, texts, tags),
             )
         )
@@ -201,7 +201,7 @@ def _duplicates_remark(session: Session, row: int, duplicates: IntVector) -> lis
 
 def group_cards(session: Session, parts: list[tuple[str, IntVector]]) -> list[Card]:
     result, decided = session.result, session.decided
-    places = load_map(session.workspace, session.scan.id).places
+    layout = load_map(session.workspace, session.scan.id)
     class_sizes = np.bincount(decided.label[decided.kind != Kind.DROP] + 1)
     cards, notes = [], notes_on(session.history, [rows for _, rows in parts])
     for (name, rows), noted in zip(parts, notes, strict=True):
@@ -227,10 +227,7 @@ def group_cards(session: Session, parts: list[tuple[str, IntVector]]) -> list[Ca
                 verdict=f"The scan doubts {doubted:,} of {counted(len(rows), 'row')}."
                 if doubted
                 else "Row by row they look clean, since they vouch for each other.",
-                places=places[rows[:: 1 + len(rows) // PLACES_SHOWN]]
-                .astype(float)
-                .round(4)
-                .tolist(),
+                places=layout.at(rows[:: 1 + len(rows) // PLACES_SHOWN]).tolist(),
                 halves=listed(list(spell(decided.names, halved))) or None,
                 remarks=overlap + _family_remarks(session, rows),
                 notes=noted,

@@ -9,12 +9,12 @@ from ncrt_core.wording import counted, listed
 
 def history_lines(session: Session, actions: Sequence[Action]) -> list[dict[str, object]]:
     methods = {scan.id: scan.settings.config.method for scan in session.scans}
-    spared = session.history.spared()
-    return [_line(a, methods, session.analyst, spared.get(a.number, 0)) for a in actions]
+    skipped = session.history.skipped()
+    return [_line(a, methods, session.analyst, skipped.get(a.number, 0)) for a in actions]
 
 
 def _line(
-    action: Action, methods: dict[str, str], analyst: Analyst, spared: int
+    action: Action, methods: dict[str, str], analyst: Analyst, skipped: int
 ) -> dict[str, object]:
     act, scan = action.act, ""
     if act.scan and (limits := act.thresholds):
@@ -31,7 +31,7 @@ def _line(
         "at": act.at,
         "who": act.who + " (you)" * (act.is_by(analyst) and act.how not in (IMPORT, BULK_IMPORT)),
         "how": act.how,
-        "what": what + f"; not applied to {counted(spared, 'held-out row')}" * bool(spared),
+        "what": what + f"; not applied to {counted(skipped, 'held-out row')}" * bool(skipped),
         "about": act.about,
         "note": listed(list(notes), 3),
         "scan": scan,

@@ -81,7 +81,7 @@ def build_preview(session: Session, layout: Map, rows: IntVector) -> Preview:
     cell, distinct = pd.factorize(np.ravel_multi_index(places, shape))
     columns = [*np.unravel_index(distinct, shape), np.bincount(cell)]
     sizes = np.bincount(result.given + 1, minlength=len(result.classes) + 1)[1:]
-    x, y = layout.places[rows].astype(float).round(4).T.tolist()
+    x, y = layout.at(rows).T.tolist()
     return Preview(
         steps=steps.tolist(),
         cells=Binned(*(column.tolist() for column in columns)),

@@ -10,13 +10,14 @@ import streamlit as st
 from ncrt_core.errors import EXPECTED_ERRORS, explain
 from ncrt_core.schema.options import TableOptions
 from ncrt_core.schema.overview import class_counts, holdout_offers, reading_notes
-from ncrt_core.session.export.provenance import spared_note
+from ncrt_core.session.export.provenance import skipped_note
 from ncrt_core.session.opening import current_options
 from ncrt_core.session.session import Session
 from ncrt_core.session.unapplied import unapplied_notes
 from ncrt_core.workspace.datasets import find_dataset
 from ncrt_core.workspace.options import recall_options
 from pages.common.tab import switch_to
+from pages.common.tables import show_table
 from pages.common.text import flash, show_text
 
 GROUPINGS = {
@@ -109,19 +110,9 @@ def _show_counts(session: Session) -> None:
         table["Held out"] = pd.Series(class_counts(data, data.held_out))
     else:  # there is room for one of the two
         table["Share"] = 100 * rows / len(data.held_out)
-    st.dataframe(
-        table,
-        hide_index=True,
-        height=min(TABLE_HEIGHT, 37 + 30 * len(rows)),
-        row_height=30,
-        column_config={
-            "Rows": count,
-            "Held out": count,
-            "Share": st.column_config.ProgressColumn(
-                format="%.1f%%", max_value=100, color="primary"
-            ),
-        },
-    )
+    share = st.column_config.ProgressColumn(format="%.1f%%", max_value=100, color="primary")
+    height = min(TABLE_HEIGHT, 37 + 30 * len(rows))
+    show_table(table, {"Rows": count, "Held out": count, "Share": share}, height=height)
 
 
 def _suggested_roles(options: TableOptions) -> TableOptions:
@@ -182,5 +173,5 @@ def choose_holdout(session: Session) -> None:
         label_visibility="collapsed",
         **_setting(session, "holdout rows", "", adding),
     )
-    if note := spared_note(session):
+    if note := skipped_note(session):
         show_text(note, "warning")

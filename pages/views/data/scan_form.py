@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from ncrt_core.errors import InputError, explain
 from ncrt_core.methods.catalogue import METHODS
 from ncrt_core.pipeline.config import MAX_SEED, ScanConfig
 from ncrt_core.pipeline.injection.noise import (
@@ -15,7 +14,7 @@ from ncrt_core.pipeline.injection.noise import (
 from ncrt_core.session.session import Session
 from ncrt_core.workspace.datasets import has_other_label, list_datasets
 from pages.common.tab import switch_to
-from pages.common.text import show_text
+from pages.common.text import errors_shown, show_text
 from pages.views.data.reading import choose_holdout
 from pages.views.shared.scanning import show_scan_progress
 from pages.views.shared.transitions import show_injected
@@ -47,12 +46,9 @@ def choose_noise(session: Session, seed: int) -> Noise | None:
 def preview_noise(session: Session, noise: Noise) -> None:
     st.subheader("What this noise does", anchor=False)
     truth = session.without_noise.labels
-    try:
-        noisy = session.with_noise(noise)
-    except InputError as error:
-        show_text(explain(error), "error")
-        return
-    show_injected(noise, injected_matrix(truth.codes, noisy.labels.codes, truth.names))
+    with errors_shown():
+        noisy = session.with_noise(noise).labels
+        show_injected(noise, injected_matrix(truth.codes, noisy.codes, truth.names))
 
 
 def choose_scan(session: Session) -> tuple[ScanConfig, Noise | None]:
@@ -102,14 +98,11 @@ def offer_scan(session: Session, config: ScanConfig, noise: Noise | None) -> Non
     if show_scan_progress(session, then="pages/explore.py"):
         return
     if st.button("Run", type="primary", width="stretch"):
-        try:
+        with errors_shown():
             session = session.reopened(session.options, noise)
-        except InputError as error:
-            show_text(explain(error), "error")
-            return
-        switch_to(session.dataset)
-        session.start_scan(config, like=like)
-        st.rerun()
+            switch_to(session.dataset)
+            session.start_scan(config, like=like)
+            st.rerun()
     if session.latest_scan:
         st.page_link("pages/explore.py", label="See the last scan", icon=":material/arrow_forward:")
     elif why := session.why_outdated:

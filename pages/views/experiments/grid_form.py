@@ -4,7 +4,6 @@ from typing import Any
 
 import streamlit as st
 
-from ncrt_core.errors import InputError, explain
 from ncrt_core.experiments.catalogue import COMPARED_METHODS, title_of
 from ncrt_core.experiments.grid import MAX_SEEDS, Grid
 from ncrt_core.experiments.presets import PRESETS
@@ -13,7 +12,7 @@ from ncrt_core.experiments.store import Experiment, load_results, plan_experimen
 from ncrt_core.pipeline.injection.noise import MAX_RATE, NOISE_KINDS
 from ncrt_core.session.session import Session
 from ncrt_core.wording import counted
-from pages.common.text import show_text
+from pages.common.text import errors_shown
 from pages.views.data.reading import GROUPINGS
 
 RATES = range(0, int(MAX_RATE) + 1, 5)
@@ -94,14 +93,11 @@ def choose_experiment(session: Session) -> Experiment | None:
         key=f"experiment grouping {session.dataset.id}",
     )
     options = session.options.updated(grouping=grouping)
-    with action:
-        try:
-            experiment = plan_experiment(session.workspace, session.dataset, options, grid)
-        except InputError as error:
-            show_text(explain(error), "error")
-            return None
+    with action, errors_shown():
+        experiment = plan_experiment(session.workspace, session.dataset, options, grid)
         _run_button(session, experiment)
-    return experiment
+        return experiment
+    return None
 
 
 def _run_button(session: Session, experiment: Experiment) -> None:

@@ -2,16 +2,9 @@
 
 import streamlit as st
 
+from ncrt_core.experiments import store
 from ncrt_core.experiments.naming import heading, name_experiments
 from ncrt_core.experiments.results import Results
-from ncrt_core.experiments.store import (
-    Experiment,
-    experiments_on,
-    job_of,
-    load_results,
-    running_experiments,
-    start_experiment,
-)
 from ncrt_core.wording import counted, listed
 from ncrt_core.workspace.datasets import Dataset
 from ncrt_core.workspace.jobs import FAILED, RUNNING, Job
@@ -24,8 +17,8 @@ from pages.views.shared.scanning import show_job
 
 def show_running(dataset: Dataset) -> None:
     """Every one in the workspace, whichever is shown below, since each keeps the machine busy."""
-    running = running_experiments(workspace())
-    names = name_experiments([*running, *experiments_on(workspace(), dataset)])
+    running = store.running_experiments(workspace())
+    names = name_experiments([*running, *store.experiments_on(workspace(), dataset)])
     for experiment, job in running.items():
         where = f"{experiment.dataset.title}: " * (
             experiment.dataset.id != dataset.without_noise.id
@@ -33,9 +26,9 @@ def show_running(dataset: Dataset) -> None:
         show_job(job, where + names[experiment.id], "Stop", f"stop {job.id}")
 
 
-def show_state(experiment: Experiment, job: Job | None, results: Results) -> None:
+def show_state(experiment: store.Experiment, job: Job | None, results: Results) -> None:
     if job and job.state == RUNNING:
-        rerun_when(lambda: job_of(workspace(), experiment) != job)  # to draw each new cell
+        rerun_when(lambda: store.job_of(workspace(), experiment) != job)  # to draw each new cell
     elif results.share < 1 or results.failures:
         cause = f" {job.error}" if job and job.state == FAILED else ""
         stopped = results.share < 1
@@ -46,7 +39,7 @@ def show_state(experiment: Experiment, job: Job | None, results: Results) -> Non
                 )
             st.button(
                 "Resume" if stopped else "Retry the failed cells",
-                on_click=start_experiment,
+                on_click=store.start_experiment,
                 args=(workspace(), experiment),
             )
     if results.failures:
@@ -58,7 +51,7 @@ def show_state(experiment: Experiment, job: Job | None, results: Results) -> Non
                 show_text(f"{listed(cells, 3)}: {why}", "error")
 
 
-def show_stored(experiments: list[Experiment]) -> None:
+def show_stored(experiments: list[store.Experiment]) -> None:
     names = name_experiments(experiments)
     with st.container(horizontal=True, vertical_alignment="center"):
         chosen = st.selectbox(
@@ -70,7 +63,10 @@ def show_stored(experiments: list[Experiment]) -> None:
         )
         experiment = next(found for found in experiments if found.id == chosen)
         # In this order, so that a job which ends in between is not taken for a stopped one.
-        job, results = job_of(workspace(), experiment), load_results(workspace(), experiment)
+        job, results = (
+            store.job_of(workspace(), experiment),
+            store.load_results(workspace(), experiment),
+        )
         offer_outputs(experiment, results)
     with st.container():
         caveat = " The demo has wrong labels of its own, and mending those counts as an error."

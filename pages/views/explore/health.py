@@ -1,12 +1,14 @@
 """The table's health: how many labels are wrong, where, and how they went wrong."""
 
+import pandas as pd
 import streamlit as st
 
 from ncrt_core.review.health import Health, assess, find_conflicting_duplicates
-from ncrt_core.session.selection import ByConflictingDuplicates
+from ncrt_core.session.selection import by_conflicting_duplicates
 from ncrt_core.session.session import Session
 from ncrt_core.wording import counted, listed
 from pages.common.tab import select_only
+from pages.common.tables import show_table
 from pages.common.text import show_text
 from pages.views.shared.transitions import show_transitions
 
@@ -35,23 +37,16 @@ def show_health(session: Session) -> None:
 
 
 def _class_table(health: Health) -> None:
-    count = st.column_config.NumberColumn
-    st.dataframe(
-        health.classes.assign(wrong=100 * health.classes["wrong"]),
-        hide_index=True,
-        row_height=30,
-        column_config={
-            "class": "Labelled",
-            "rows": count("Rows", format="localized"),
-            "wrong": st.column_config.ProgressColumn(
-                "Estimated wrong", format="%.1f%%", max_value=100, color="#e4611a"
-            ),
-            "distinct": count("Distinct", format="localized", help="Identical rows count once."),
-            "conflicting": count(
-                "Conflicting", format="localized", help="An identical row has another label."
-            ),
-        },
-    )
+    count, share = st.column_config.NumberColumn, st.column_config.ProgressColumn
+    titles = {
+        "class": "Labelled",
+        "wrong": share("Estimated wrong", format="%.1f%%", max_value=100, color="#e4611a"),
+        "distinct": count("Distinct", format="localized", help="Identical rows count once."),
+        "conflicting": count(
+            "Conflicting", format="localized", help="A duplicate has another label."
+        ),
+    }
+    show_table(health.classes.assign(wrong=100 * health.classes["wrong"]), titles)
 
 
 def _show_conflicting_duplicates(session: Session) -> None:
@@ -63,21 +58,14 @@ def _show_conflicting_duplicates(session: Session) -> None:
         f"{counted(sum(len(c.rows) for c in conflicts), 'hard row')}: identical in every "
         "feature, yet labelled differently again and again. Tick a line to select its rows."
     )
-    key = f"tangles {session.scan.id} {hash(session.scan.thresholds)}"
+    key = f"duplicates {session.scan.id} {hash(session.scan.thresholds)}"
 
     def select() -> None:
         places = st.session_state[key].selection.rows
         select_only(
-            session, *(ByConflictingDuplicates(conflicts[place].labels) for place in places)
+            session, *(by_conflicting_duplicates(conflicts[place].labels) for place in places)
         )
 
-    st.dataframe(
-        [
-            {"Labels": listed(t.labels, 12), "Sets of identical rows": t.sets, "Rows": len(t.rows)}
-            for t in conflicts
-        ],
-        row_height=30,
-        key=key,
-        on_select=select,
-        selection_mode="single-row",
-    )
+    lines = [(listed(c.labels, 12), c.sets, len(c.rows)) for c in conflicts]
+    table = pd.DataFrame(lines, columns=["labels", "sets of identical rows", "rows"])
+    show_table(table, key=key, on_select=select, selection_mode="single-row")

@@ -1,22 +1,14 @@
 """What an export will change, and where each change comes from."""
 
-import pandas as pd
 import streamlit as st
 
 from ncrt_core.session.export.plan import ExportPlan
 from ncrt_core.session.export.provenance import held_out_changes, origins, remarks
 from ncrt_core.session.unapplied import changed_since_review, other_label_notes
+from pages.common.tables import show_table
 from pages.common.text import show_text
-from pages.views.shared.bulk import show_changes
 
 HELD_OUT_SHOWN = 1000
-
-
-def show_counts(frame: pd.DataFrame) -> None:
-    frame = frame.rename(columns=str.capitalize)
-    counts = frame.select_dtypes("number").columns.drop("Row", errors="ignore")
-    formats = {name: st.column_config.NumberColumn(format="localized") for name in counts}
-    st.dataframe(frame, hide_index=True, row_height=30, column_config=formats)
 
 
 def show_effect(plan: ExportPlan) -> None:
@@ -41,9 +33,9 @@ def show_effect(plan: ExportPlan) -> None:
     for note in other_label_notes(session.workspace, session.dataset):
         show_text(note, "warning")
     if plan.changed.any() or plan.left_out:
-        show_counts(plan.balance)
+        show_table(plan.balance)
     if plan.changed.any():
-        show_changes(plan.changes)
+        show_table(plan.changes)
     else:
         st.page_link(
             "pages/review.py",
@@ -55,9 +47,9 @@ def show_effect(plan: ExportPlan) -> None:
 def show_origins(plan: ExportPlan) -> None:
     if not (actions := origins(plan)).empty:
         st.subheader("Where the changes come from", anchor=False)
-        show_counts(actions)
+        show_table(actions)
     if not (changes := held_out_changes(plan)).empty:
         st.subheader("Held-out rows that change", anchor=False)
-        show_counts(changes.head(HELD_OUT_SHOWN))
+        show_table(changes.head(HELD_OUT_SHOWN))
         if len(changes) > HELD_OUT_SHOWN:
             st.caption(f"The first {HELD_OUT_SHOWN:,}. The change log has them all.")

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from ncrt_core.io.export.options import ExportOptions
+from ncrt_core.io.export.outputs import ExportOptions
 from ncrt_core.io.sheets import write_sheet
 from ncrt_core.schema.edits.relabelling import suggests_merge
 from ncrt_core.schema.edits.second_labels import open_questions

@@ -11,10 +11,10 @@ from ncrt_core.session.export.change_log import read_change_log
 from ncrt_core.session.session import Session
 from ncrt_core.session.views.history import history_lines
 from ncrt_core.wording import counted, listed
+from pages.common.tables import show_table
 from pages.common.text import flash, show_text
 from pages.components.mounting import mount
 from pages.views.review.team import show_identity
-from pages.views.shared.bulk import show_changes
 
 PAGE = 100
 
@@ -52,7 +52,7 @@ def _import_log(session: Session) -> None:
     summary, override = st.container(), False
     if not log.conflicts.empty:
         show_text(f"You decided {counted(len(log.conflicts), 'row')} differently.", "warning")
-        st.dataframe(log.conflicts, hide_index=True, row_height=30)
+        show_table(log.conflicts)
         override = st.checkbox("Take their decision on those rows too")
     plan = log.plan(session, override=override)
     with summary:
@@ -63,7 +63,7 @@ def _import_log(session: Session) -> None:
         for caution in replace(plan, already_decided=0).cautions:
             show_text(caution, "warning")
         if not plan.changes.empty:
-            show_changes(plan.changes)
+            show_table(plan.changes)
     if st.button(
         f"Import {counted(plan.rows, 'decision')}", type="primary", disabled=not plan.rows
     ):

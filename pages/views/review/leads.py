@@ -5,7 +5,7 @@ import streamlit as st
 
 from ncrt_core.review.leads import Lead, find_leads, lead_angles
 from ncrt_core.schema.filters import Filter
-from ncrt_core.session.selection import ByColumn, ByLabel
+from ncrt_core.session.selection import by_column, by_label
 from ncrt_core.session.session import Session
 from ncrt_core.wording import counted, listed
 from pages.common.tab import select_only
@@ -32,7 +32,7 @@ def show_leads(session: Session) -> None:
     def select(choice: list[object]) -> None:
         """By what was clicked and not by its place, since the list may have changed."""
         filters, labels = msgspec.convert(choice, tuple[list[Filter], tuple[str, ...]])
-        select_only(session, *map(ByColumn, filters), *[ByLabel(labels)] * bool(labels))
+        select_only(session, *map(by_column, filters), *[by_label(labels)] * bool(labels))
         st.session_state["view"] = "Selection"
 
     mount("leads", [_line(lead) for lead in leads], choice=select)

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from ncrt_core.errors import InputError, explain
 from ncrt_core.review.bulk import NO_LABEL
 from ncrt_core.review.rules import Rule
 from ncrt_core.schema.edits.relabelling import check_label
@@ -11,7 +10,7 @@ from ncrt_core.session.rulebook import change_rules, draft_rule, saved_rules, un
 from ncrt_core.session.session import Session
 from ncrt_core.wording import listed
 from pages.common.tab import selection
-from pages.common.text import flash, show_text
+from pages.common.text import errors_shown, flash, show_text
 from pages.common.typed import ask_text
 from pages.views.review.rules import show_rule_effect
 
@@ -50,17 +49,14 @@ def _ask_rule(session: Session, offers: list[Filter], others: list[str]) -> None
     saving = st.button("Save the rule", type="primary")
     if name in [rule.name for rule in saved_rules(session)]:
         show_text("This takes the place of the saved rule of that name.", "warning")
-    try:
+    with errors_shown():
         rule = Rule(name, "" if old == NO_LABEL else old, check_label(session.data, new), where)
         show_rule_effect(session, rule)
-    except InputError as error:
-        show_text(explain(error), "error")
-        return
-    if saving:
-        change_rules(session, add=[rule])
-        flash("The rule is saved. It changes nothing until you apply it.")
-        st.session_state["next view"] = "Rules"
-        st.rerun()
+        if saving:
+            change_rules(session, add=[rule])
+            flash("The rule is saved. It changes nothing until you apply it.")
+            st.session_state["next view"] = "Rules"
+            st.rerun()
 
 
 def _ask_conditions(offers: list[Filter]) -> tuple[Filter, ...]:

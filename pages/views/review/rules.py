@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from ncrt_core.errors import InputError, explain
 from ncrt_core.review.rules import Rule, matches_by_class, parse_rules, rules_text
 from ncrt_core.session.rulebook import change_rules, rule_about, rule_action, saved_rules
 from ncrt_core.session.session import Session
-from pages.common.text import show_text
+from pages.common.tables import show_table
+from pages.common.text import errors_shown, show_text
 from pages.components.downloads import download_button
 from pages.views.shared.bulk import confirm, show_plan
 
@@ -17,20 +17,9 @@ def show_rule_effect(session: Session, rule: Rule) -> None:
     if matches.empty:
         show_text("No row matches.", "quiet")
     else:
-        count = st.column_config.NumberColumn
-        st.dataframe(
-            matches.assign(relabelled=matches["replaced"] * step.plan.rows).drop(
-                columns="replaced"
-            ),
-            hide_index=True,
-            row_height=30,
-            column_config={
-                "label": "Labelled",
-                "matches": count("Rows that match", format="localized"),
-                "of": count("Rows in the class", format="localized"),
-                "relabelled": count("Rows that the rule relabels", format="localized"),
-            },
-        )
+        matches["relabelled"] = matches.pop("replaced") * step.plan.rows
+        titles = {"label": "Labelled", "matches": "Rows that match", "of": "Rows in the class"}
+        show_table(matches, titles | {"relabelled": "Rows that the rule relabels"})
     show_plan(step.plan)
 
 
@@ -67,7 +56,5 @@ def _show_rule(session: Session, rule: Rule) -> None:
         st.button(
             "Delete", key=f"delete {hash(rule)}", on_click=change_rules, args=(session, (), [rule])
         )
-    try:
+    with errors_shown():
         show_rule_effect(session, rule)
-    except InputError as error:
-        show_text(explain(error), "error")

@@ -7,21 +7,8 @@ from ncrt_core.review.bulk import Plan
 from ncrt_core.session.bulk_actions import BulkAction, ConcurrentChange
 from ncrt_core.session.session import Session
 from ncrt_core.wording import counted
+from pages.common.tables import show_table
 from pages.common.text import flash, show_text
-
-
-def show_changes(changes: object) -> None:
-    st.dataframe(
-        changes,
-        hide_index=True,
-        row_height=30,
-        height="auto",
-        column_config={
-            "from": "From",
-            "to": "To",
-            "rows": st.column_config.NumberColumn("Rows", format="localized"),
-        },
-    )
 
 
 def show_plan(plan: Plan) -> None:
@@ -57,7 +44,7 @@ def _ask(action: BulkAction) -> None:
             show_text(f"{refusal} This is the effect now.", "error")
         show_plan(plan)
         if not (changes := batch.changes).empty:
-            show_changes(changes)
+            show_table(changes)
     note = st.text_input(
         "Note", placeholder="Why? It goes into the history and the change log.", key="bulk note"
     )

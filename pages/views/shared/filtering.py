@@ -10,13 +10,13 @@ from ncrt_core.review.decisions import Kind
 from ncrt_core.schema.filters import Filter, column_times, common_values, holds_addresses
 from ncrt_core.schema.numbers import read_number
 from ncrt_core.session.selection import (
-    ByColumn,
-    ByDecision,
-    ByHeldOut,
-    ByLabel,
-    ByMeasure,
-    ByStatus,
+    BY_HELD_OUT,
     Step,
+    by_column,
+    by_decision,
+    by_label,
+    by_measure,
+    by_status,
     narrowed,
     selected,
 )
@@ -93,18 +93,18 @@ def _filter_dialog(session: Session) -> None:
 def _ask_step(session: Session, by: str) -> Step | None:
     if by == LABEL:
         labels = st.multiselect("Is one of", [*session.decided.names, NO_LABEL], select_all=False)
-        return ByLabel(tuple(labels)) if labels else None
+        return by_label(tuple(labels)) if labels else None
     if by == STATUS:
-        return ByStatus(st.selectbox("Is", Status, 1, lambda status: status.name.lower()))
+        return by_status(st.selectbox("Is", Status, 1, lambda status: status.name.lower()))
     if by == DECISION:
         kinds = [kind for kind in Kind if kind != Kind.NOTE]
-        return ByDecision(st.selectbox("Is", kinds, format_func=lambda kind: kind.word))
+        return by_decision(st.selectbox("Is", kinds, format_func=lambda kind: kind.word))
     if by == HELD_OUT:
-        return ByHeldOut()
+        return BY_HELD_OUT
     if by in MEASURES:
-        return ByMeasure(MEASURES[by], *st.slider("Between", 0.0, 1.0, (0.5, 1.0)))
+        return by_measure(MEASURES[by], *st.slider("Between", 0.0, 1.0, (0.5, 1.0)))
     condition = _ask_filter(session, by)
-    return None if condition == Filter(by) else ByColumn(condition)
+    return None if condition == Filter(by) else by_column(condition)
 
 
 def _ask_filter(session: Session, name: str) -> Filter:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from ncrt_core.pipeline.overlap import ENOUGH_ANSWERS, how_to_settle
 from ncrt_core.session.overlap_answers import can_settle, count_answers
-from ncrt_core.session.selection import ByOverlap
+from ncrt_core.session.selection import BY_OVERLAP
 from ncrt_core.session.session import Session
 from pages.common.tab import narrow, select_only
 from pages.common.text import show_text
@@ -26,11 +26,11 @@ def point_out_overlap(session: Session) -> None:
         advice = how_to_settle("rescan")
     with st.container(horizontal=True, vertical_alignment="center", key="overlap"):
         show_text(f"{sentence} {advice}", "info")
-        st.button("Select those rows", on_click=narrow, args=(session, ByOverlap()))
+        st.button("Select those rows", on_click=narrow, args=(session, BY_OVERLAP))
         if answers.call_for_rescan:
             rescan_button(session, primary=True)
         elif can_settle(session) and st.button("Decide some of them"):
-            select_only(session, ByOverlap())
+            select_only(session, BY_OVERLAP)
             st.session_state["next view"] = "Rows"
             st.switch_page("pages/review.py")
 

@@ -1,7 +1,7 @@
 import numpy as np
 
 from ncrt_core.arrays import UNLABELLED, normalise, one_hot
-from ncrt_core.methods.papers.propagation import propagate
+from ncrt_core.methods.papers.graph import propagate
 
 
 def test_a_row_with_no_label_casts_no_vote_and_no_vote_gives_even_shares():

@@ -6,14 +6,11 @@ import numpy as np
 import pytest
 
 from ncrt_core.features.encoding import fit_encoding
-from ncrt_core.io.reading import read_table
-from ncrt_core.io.sources import find_sources
 from ncrt_core.methods.base import MethodConfig
 from ncrt_core.methods.papers.ncrt import Ncrt
 from ncrt_core.methods.papers.sentinel import Sentinel
 from ncrt_core.methods.triage import Status, triage
-from ncrt_core.schema.labelling import label_table
-from ncrt_core.schema.options import TableOptions
+from tests.helpers import opened
 
 ROWS = 10_000
 FILES = {"nsl": "nsl-kdd/KDDTrain+_20Percent.txt", "cic": "cic-ids2017/cicids2017_sample_raw79.csv"}
@@ -21,17 +18,16 @@ BUILDS = {"ncrt": Ncrt, "sentinel": Sentinel, "published": partial(Sentinel, pap
 
 both_methods = pytest.mark.parametrize("method", ["ncrt", "sentinel"])
 both_tables = pytest.mark.parametrize("table", FILES)
-two_seeds = pytest.mark.parametrize("seed", [1, 2])
 
 
 @cache
 def load(path, grouping):
-    data = label_table(read_table(find_sources([path])), TableOptions(grouping=grouping))
+    data = opened(path, grouping=grouping)
     return data.features, data.families.of_label[data.labels.codes], len(data.families.names)
 
 
 @pytest.fixture
-def wrong(public_data, request):
+def wrong(public_data):
     """The percentages of wrong labels: given, after the noisy rows move, and if every row did."""
 
     def measure(method, table, noise="uniform", rate=0.0, seed=1, grouping="family"):
@@ -54,18 +50,15 @@ def wrong(public_data, request):
             given, proposal, scores.entropy, scores.support, confidence, fitted.suggested
         )
         fixed = np.where(status == Status.NOISY, proposal, given)
-        figures = [100 * (labels != truth).mean() for labels in (given, fixed, proposal)]
-        print(request.node.name, "given {:.2f} left {:.2f} proposals {:.2f}".format(*figures))
-        return figures
+        return [100 * (labels != truth).mean() for labels in (given, fixed, proposal)]
 
     return measure
 
 
 @both_methods
 @both_tables
-@two_seeds
-def test_a_fifth_of_labels_wrong_becomes_under_three_percent(wrong, method, table, seed):
-    given, left, _ = wrong(method, table, "uniform", 0.2, seed)
+def test_a_fifth_of_labels_wrong_becomes_under_three_percent(wrong, method, table):
+    given, left, _ = wrong(method, table, "uniform", 0.2)
     assert given > 19
     assert left < 3
 

@@ -12,8 +12,12 @@ from ncrt_core.methods.papers.classifiers import absolute_error, exchanged_loss,
 from ncrt_core.methods.papers.graph import UniqueRowGraph
 from ncrt_core.methods.papers.ncrt import Ncrt, looks_noisy
 from ncrt_core.methods.papers.sentinel import Sentinel, only_confidence, settled, spread_anchors
-from ncrt_core.methods.papers.suggestions import suggest_entropy, suggest_support
-from ncrt_core.methods.papers.votes import NeighbourVote, vote_weights
+from ncrt_core.methods.papers.votes import (
+    NeighbourVote,
+    suggest_entropy,
+    suggest_support,
+    vote_weights,
+)
 from ncrt_core.methods.triage import Thresholds
 
 
