@@ -10,7 +10,8 @@ from importlib import import_module
 import pandas as pd
 from joblib import Parallel, delayed
 
-from benchmarks.figures.documents import RESULTS, rewrite_documents
+from benchmarks.figures.documents import rewrite_documents
+from benchmarks.figures.tables import RESULTS
 
 # Never develop on these. If a figure on them leads to a change of method, take new ones.
 PUBLISHED_SEEDS = (7001, 7002)

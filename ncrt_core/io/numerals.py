@@ -43,11 +43,11 @@ def parse_numbers(texts: pa.Array, decimal: str) -> tuple[pa.Array, pa.Array]:
     clean = pc.utf8_lower(pc.utf8_trim_whitespace(pc.utf8_normalize(texts, "NFKC")))
     is_missing = pc.is_in(clean.fill_null(""), _NO_NUMBER)
     clean = pc.replace_substring(pc.replace_substring(clean, "−", "-"), "∞", "inf")
-    fields = "[, ']" if decimal == "." else "[. ']"
+    separators = "[, ']" if decimal == "." else "[. ']"
     grouped = pc.match_substring_regex(
-        clean, rf"^[+-]?[1-9]\d{{0,2}}({fields}\d{{3}})+([{decimal}]\d*)?$"
+        clean, rf"^[+-]?[1-9]\d{{0,2}}({separators}\d{{3}})+([{decimal}]\d*)?$"
     )
-    clean = pc.if_else(grouped, pc.replace_substring_regex(clean, fields, ""), clean)
+    clean = pc.if_else(grouped, pc.replace_substring_regex(clean, separators, ""), clean)
     clean = pc.replace_substring(clean, decimal, ".")
 
     def only(pattern: str) -> pa.Array:

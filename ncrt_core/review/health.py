@@ -28,7 +28,7 @@ class Health:
 
 @lru_cache(maxsize=2)
 def conflicting(result: ScanResult) -> BoolVector:
-    """Labelled rows that have an duplicate with another label."""
+    """Labelled rows that have a duplicate with another label."""
     known = result.given != UNLABELLED
     labels = pd.Series(result.given).where(known).groupby(result.unique_row)
     return known & (labels.transform("min") != labels.transform("max")).to_numpy()

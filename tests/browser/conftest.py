@@ -72,7 +72,7 @@ def serve(browser, tmp_path):
 
 @pytest.fixture
 def demo(serve, mapped_template, tmp_path):
-    """The server on the scanned demo, and a desk on the same workspace."""
+    """The server on the scanned demo, and a session on the same workspace."""
     shutil.copytree(mapped_template, tmp_path, dirs_exist_ok=True)
     workspace = open_workspace(tmp_path / "workspace")
     session = open_session(workspace, open_file(workspace, tmp_path / "flows.csv"))

@@ -84,10 +84,10 @@ def test_accept_all_is_one_decision_that_spares_earlier_ones_and_can_be_undone(
 def test_injected_noise_is_exported_and_accepting_mends_most_of_it(ncrt, session, tmp_path):
     noise = ["flows.csv", "--noise", "uniform-20", "--seed", 4]
     assert "precision" in ncrt("scan", *noise)
-    ncrt("export", *noise, "--out", "spoiled.csv")
+    ncrt("export", *noise, "--out", "noisy.csv")
     ncrt("export", *noise, "--out", "mended.csv", "--accept-all")
     noisy, mended = (
-        changed_lines(tmp_path / "flows.csv", tmp_path / n) for n in ("spoiled.csv", "mended.csv")
+        changed_lines(tmp_path / "flows.csv", tmp_path / n) for n in ("noisy.csv", "mended.csv")
     )
     assert len(noisy) == pytest.approx(0.2 * len(session.status), rel=0.1)
     assert len(mended) < len(noisy) / 3

@@ -1,4 +1,4 @@
-"""`combined` on public tables, read and spoiled as the app would."""
+"""`combined` on public tables, read and given noise as the app would."""
 
 from functools import cache
 

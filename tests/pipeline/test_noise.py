@@ -107,7 +107,7 @@ def test_noise_that_no_method_could_undo_is_known():
     assert [Noise(*case).hides_the_truth(4) for case in cases] == [False, True, False, True, False]
 
 
-def test_the_seed_decides_which_rows_are_spoiled():
+def test_the_seed_decides_which_rows_get_noise():
     data = table("benign", "dos")
     first, same, other = (
         inject_noise(data, Noise("uniform", 20, s)).labels.codes for s in (1, 1, 2)

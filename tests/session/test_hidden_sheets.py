@@ -15,7 +15,7 @@ from tests.io.samples import FLOWS, save, sheets, zipped
 BOOK = sheets({"first": FLOWS[:4], "backup": FLOWS, "second": FLOWS[4:]}, backup="hidden")
 
 
-def desk_of(folder, path):
+def session_of(folder, path):
     workspace = open_workspace(folder)
     return open_session(workspace, open_file(workspace, path))
 
@@ -41,7 +41,7 @@ def store(session, places):
     ids=["alone", "in a zip"],
 )
 def test_stored_decisions_stay_on_their_rows(tmp_path, name, content, places, rows):
-    session = store(desk_of(tmp_path / "w", save(tmp_path, name, content)), places)
+    session = store(session_of(tmp_path / "w", save(tmp_path, name, content)), places)
     assert np.flatnonzero(labels_now(session) == "Worm").tolist() == rows
     assert session.history.hidden == 2
     assert change_log(session)["row"].tolist() == [places[0], places[-1], 0]
@@ -49,8 +49,8 @@ def test_stored_decisions_stay_on_their_rows(tmp_path, name, content, places, ro
 
 def test_a_log_that_names_hidden_rows_imports_the_others(tmp_path):
     path = save(tmp_path, "t.xlsx", BOOK)
-    log = change_log(decide(desk_of(tmp_path / "a", path), [5], Kind.RELABEL, "Worm"))
-    ours = desk_of(tmp_path / "b", path)
+    log = change_log(decide(session_of(tmp_path / "a", path), [5], Kind.RELABEL, "Worm"))
+    ours = session_of(tmp_path / "b", path)
     imported = read_change_log(ours, sheet_bytes(pd.concat([log, log.assign(row=5)])), "log.csv")
     imported.batch(ours, override=False).record()
     assert (log["row"].tolist(), imported.elsewhere) == ([11], 1)
