@@ -2,6 +2,7 @@ import os
 import time
 from dataclasses import fields
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ import pytest
 
 from ncrt_core.arrays import spell
 from ncrt_core.io.reading import read_table, table_from_frame
+from ncrt_core.io.sheets import write_sheet
 from ncrt_core.io.sources import find_sources
 from ncrt_core.pipeline.config import ScanConfig
 from ncrt_core.pipeline.result import ScanResult
@@ -87,6 +89,12 @@ def made_up_result(given, **arrays):
     """A scan's result with just the arrays that a test reads."""
     blank = dict.fromkeys(field.name for field in fields(ScanResult))
     return ScanResult(**blank | arrays | {"given": np.asarray(given)})
+
+
+def sheet_bytes(frame):
+    with TemporaryDirectory() as folder:
+        write_sheet(frame, Path(folder, "sheet.csv"))
+        return Path(folder, "sheet.csv").read_bytes()
 
 
 def opened(*paths, **options):

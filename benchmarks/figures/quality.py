@@ -26,8 +26,8 @@ def _against_peers() -> pd.DataFrame:
 def gains() -> str:
     ours = _against_peers()
     kinds = {"uniform": "Random labels", "missed": "Missed attacks", "swap": "Swapped both ways"}
-    kind = ours["noise"].str.partition("-")[0].map(kinds)
-    table = ours.pivot_table("gain", "seed", kind, gmean, sort=False)
+    ours["kind"] = ours["noise"].str.partition("-")[0].map(kinds)
+    table = ours.pivot_table("gain", "seed", "kind", gmean, sort=False)
     table["Overall"] = ours.groupby("seed")["gain"].agg(gmean)
     return markdown(table.map("{:.1f}×".format), "Seed")
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from ncrt_core.cli.reading import holdout_notes, noise_from, table_flags
 from ncrt_core.cli.terminal import say, say_table, tell
 from ncrt_core.errors import InputError
-from ncrt_core.io.atomic import atomic_write
+from ncrt_core.io.atomic import write_whole
 from ncrt_core.io.export.outputs import ExportOptions, check_name, export_paths
 from ncrt_core.io.sheets import write_sheet
 from ncrt_core.io.signatures import BINARY_FORMATS, table_suffix
@@ -58,8 +58,7 @@ def run(args: Namespace) -> None:
         if args.log:
             write_sheet(change_log(plan.session), args.log)
         if args.report:
-            with atomic_write(args.report) as draft:
-                draft.write_text(html_report(plan.session, plan), encoding="utf-8")
+            write_whole(args.report, html_report(plan.session, plan).encode())
     for note in unapplied_notes(workspace, session.dataset) + holdout_notes(args, session.options):
         tell(note)
     _describe(batch, rules, [name for name, _ in actions])

@@ -1,9 +1,9 @@
 """The files that an experiment gives, the same from the page and from the command."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from html import escape
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -14,19 +14,21 @@ from ncrt_core.experiments.results import Results
 from ncrt_core.experiments.settings_file import settings_text
 from ncrt_core.experiments.store import Experiment
 from ncrt_core.experiments.tables import TESTED, all_sheets, latex, markdown
-from ncrt_core.io.atomic import atomic_write
-from ncrt_core.io.sheets import sheet_bytes
+from ncrt_core.io.atomic import write_whole
+from ncrt_core.io.sheets import write_sheet
 
 
-@dataclass(frozen=True)
-class ResultFile:
+class ResultFile(NamedTuple):
     title: str
     name: str
-    build: Callable[[], bytes]
+    build: Callable[[], pd.DataFrame | str]
 
     def write(self, path: Path) -> None:
-        with atomic_write(path) as draft:
-            draft.write_bytes(self.build())
+        content = self.build()
+        if isinstance(content, str):
+            write_whole(path, content.encode())
+        else:
+            write_sheet(content, path)
 
 
 def _curves_page(title: str, results: Results) -> str:
@@ -45,17 +47,15 @@ def _curves_page(title: str, results: Results) -> str:
 def outputs_of(experiment: Experiment, results: Results) -> list[ResultFile]:
     title = heading(experiment, results)
 
-    def tests() -> bytes:
-        return sheet_bytes(pd.concat(map(results.wilcoxon, MEASURES)).infer_objects())
+    def tests() -> pd.DataFrame:
+        return pd.concat(map(results.wilcoxon, MEASURES)).infer_objects()
 
     return [
-        ResultFile("Summary (CSV)", "summary.csv", lambda: sheet_bytes(results.summary)),
-        ResultFile("Every cell (CSV)", "cells.csv", lambda: sheet_bytes(results.cells)),
+        ResultFile("Summary (CSV)", "summary.csv", lambda: results.summary),
+        ResultFile("Every cell (CSV)", "cells.csv", lambda: results.cells),
         ResultFile("Wilcoxon tests (CSV)", "wilcoxon.csv", tests),
-        ResultFile("Markdown", "tables.md", lambda: markdown(title, all_sheets(results)).encode()),
-        ResultFile("LaTeX", "tables.tex", lambda: latex(title, all_sheets(results)).encode()),
-        ResultFile("Curves (HTML)", "curves.html", lambda: _curves_page(title, results).encode()),
-        ResultFile(
-            "Settings, to rerun", "settings.toml", lambda: settings_text(experiment).encode()
-        ),
+        ResultFile("Markdown", "tables.md", lambda: markdown(title, all_sheets(results))),
+        ResultFile("LaTeX", "tables.tex", lambda: latex(title, all_sheets(results))),
+        ResultFile("Curves (HTML)", "curves.html", lambda: _curves_page(title, results)),
+        ResultFile("Settings, to rerun", "settings.toml", lambda: settings_text(experiment)),
     ]

@@ -17,18 +17,18 @@ class Preset:
     @property
     def runnable(self) -> Grid:
         """Without the methods whose packages are not installed."""
-        methods = tuple(
-            name for name in self.grid.methods if catalogue.COMPARED_METHODS[name].installed
+        return replace(
+            self.grid,
+            methods=tuple(m for m in self.grid.methods if catalogue.COMPARED_METHODS[m].installed),
         )
-        return replace(self.grid, methods=methods)
 
     @property
     def left_out(self) -> list[str]:
         """A sentence on each of those."""
         absent = [
-            catalogue.COMPARED_METHODS[name]
-            for name in self.grid.methods
-            if not catalogue.COMPARED_METHODS[name].installed
+            catalogue.COMPARED_METHODS[m]
+            for m in self.grid.methods
+            if m not in self.runnable.methods
         ]
         return [f"{one.title} is left out, since {one.needs} is not installed." for one in absent]
 

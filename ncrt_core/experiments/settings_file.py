@@ -45,10 +45,9 @@ def settings_text(experiment: Experiment) -> str:
 
 def read_settings(path: Path) -> Settings:
     try:
-        settings = msgspec.toml.decode(path.read_bytes(), type=Settings)
+        return msgspec.toml.decode(path.read_bytes(), type=Settings)
     except (msgspec.MsgspecError, UnicodeDecodeError) as error:
         raise InputError(f"{path} is not an experiment's settings: {error}.") from None
-    return settings
 
 
 def find_named(workspace: Workspace, settings: Settings, path: Path) -> tuple[Source, ...]:

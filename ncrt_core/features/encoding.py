@@ -12,22 +12,15 @@ MAX_CATEGORIES = 64  # a column's rarer values share the all-zero code
 
 
 @dataclass(frozen=True)
-class NumberScale:
-    column: str
-    mean: float
-    deviation: float
-
-
-@dataclass(frozen=True)
 class Encoding:
-    numbers: tuple[NumberScale, ...]
+    numbers: dict[str, tuple[float, float]]  # each column's mean and deviation
     categories: dict[str, pd.Index]
 
     def apply(self, features: pd.DataFrame) -> FloatMatrix:
         width = len(self.numbers) + sum(map(len, self.categories.values()))
         rows = np.zeros((len(features), max(width, 1)), dtype=np.float32)
-        for place, scale in enumerate(self.numbers):
-            scaled = (signed_log(features[scale.column]) - scale.mean) / scale.deviation
+        for place, (column, (mean, deviation)) in enumerate(self.numbers.items()):
+            scaled = (signed_log(features[column]) - mean) / deviation
             rows[:, place] = np.nan_to_num(scaled.clip(-CLIP, CLIP))
         start = len(self.numbers)
         for column, values in self.categories.items():
@@ -46,15 +39,15 @@ def signed_log(column: pd.Series) -> FloatVector:
 
 def fit_encoding(features: pd.DataFrame) -> Encoding:
     """Scales and category lists from these rows; constant columns are left out."""
-    numbers, categories = [], {}
+    numbers, categories = {}, {}
     for name, column in features.items():
         if pd.api.types.is_numeric_dtype(column):
             values = signed_log(column)
             values = values[np.isfinite(values)]
             if len(values) and values.min() < values.max():
-                numbers.append(NumberScale(str(name), values.mean(), values.std()))
+                numbers[str(name)] = values.mean(), values.std()
         else:
             counts = column.astype("string").value_counts().sort_index()
             if column.nunique(dropna=False) > 1:
                 categories[str(name)] = counts[counts > 1].nlargest(MAX_CATEGORIES).index
-    return Encoding(tuple(numbers), categories)
+    return Encoding(numbers, categories)

@@ -39,6 +39,11 @@ def atomic_write(path: Path) -> Iterator[Path]:
                 folder.rmdir()
 
 
+def write_whole(path: Path, content: bytes) -> None:
+    with atomic_write(path) as draft:
+        draft.write_bytes(content)
+
+
 @contextmanager
 def atomic_folder(path: Path) -> Iterator[Path]:
     """Likewise for a folder of files, which must be new or empty."""

@@ -1,8 +1,6 @@
 """Reports and change logs, which people open in spreadsheets."""
 
-import io
 from pathlib import Path
-from typing import IO
 
 import numpy as np
 import pandas as pd
@@ -23,14 +21,14 @@ _HARMLESS = r"^\s*([+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|-)\s*$"
 
 def write_sheet(frame: pd.DataFrame, dest: Path) -> None:
     """Parquet or xlsx where the name says so, and otherwise CSV."""
+    kind = BINARY_FORMATS.get(table_suffix(dest.name), "csv")
+    names = [str(name) for name in frame.columns]
+    columns = [column_of(cells) for _, cells in frame.items()]
+    if kind == "csv":
+        names = _defused(pa.array(names, pa.string())).to_pylist()
+        columns = [_defused(column) for column in columns]
     with atomic_write(dest) as path, path.open("wb") as file, compressing(file, dest.name) as out:
-        _write(frame, BINARY_FORMATS.get(table_suffix(dest.name), "csv"), out)
-
-
-def sheet_bytes(frame: pd.DataFrame) -> bytes:
-    out = io.BytesIO()
-    _write(frame, "csv", out)
-    return out.getvalue()
+        WRITERS[kind](pa.table(columns, names=names), out)
 
 
 def read_sheet(name: str, content: bytes) -> pd.DataFrame:
@@ -43,15 +41,6 @@ def read_sheet(name: str, content: bytes) -> pd.DataFrame:
         lines = np.arange(len(rows)) + 2
     texts = [_unguarded(as_text(column).fill_null("")) for column in rows.columns]
     return pa.table(texts, names=rows.column_names).to_pandas().set_axis(lines)
-
-
-def _write(frame: pd.DataFrame, kind: str, out: IO[bytes]) -> None:
-    names = [str(name) for name in frame.columns]
-    columns = [column_of(cells) for _, cells in frame.items()]
-    if kind == "csv":
-        names = _defused(pa.array(names, pa.string())).to_pylist()
-        columns = [_defused(column) for column in columns]
-    WRITERS[kind](pa.table(columns, names=names), out)
 
 
 def _defused(column: pa.Array) -> pa.Array:

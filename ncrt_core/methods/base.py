@@ -49,9 +49,7 @@ class Scores:
 
     entropy: FloatVector  # H_norm, 0 to 1
     support: FloatVector  # p_self, 0 to 1; 0 for a row with no label
-    probabilities: (
-        FloatMatrix  # rows × classes: how likely each class is the true one; lines sum to 1
-    )
+    probabilities: FloatMatrix  # rows × classes: how likely each class is the true one
     lookalike: IntVector  # the likeliest class with the row's own label left out
 
 

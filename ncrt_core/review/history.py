@@ -83,16 +83,13 @@ class History:
     def not_undone(self) -> list[Action]:
         return [action for action in self.actions if action.decisions and not action.undone]
 
+    @cached_property
     def applied(self) -> tuple[Action, ...]:
         """The actions that apply, each with only the rows that it applies to."""
-        return self._applied
-
-    @cached_property
-    def _applied(self) -> tuple[Action, ...]:
-        actions = (self._sparing(a) if a.is_bulk else a for a in self.not_undone())
+        actions = (self._without_skipped(a) if a.is_bulk else a for a in self.not_undone())
         return tuple(action for action in actions if action.decisions)
 
-    def _sparing(self, action: Action) -> Action:
+    def _without_skipped(self, action: Action) -> Action:
         decisions = (replace(d, rows=d.rows[~self.skips(action, d)]) for d in action.decisions)
         return replace(action, decisions=tuple(d for d in decisions if len(d.rows)))
 
@@ -104,12 +101,12 @@ class History:
 
     def skipped(self) -> dict[int, int]:
         """By an action's number, how many of its rows it leaves alone because they are held out."""
-        applied = {action.act.id: action.rows for action in self.applied()}
+        applied = {action.act.id: action.rows for action in self.applied}
         counts = {a.number: a.rows - applied.get(a.act.id, 0) for a in self.not_undone()}
         return {number: count for number, count in counts.items() if count}
 
     def in_force(self) -> Iterator[Decision]:
-        for action in self.applied():
+        for action in self.applied:
             in_bulk = action.is_bulk and action.rows > 1
             yield from (replace(decision, in_bulk=in_bulk) for decision in action.decisions)
 

@@ -21,7 +21,7 @@ class Note:
 def _written(history: History, rows: IntVector) -> Iterator[tuple[Act, str, IntVector]]:
     """Each note, oldest first, with the places among `rows` of those that it is on."""
     index = pd.Index(rows)
-    for action in history.applied():
+    for action in history.applied:
         for text in dict.fromkeys(d.note for d in action.decisions if d.note):
             noted = np.concatenate([d.rows for d in action.decisions if d.note == text])
             places = index.get_indexer(noted)

@@ -13,7 +13,7 @@ from humanize import naturalsize
 from platformdirs import user_cache_path
 
 from ncrt_core.errors import InputError
-from ncrt_core.io.atomic import atomic_write
+from ncrt_core.io.atomic import write_whole
 
 FOLDER_SETTING, MIRROR_SETTING = "NCRT_DATA", "NCRT_DATA_MIRROR"
 GITHUB = "https://raw.githubusercontent.com"
@@ -64,8 +64,7 @@ class PublicSample(msgspec.Struct, frozen=True):
             if not path.is_file():
                 content = self._download(file)
                 packs = file.name.endswith(".gz") and not file.path.endswith(".gz")
-                with atomic_write(path) as draft:
-                    draft.write_bytes(gzip.compress(content, 6, mtime=0) if packs else content)
+                write_whole(path, gzip.compress(content, 6, mtime=0) if packs else content)
         return self.paths
 
     def _download(self, file: SampleFile) -> bytes:

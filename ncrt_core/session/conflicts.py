@@ -56,7 +56,7 @@ def settle(session: Session, conflict: Conflict, side: Side) -> int:
 def _conflicts(history: History, decided: Decided) -> list[Conflict]:
     sides = [
         Side(action, decision)
-        for action in history.applied()
+        for action in history.applied
         for decision in action.decisions
         if action.act.analyst and decision.kind != Kind.NOTE
     ]

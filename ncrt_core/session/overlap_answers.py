@@ -28,7 +28,7 @@ def count_answers(session: Session) -> Answers:
     answered = BY_OVERLAP.mask(session) & session.decided.one_by_one & session.decided.certain
     answered &= can_settle(session)
     unheard = np.full_like(answered, not session.scan.settings.with_decisions)
-    for action in session.history.applied():
+    for action in session.history.applied:
         if action.act.at > session.scan.finished:
             for decision in action.decisions:
                 unheard[decision.rows] = True

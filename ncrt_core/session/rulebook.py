@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from ncrt_core.arrays import UNLABELLED
-from ncrt_core.io.atomic import atomic_write
+from ncrt_core.io.atomic import write_whole
 from ncrt_core.review.bulk import NO_LABEL
 from ncrt_core.review.explanations.explainer import commonest, explainer_for
 from ncrt_core.review.history import RULE, Action
@@ -42,8 +42,7 @@ def change_rules(session: Session, add: Sequence[Rule] = (), remove: Sequence[Ru
         names = {rule.name for rule in add}
         kept = [rule for rule in saved_rules(session) if rule.name not in names or rule in add]
         rules = [rule for rule in dict.fromkeys([*kept, *add]) if rule not in remove]
-        with atomic_write(_path(session)) as draft:
-            draft.write_bytes(rules_text(rules))
+        write_whole(_path(session), rules_text(rules))
 
 
 def unused_rule_name(session: Session) -> str:

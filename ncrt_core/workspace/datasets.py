@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from ncrt_core.identifiers import fingerprint, now, to_json
-from ncrt_core.io.atomic import atomic_write
+from ncrt_core.io.atomic import write_whole
 from ncrt_core.io.cells import fold
 from ncrt_core.io.sources import source_bytes
 from ncrt_core.io.table import Source
@@ -102,8 +102,7 @@ def keep_bytes(workspace: Workspace, source: Source) -> StoredFile:
     """Copy a source into the workspace, unless it is there already."""
     kept = workspace.source_path(source.checksum)
     if not kept.exists():
-        with atomic_write(kept) as copy:
-            copy.write_bytes(source_bytes(source))
+        write_whole(kept, source_bytes(source))
     return stored_file(workspace, source)
 
 

@@ -42,8 +42,8 @@ def footprint(workspace: Workspace, dataset: Dataset) -> Footprint:
 def delete_dataset(workspace: Workspace, dataset: Dataset) -> None:
     """The records go first: files that nothing names are harmless, and the reverse is not."""
     datasets = list_datasets(workspace)
-    duplicates = [d for d in datasets if d.without_noise.id == dataset.without_noise.id]
-    studied = dataset.without_noise.id if len(duplicates) == 1 else None
+    variants = [d for d in datasets if d.without_noise.id == dataset.without_noise.id]
+    studied = dataset.without_noise.id if len(variants) == 1 else None
     subjects = """(SELECT ?1 UNION SELECT id FROM scans WHERE dataset = ?1
         UNION SELECT id FROM experiments WHERE dataset = ?2)"""
     for row in workspace.query(
@@ -68,10 +68,8 @@ def delete_dataset(workspace: Workspace, dataset: Dataset) -> None:
             WHERE EXISTS (SELECT 1 FROM json_each(files) WHERE value {_AMONG})""",
             (to_json([path.name for path in going.paths]),),
         )
-        if (
-            sum(set(d.without_noise.scopes) == set(dataset.without_noise.scopes) for d in datasets)
-            == 1
-        ):
+        scopes = set(dataset.without_noise.scopes)
+        if sum(set(other.without_noise.scopes) == scopes for other in datasets) == 1:
             # Or its label column would still be the one that these files open with.
             forget_options(database, dataset.files, dataset.label)
         database.execute("DELETE FROM datasets WHERE id = ?", (dataset.id,))

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.lib import format as npy
 
 from ncrt_core.identifiers import new_id, now, to_json
-from ncrt_core.io.atomic import atomic_write
+from ncrt_core.io.atomic import atomic_write, write_whole
 from ncrt_core.methods.noise_model import NoiseModel
 from ncrt_core.methods.triage import Thresholds
 from ncrt_core.pipeline.config import ScanConfig
@@ -101,9 +101,8 @@ def _write_result(workspace: Workspace, scan_id: str, result: ScanResult) -> Non
     for file, values in (arrays | {NOISE_FILE: result.noise.matrix}).items():
         if values is not None:
             save_array(array_path(workspace, scan_id, file), values)
-    with atomic_write(workspace.scan_folder(scan_id) / "names.json") as draft:
-        names = _Names(result.classes, result.labels, result.suggested)
-        draft.write_text(to_json(names), encoding="utf-8")
+    names = _Names(result.classes, result.labels, result.suggested)
+    write_whole(workspace.scan_folder(scan_id) / "names.json", to_json(names).encode())
 
 
 @lru_cache(maxsize=4)

@@ -1,13 +1,13 @@
 """Showing text that may come from a file. Most of Streamlit's elements would render Markdown."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from html import escape
 from typing import Literal
 
 import streamlit as st
 
-from ncrt_core.errors import InputError, explain
+from ncrt_core.errors import EXPECTED_ERRORS, explain
 
 Tone = Literal["plain", "quiet", "info", "good", "warning", "error"]
 
@@ -34,9 +34,9 @@ def show_flashes() -> None:
 
 
 @contextmanager
-def errors_shown() -> Iterator[None]:
-    """Bad input ends the block, and is explained where the block would have gone on."""
+def errors_shown(say: Callable[[str, Tone], None] = show_text) -> Iterator[None]:
+    """An expected error ends the block, and is explained there. A callback says it by `flash`."""
     try:
         yield
-    except InputError as error:
-        show_text(explain(error), "error")
+    except EXPECTED_ERRORS as error:
+        say(explain(error), "error")

@@ -19,9 +19,9 @@ from pages.components.watching import rerun_when
 
 
 @st.cache_resource(max_entries=4, show_spinner="Drawing the map…")
-def _preview(version: str, _desk: Session, _layout: Map) -> tuple[IntVector, bytes]:
-    rows = drawn_rows(_desk.result)
-    preview = build_preview(_desk, _layout, rows)
+def _preview(version: str, _session: Session, _layout: Map) -> tuple[IntVector, bytes]:
+    rows = drawn_rows(_session.result)
+    preview = build_preview(_session, _layout, rows)
     return rows, to_json({"version": version, "preview": preview}).encode()
 
 

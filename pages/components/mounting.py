@@ -5,9 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from ncrt_core.errors import EXPECTED_ERRORS, explain
 from ncrt_core.identifiers import to_json
-from pages.common.text import flash
+from pages.common.text import errors_shown, flash
 from pages.server.routes import ASSETS_URL
 from pages.server.sign_in import is_admitted
 
@@ -29,10 +28,8 @@ def mount(
         def tell() -> None:
             listener, message = listeners[name], st.session_state[key].get(name)
             if listener and message and is_admitted():
-                try:
+                with errors_shown(flash):  # which would otherwise blank the page
                     listener(message["value"])
-                except EXPECTED_ERRORS as error:  # which would otherwise blank the page
-                    flash(explain(error), "error")
 
         return tell
 

@@ -1,12 +1,13 @@
 """What surrounds every page: sign-in, its messages and errors, and the outbox of decisions."""
 
 import time
+from contextlib import suppress
 
 import streamlit as st
 
 from ncrt_core.errors import EXPECTED_ERRORS, explain
 from pages.common.tab import NothingToShow, outbox_name
-from pages.common.text import show_flashes, show_text
+from pages.common.text import errors_shown, show_flashes, show_text
 from pages.components.downloads import deliver_downloads
 from pages.components.outbox import mount_outbox
 from pages.components.watching import forget_watches, watch_for_changes
@@ -31,13 +32,9 @@ def run_page(page: st.Page) -> None:
     with st.container(key="flashes_slot"):
         show_flashes()
     identity = None
-    try:
+    with errors_shown(), suppress(NothingToShow):
         identity = outbox_name()
         page.run()
-    except NothingToShow:
-        pass
-    except EXPECTED_ERRORS as error:
-        show_text(explain(error), "error")
     with changes:
         watch_for_changes()
     with deliveries:

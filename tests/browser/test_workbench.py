@@ -190,7 +190,7 @@ def test_a_spot_check_hides_proposals_and_reports_its_interval(demo, tmp_path):
     page.keyboard.type("kzz")
     expect(page.get_by_role("button", name="Undo")).to_be_disabled()
     saved(page)
-    assert [action.act.how for action in session.refreshed().history.applied()] == ["row"]
+    assert [action.act.how for action in session.refreshed().history.applied] == ["row"]
     for _ in range(40):
         page.keyboard.press(str(1 + digits.index(truth[int(on_screen(page))])))
     expect(page.get_by_text("going by 40 checked rows")).to_be_visible()

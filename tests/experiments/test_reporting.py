@@ -36,7 +36,7 @@ def test_a_stopped_grid_claims_only_the_seeds_that_ran():
         files = (StoredFile("flows.csv", "0", None),)
         experiment = Experiment(Dataset(files, "label"), TableOptions(), found.grid)
         built = {output.name: output.build for output in outputs_of(experiment, found)}
-        return built["tables.md"]().decode(), built["tables.tex"]().decode()
+        return built["tables.md"](), built["tables.tex"]()
 
     for text in claims(results(ncrt=[1, 2, 3], fine=[4, 5])):
         assert "deviation over 2 to 3 of 5 seeds, unfinished at 5 of 25 cells" in text

@@ -8,9 +8,9 @@ import pytest
 from ncrt_core.errors import InputError
 from ncrt_core.io.atomic import atomic_write
 from ncrt_core.io.export.outputs import ExportOptions, plan_outputs
-from ncrt_core.io.sheets import sheet_bytes, write_sheet
+from ncrt_core.io.sheets import write_sheet
 from ncrt_core.schema.edits.relabelling import suggests_merge
-from tests.helpers import labelled, opened
+from tests.helpers import labelled, opened, sheet_bytes
 from tests.io.samples import CSV, FLOWS, NO_EDITS, edits, save, write_export, zeek, zipped
 
 BENIGN, ATTACKS = "x,label\n1.50,ok\n2,ok", "x,label\n3,dos\n4,dos\n"

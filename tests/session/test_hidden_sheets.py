@@ -4,12 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ncrt_core.io.sheets import sheet_bytes
 from ncrt_core.review.decisions import Kind
 from ncrt_core.session.export.change_log import change_log, read_change_log
 from ncrt_core.session.session import open_session
 from ncrt_core.workspace.store import open_workspace
-from tests.helpers import decide, labels_now, open_file
+from tests.helpers import decide, labels_now, open_file, sheet_bytes
 from tests.io.samples import FLOWS, save, sheets, zipped
 
 BOOK = sheets({"first": FLOWS[:4], "backup": FLOWS, "second": FLOWS[4:]}, backup="hidden")

@@ -9,13 +9,13 @@ import pytest
 
 from ncrt_core import InputError
 from ncrt_core.io.respelling import may_be
-from ncrt_core.io.sheets import sheet_bytes, write_sheet
+from ncrt_core.io.sheets import write_sheet
 from ncrt_core.review.decisions import Kind
 from ncrt_core.review.history import Analyst
 from ncrt_core.session.export.change_log import change_log, read_change_log
 from ncrt_core.session.session import open_session
 from ncrt_core.workspace.store import open_workspace
-from tests.helpers import decide, labels_now, open_file
+from tests.helpers import decide, labels_now, open_file, sheet_bytes
 
 ZOE, RENE, ME = Analyst("z", "Zoë"), Analyst("r", "René Łoś"), Analyst("m", "me")
 CODES, WORDS = ["00", "01", "10"], ["Bénin", "Web – XSS", "-x"]

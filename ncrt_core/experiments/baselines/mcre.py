@@ -35,12 +35,12 @@ def mcre(task: Task) -> IntVector:
         tensor(np.arange(task.classes)),
     )
 
-    def opinions(codes: Tensor) -> tuple[Tensor, Tensor]:
+    def both_logits(codes: Tensor) -> tuple[Tensor, Tensor]:
         return head(codes), normalize(codes) @ normalize(prototypes).T / TEMPERATURE
 
     def loss(batch: Tensor, trained: float) -> Tensor:
         codes, targets = encoder(inputs[batch]), labels[batch]
-        both = opinions(codes)
+        both = both_logits(codes)
         with torch.no_grad():
             targets = corrected(*both, targets) if trained > TRUSTING else targets
             members = (every_class[:, None] == targets).float()
@@ -54,4 +54,4 @@ def mcre(task: Task) -> IntVector:
 
     train([encoder, decoder, head], loss, len(inputs), SCHEDULE, rng)
     with torch.no_grad():
-        return corrected(*opinions(encoder(inputs)), labels).cpu().numpy()
+        return corrected(*both_logits(encoder(inputs)), labels).cpu().numpy()

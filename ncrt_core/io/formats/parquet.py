@@ -42,10 +42,6 @@ class ParquetFile:
         write_like(self.file.metadata, table, patch.keep, changed, out)
 
 
-def write_parquet(table: pa.Table, out: IO[bytes]) -> None:
-    pq.write_table(table, out)
-
-
 def without_views(table: pa.Table) -> pa.Table:
     """pyarrow cannot pick rows from view columns, which Parquet stores as it does any text."""
     for place, field in enumerate(table.schema):

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from ncrt_core.arrays import BoolVector, FloatMatrix, IntVector
-from ncrt_core.methods.papers.network import Report, Schedule, no_report, perceptron, tensor, train
+from ncrt_core.methods.papers.network import Report, Schedule, perceptron, tensor, train
 
 HIDDEN = (100, 100, 32)
 # Stops early, when the network has learnt the classes but not yet the wrong labels.
@@ -23,7 +23,7 @@ def train_classifier(
     classes: int,
     schedule: Schedule,
     rng: np.random.Generator,
-    report: Report = no_report,
+    report: Report | None = None,
 ) -> nn.Sequential:
     network = perceptron([rows.shape[1], *HIDDEN, classes], rng)
     inputs, targets = tensor(rows), tensor(labels)

@@ -18,10 +18,6 @@ BatchLoss = Callable[[Tensor, float], Tensor]  # given a batch's row numbers and
 Report = Callable[[float], None]  # the share trained
 
 
-def no_report(trained: float) -> None:
-    """For callers who are not watching."""
-
-
 @dataclass(frozen=True)
 class Schedule:
     epochs: int
@@ -57,7 +53,7 @@ def train(
     rows: int,
     schedule: Schedule,
     rng: np.random.Generator,
-    report: Report = no_report,
+    report: Report | None = None,
     odds: FloatVector | None = None,
 ) -> None:
     """Adam over batches of the row numbers below `rows`: shuffled, or drawn by `odds`."""
@@ -74,7 +70,7 @@ def train(
                 else rng.choice(rows, rows, p=odds / odds.sum())
             )
             waiting += tensor(epoch).tensor_split(ceil(rows / schedule.batch))
-        if step % 25 == 0:
+        if report and step % 25 == 0:
             report(step / steps)
         optimiser.zero_grad()
         loss(waiting.pop(), step / steps).backward()

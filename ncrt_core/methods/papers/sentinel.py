@@ -77,7 +77,7 @@ class Sentinel:
     ) -> None:
         self._config, self._paper_anchors = config, paper_anchors
         self._anchor_share, self._without = anchor_share, without
-        self._gate = config.thresholds or only_confidence()
+        self._thresholds = config.thresholds or only_confidence()
 
     def fit(self, rows: FloatMatrix, labels: IntVector, certain: BoolVector) -> None:
         classes, progress = self._config.classes, self._config.progress
@@ -108,9 +108,11 @@ class Sentinel:
         sent, received = spread_anchors(graph, votes * spreading[:, None])
         self._sent = graph.totals(sent)
 
-        kept = anchors | labelled & (support(normalise(received), labels) >= self._gate.min_support)
+        kept = anchors | labelled & (
+            support(normalise(received), labels) >= self._thresholds.min_support
+        )
         found = np.where(kept, labels, received.argmax(axis=1))
-        taught = kept | settled(received, self._gate)
+        taught = kept | settled(received, self._thresholds)
         overturned = (found != labels)[taught & labelled]
         self.noise_rate = float(overturned.mean()) if len(overturned) else 0.0
         self._pair = []
@@ -149,7 +151,7 @@ class Sentinel:
 
     def _vote(self, rows: FloatMatrix, received: FloatMatrix) -> NeighbourVote:
         """NSD's where it reaches d; elsewhere the two networks' mean."""
-        frequencies, left = normalise(received), ~settled(received, self._gate)
+        frequencies, left = normalise(received), ~settled(received, self._thresholds)
         probabilities = frequencies.copy()
         if self._pair:
             probabilities[left] = np.mean(

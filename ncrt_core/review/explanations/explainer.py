@@ -1,6 +1,6 @@
 """Explaining rows and groups: what they lie near, and what they resemble."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -109,25 +109,21 @@ class Explainer:
 
     def _explain(
         self, sets: list[IntVector], probes: list[IntVector], shown: list[IntVector]
-    ) -> list[tuple[int | None, str | None, list[Reason], IntVector]]:
-        rivals = [self._rival(rows, probe) for rows, probe in zip(sets, probes, strict=True)]
+    ) -> list[Explanation]:
+        rivals = list(map(self._rival, sets, probes))
         given = [int(self._result.given[rows[0]]) for rows in sets]
         asked = [
             (rows, own, own if rival is None else rival)
             for rows, own, (rival, _) in zip(sets, given, rivals, strict=True)
         ]
-        reasons = self._profiles.reasons(asked)
-        return [(*rival, why, e) for rival, why, e in zip(rivals, reasons, shown, strict=True)]
+        parts = zip(rivals, self._profiles.reasons(asked), shown, strict=True)
+        return [Explanation(*rival, why, rows, odd=rows[:0]) for rival, why, rows in parts]
 
     def at_rows(self, rows: IntVector) -> list[Explanation]:
-        new = np.array([row for row in rows.tolist() if row not in self._rows], dtype=int)
-        if len(new):
-            alone = list(new[:, None])
-            neighbours = self._neighbours(new)
-            for row, explanation in zip(
-                new.tolist(), self._explain(alone, alone, neighbours), strict=True
-            ):
-                self._rows[row] = Explanation(*explanation, odd=new[:0])
+        if new := [row for row in rows.tolist() if row not in self._rows]:
+            alone = list(np.array(new)[:, None])
+            found = self._explain(alone, alone, self._neighbours(np.array(new)))
+            self._rows.update(zip(new, found, strict=True))
         return [self._rows[row] for row in rows.tolist()]
 
     def at_group(self, rows: IntVector) -> Explanation:
@@ -142,7 +138,7 @@ class Explainer:
             order = distinct if len(distinct) >= 2 * EXAMPLES else order
             probes = order[:: 1 + len(order) // (4 * EXAMPLES)]
             (explanation,) = self._explain([rows], [probes], [order[:EXAMPLES]])
-            self._groups[key] = Explanation(*explanation, odd=order[EXAMPLES:][::-1][:EXAMPLES])
+            self._groups[key] = replace(explanation, odd=order[EXAMPLES:][::-1][:EXAMPLES])
         return self._groups[key]
 
 

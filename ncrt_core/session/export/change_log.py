@@ -23,7 +23,7 @@ COLUMNS = [
 
 def change_log(session: Session) -> pd.DataFrame:
     """Undone actions are left out; a decision that a later one replaced is not `in_force`."""
-    pairs = [(a, decision) for a in session.history.applied() for decision in a.decisions]
+    pairs = [(a, decision) for a in session.history.applied for decision in a.decisions]
     if not pairs:
         return pd.DataFrame(columns=COLUMNS)
     methods = {s.id: s.settings.config.method for s in session.scans}

@@ -43,7 +43,7 @@ def html_report(session: Session, plan: ExportPlan | None = None) -> str:
     template = jinja2.Template(
         TEMPLATE.read_text(encoding="utf-8"), autoescape=True, undefined=jinja2.StrictUndefined
     )
-    in_force = session.history.applied()
+    in_force = session.history.applied
     return template.render(
         version=version("ncrt"),
         written=now()[:16].replace("T", " "),

@@ -30,7 +30,7 @@ class Remark:
 def _last_actions(session: Session) -> IntVector:
     """For each decided row, the place among the applied actions of the one that counts."""
     last = np.zeros(len(session.decided.label), dtype=np.int32)
-    for place, action in enumerate(session.history.applied()):
+    for place, action in enumerate(session.history.applied):
         for decision in action.decisions:
             if decision.kind != Kind.NOTE:
                 last[decision.rows] = place
@@ -39,7 +39,7 @@ def _last_actions(session: Session) -> IntVector:
 
 def origins(plan: ExportPlan) -> pd.DataFrame:
     """The actions behind the changes. Those that a person makes by the dozen are added up."""
-    actions, last = plan.session.history.applied(), _last_actions(plan.session)
+    actions, last = plan.session.history.applied, _last_actions(plan.session)
     changed, removed = (
         np.bincount(last[rows], minlength=len(actions)) for rows in (plan.changed, plan.removed)
     )
@@ -70,7 +70,7 @@ def held_out_changes(plan: ExportPlan) -> pd.DataFrame:
     """The held-out rows that a decision relabels or leaves out."""
     session, decided = plan.session, plan.session.decided
     rows = np.flatnonzero((plan.changed | plan.removed) & session.data.held_out)
-    acts, last = [action.act for action in session.history.applied()], _last_actions(session)[rows]
+    acts, last = [action.act for action in session.history.applied], _last_actions(session)[rows]
     now = spell(decided.names, decided.label[rows], NO_LABEL)
     return pd.DataFrame(
         {
@@ -98,7 +98,7 @@ def skipped_note(session: Session) -> str | None:
 
 
 def remarks(plan: ExportPlan) -> list[Remark]:
-    topics = _on_rows, _on_classes, _on_held_out, _on_spared, _on_scans, _on_decisions
+    topics = _on_rows, _on_classes, _on_held_out, _on_skipped, _on_scans, _on_decisions
     return [remark for topic in topics for remark in topic(plan)]
 
 
@@ -137,14 +137,14 @@ def _on_held_out(plan: ExportPlan) -> list[Remark]:
     return [Remark(text, "warning" if fates else "info")]
 
 
-def _on_spared(plan: ExportPlan) -> list[Remark]:
+def _on_skipped(plan: ExportPlan) -> list[Remark]:
     return [Remark(note)] if (note := skipped_note(plan.session)) else []
 
 
 def _on_scans(plan: ExportPlan) -> list[Remark]:
     """Accepted proposals outlive their scan, whose scores may not be today's."""
     session = plan.session
-    actions, scans = session.history.applied(), session.scans
+    actions, scans = session.history.applied, session.scans
     accepted = _last_actions(session)[plan.changed & (session.decided.kind == Kind.ACCEPT)]
     counts: Counter[str | None] = Counter()
     for action, count in zip(actions, np.bincount(accepted).tolist(), strict=False):

@@ -7,7 +7,6 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from ncrt_core.errors import EXPECTED_ERRORS, explain
 from ncrt_core.schema.options import TableOptions
 from ncrt_core.schema.overview import class_counts, holdout_offers, reading_notes
 from ncrt_core.session.export.provenance import skipped_note
@@ -18,7 +17,7 @@ from ncrt_core.workspace.datasets import find_dataset
 from ncrt_core.workspace.options import recall_options
 from pages.common.tab import switch_to
 from pages.common.tables import show_table
-from pages.common.text import flash, show_text
+from pages.common.text import errors_shown, flash, show_text
 
 GROUPINGS = {
     "detailed": "Each label",
@@ -28,6 +27,7 @@ GROUPINGS = {
 TABLE_HEIGHT = 277
 
 
+@errors_shown(flash)
 def _store(session: Session, change: Callable[[TableOptions], TableOptions]) -> None:
     """Changes what is stored now, which another tab may have changed, if it can then be read."""
     st.session_state["settings tried"] = st.session_state.get("settings tried", 0) + 1
@@ -36,11 +36,7 @@ def _store(session: Session, change: Callable[[TableOptions], TableOptions]) -> 
         return
     options = change(current_options(workspace, old))
     noise = old.noise if options.label == old.label else None
-    try:
-        new = switch_to(session.reopened(options, noise).dataset)
-    except EXPECTED_ERRORS as error:
-        flash(explain(error), "error")
-        return
+    new = switch_to(session.reopened(options, noise).dataset)
     if new.label != old.label:
         flash(
             f'With the label column "{new.label}", this is a dataset of its own. The scans and '

@@ -3,13 +3,12 @@
 import streamlit as st
 from humanize import naturalsize
 
-from ncrt_core.errors import EXPECTED_ERRORS, explain
 from ncrt_core.os_names import readable
 from ncrt_core.wording import counted
 from ncrt_core.workspace.datasets import Dataset
 from ncrt_core.workspace.disk import delete_dataset, footprint
 from pages.common.tab import workspace
-from pages.common.text import flash, show_text
+from pages.common.text import errors_shown, flash, show_text
 
 
 def show_storage(dataset: Dataset) -> None:
@@ -41,10 +40,7 @@ def _confirm(dataset: Dataset) -> None:
         if st.button("Keep it", type="primary"):
             st.rerun()
         if st.button("Delete for good"):
-            try:
+            with errors_shown(flash):
                 delete_dataset(workspace(), dataset)
-            except EXPECTED_ERRORS as error:
-                flash(explain(error), "error")
-            else:
                 flash(f"Deleted {dataset.full_title}.")
             st.rerun()

@@ -20,20 +20,17 @@ ROW_HEIGHT = 30
 
 
 def show_results(experiment: Experiment, results: Results) -> None:
-    views = ["Curves", "Every measure", "Significance", "Noise"]
-    curves, table, tests, noise = st.tabs(views, key="results view", on_change="rerun")
-    if curves.open:
-        with curves:
-            _show_curves(results)
-    if table.open:
-        with table:
-            _show_measures(experiment, results)
-    if tests.open:
-        with tests:
-            _show_tests(experiment, results)
-    if noise.open:
-        with noise:
-            show_noise(experiment)
+    views = {
+        "Curves": lambda: _show_curves(results),
+        "Every measure": lambda: _show_measures(experiment, results),
+        "Significance": lambda: _show_tests(experiment, results),
+        "Noise": lambda: show_noise(experiment),
+    }
+    tabs = st.tabs(list(views), key="results view", on_change="rerun")
+    for tab, show in zip(tabs, views.values(), strict=True):
+        if tab.open:
+            with tab:
+                show()
 
 
 def offer_outputs(experiment: Experiment, results: Results) -> None:

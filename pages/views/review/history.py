@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from ncrt_core.errors import InputError, explain
+from ncrt_core.errors import explain
 from ncrt_core.review.history import REDO, UNDO
 from ncrt_core.session.bulk_actions import ConcurrentChange
 from ncrt_core.session.export.change_log import read_change_log
@@ -12,7 +12,7 @@ from ncrt_core.session.session import Session
 from ncrt_core.session.views.history import history_lines
 from ncrt_core.wording import counted, listed
 from pages.common.tables import show_table
-from pages.common.text import flash, show_text
+from pages.common.text import errors_shown, flash, show_text
 from pages.components.mounting import mount
 from pages.views.review.team import show_identity
 
@@ -40,15 +40,12 @@ def show_history(session: Session) -> None:
 
 
 @st.dialog("Import a change log", width="medium")
+@errors_shown()
 def _import_log(session: Session) -> None:
     upload = st.file_uploader("A change log from the Export page, about any of these files")
     if upload is None:
         return
-    try:
-        log = read_change_log(session, upload.getvalue(), upload.name)
-    except InputError as error:
-        show_text(explain(error), "error")
-        return
+    log = read_change_log(session, upload.getvalue(), upload.name)
     summary, override = st.container(), False
     if not log.conflicts.empty:
         show_text(f"You decided {counted(len(log.conflicts), 'row')} differently.", "warning")

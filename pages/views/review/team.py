@@ -24,7 +24,7 @@ def watch_progress(session: Session) -> None:
 
     def look() -> Line:
         now = session.refreshed()
-        theirs = sum(not action.act.is_by(now.analyst) for action in now.history.applied())
+        theirs = sum(not action.act.is_by(now.analyst) for action in now.history.applied)
         words = [f"{counted(int((~now.decided.undecided).sum()), 'row')} decided"]
         words += [f"{counted(theirs, 'action')} by others"] * bool(theirs)
         if disputed := disputed_rows(now):

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from ncrt_core.errors import InputError, explain
+from ncrt_core.errors import explain
 from ncrt_core.review.bulk import Plan
 from ncrt_core.session.bulk_actions import BulkAction, ConcurrentChange
 from ncrt_core.session.session import Session
 from ncrt_core.wording import counted
 from pages.common.tables import show_table
-from pages.common.text import flash, show_text
+from pages.common.text import errors_shown, flash, show_text
 
 
 def show_plan(plan: Plan) -> None:
@@ -26,14 +26,10 @@ def confirm(session: Session, action: BulkAction) -> None:
 
 
 @st.dialog("Before you decide", width="medium")
+@errors_shown()
 def _ask(action: BulkAction) -> None:
     session, refusal = st.session_state["confirming"]
-    try:
-        batch = session.plan(action)
-    except InputError as error:
-        show_text(explain(error), "error")
-        return
-    summary = st.container()
+    batch, summary = session.plan(action), st.container()
     if batch.steps[0].plan.already_decided and st.checkbox(
         "Also override the rows that are decided already", key="override"
     ):

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from ncrt_core.errors import InputError, explain
 from ncrt_core.io.cells import is_numeric
 from ncrt_core.methods.triage import Status
 from ncrt_core.review.bulk import NO_LABEL
@@ -23,7 +22,7 @@ from ncrt_core.session.selection import (
 from ncrt_core.session.session import Session
 from ncrt_core.wording import counted
 from pages.common.tab import narrow, select_only, selection
-from pages.common.text import show_text
+from pages.common.text import errors_shown, show_text
 from pages.common.typed import ask_texts
 
 LABEL, STATUS, DECISION = "Label now", "Status of the row", "Decision on the row"
@@ -69,23 +68,21 @@ def filter_button(session: Session) -> None:
 
 
 @st.dialog("Narrow the selection", width="medium")
+@errors_shown()
 def _filter_dialog(session: Session) -> None:
     columns = [name for name in session.data.table.frame if name != session.data.label]
     splits = [HELD_OUT] * bool(session.data.held_out.any())
     by = st.selectbox("By", [LABEL, STATUS, DECISION, *splits, *MEASURES, *columns])
     # The outcome comes last, or its arrival would move the button from under a click.
     question, button = st.container(), st.container()
-    try:
-        with question:
-            step = _ask_step(session, by)
-        if step:
-            count = int(selected(session, narrowed(selection(session), step)).sum())
-            show_text(f"{step.words}: that leaves {counted(count, 'row')}.", "quiet")
-    except InputError as error:
-        step = None
-        show_text(explain(error), "error")
     # Never disabled, since a value that is still being typed arrives with the click.
-    if button.button("Apply filter", type="primary") and step:
+    applying = button.button("Apply filter", type="primary")
+    with question:
+        step = _ask_step(session, by)
+    if step:
+        count = int(selected(session, narrowed(selection(session), step)).sum())
+        show_text(f"{step.words}: that leaves {counted(count, 'row')}.", "quiet")
+    if step and applying:
         narrow(session, step)
         st.rerun()
 
