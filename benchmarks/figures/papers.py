@@ -56,7 +56,7 @@ def _table(where: str, value: str, published: dict, down: list[str], across: lis
     cells["text"] = [
         f"{ours:.1f}" + f" ({x})" * bool(x) for ours, x in zip(cells[value], theirs, strict=True)
     ]
-    table = cells.sort_values(across, kind="stable").pivot_table(
+    table = cells.sort_values([*across, "rate"], kind="stable").pivot_table(
         "text", down, across, "first", sort=False
     )
     return markdown(
