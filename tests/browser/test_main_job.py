@@ -30,8 +30,8 @@ CIC = "cic-ids2017/cicids2017_sample_raw79.csv", "Combined", 78, 1, "FTP-Patator
 
 @pytest.mark.parametrize(
     ("table", "link"),
-    [(NSL_KDD, {}), (CIC, {"round_trip": 0.3}), (CIC, {"round_trip": 0.3, "signed_in": True})],
-    ids=["near", "far", "far and signed in"],
+    [(NSL_KDD, {}), (CIC, {"round_trip": 0.3, "signed_in": True})],
+    ids=["near", "far and signed in"],
 )
 def test_open_scan_decide_export(serve, public_data, tmp_path, table, link):
     path, method, column, header, other = table

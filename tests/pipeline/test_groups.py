@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from scipy.cluster.hierarchy import linkage
 
 import ncrt_core
+from benchmarks.cases import published
 from ncrt_core.arrays import UNLABELLED
 from ncrt_core.methods.triage import Thresholds
 from ncrt_core.pipeline.groups.grouper import Grouper, number_groups
@@ -78,9 +79,8 @@ def test_twenty_groups_fix_most_of_the_demo_and_all_of_them_break_little(demo):
 
 
 def test_a_real_port_scan_published_as_benign_tops_the_list(public_data):
-    parts = sorted((public_data / "cic-ids2017-corrected").glob("*.csv.gz"))
-    table = pd.concat(map(pd.read_csv, parts)).sample(12_000, random_state=0, ignore_index=True)
-    truth = table.pop("Label")
+    table = published("cic-ids2017-corrected").sample(12_000, seed=0).frame
+    truth = table["label"]
     given = truth.replace("Infiltration - Portscan", "BENIGN")
     report = ncrt_core.scan(table.assign(label=given), label="label").to_frame()
     hidden = (given != truth).sum()
