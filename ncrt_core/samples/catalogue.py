@@ -52,7 +52,7 @@ class PublicSample(msgspec.Struct, frozen=True):
 
     @property
     def offer(self) -> str:
-        """What a click will do, such as "NSL-KDD, 4 MB, downloads from GitHub"."""
+        """What a click will do, such as "NSL-KDD sample, 4 MB, downloads from GitHub"."""
         size = naturalsize(sum(file.size for file in self.files), format="%.0f")
         source = "your mirror" if os.environ.get(MIRROR_SETTING) else "GitHub"
         where = "on this machine" if self.is_here else f"downloads from {source}"

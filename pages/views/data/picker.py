@@ -20,7 +20,7 @@ from ncrt_core.session.opening import open_dataset, open_demo
 from ncrt_core.session.session import open_session
 from ncrt_core.workspace.datasets import Dataset, list_datasets, save_dataset
 from pages.common.tab import switch_to, workspace
-from pages.common.text import errors_shown, flash, show_text
+from pages.common.text import errors_shown, show_text
 
 
 @dataclass(frozen=True)
@@ -73,9 +73,8 @@ def demo_button(words: str, *, primary: bool = False) -> None:
 
 def sample_button(sample: PublicSample, key: str) -> None:
     if st.button(sample.offer, key=f"sample {key} {sample.name}"):
-        with errors_shown(flash), st.spinner("Downloading…"):
+        with errors_shown(), st.spinner("Downloading…"):
             st.session_state["picked"] = Picked(sample.fetch())
-        st.rerun()
 
 
 @st.cache_data(ttl=5, show_spinner="Looking for tables…")
