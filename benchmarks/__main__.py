@@ -26,15 +26,14 @@ QUALITY = (
     "anchors",
     "papers",
 )
-MODULES = {name: f"benchmarks.quality.{name}" for name in QUALITY} | {
-    "speed": "benchmarks.speed.plan"
-}
+SPEED = {"speed": "benchmarks.speed.plan", "dashboard_speed": "benchmarks.speed.browser"}
+MODULES = {name: f"benchmarks.quality.{name}" for name in QUALITY} | SPEED
 
 
 def run(name: str, seeds: list[int], match: str) -> pd.DataFrame:
     jobs = [job for job in import_module(MODULES[name]).jobs(seeds) if match in repr(job.args)]
     # Timings have the machine to themselves.
-    parallel = Parallel(n_jobs=1 if name == "speed" else -1, return_as="generator")
+    parallel = Parallel(n_jobs=1 if name in SPEED else -1, return_as="generator")
     lines = []
     for done, found in enumerate(parallel(delayed(job)() for job in jobs), 1):
         lines += found

@@ -39,7 +39,7 @@ class Case:
     def labelled(self, given: np.ndarray) -> "Case":
         return replace(self, frame=self.frame.assign(label=given))
 
-    def sample(self, rows: int, seed: int) -> "Case":
+    def sample(self, rows: int | None, seed: int) -> "Case":
         """In the table's own order."""
         picked = np.sort(np.random.default_rng(seed).permutation(len(self.truth))[:rows])
         return self.where(picked)

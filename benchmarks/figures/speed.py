@@ -1,14 +1,14 @@
 """The figures on time and memory."""
 
-import numpy as np
 import pandas as pd
 
 from benchmarks.figures.tables import markdown, read_results
+from ncrt_core.wording import listed
 
 
 def _timings(start: str) -> pd.DataFrame:
-    timings = read_results("speed").fillna({"peer": "", "note": ""})
-    timings["size"] = timings["rows"].map("{:,}".format) + np.where(timings["real"], " real", "")
+    timings = pd.concat(map(read_results, ("speed", "dashboard_speed")), ignore_index=True)
+    timings = timings.fillna({"peer": "", "note": ""})
     timings["faster"] = timings["peer_seconds"] / timings["seconds"]
     return timings[timings["what"].str.startswith(start)]
 
@@ -19,7 +19,7 @@ def _listing(start: str) -> str:
     table = (
         pd.DataFrame(
             {
-                "Rows": timings["size"],
+                "Rows": timings["rows"].map("{:,}".format),
                 "Seconds": timings["seconds"].map("{:.3g}".format),
                 "Peer": timings["peer"].where(timings["peer_seconds"].notna(), ""),
                 "Its seconds": timings["peer_seconds"].map("{:.3g}".format, "ignore"),
@@ -46,10 +46,12 @@ def browser() -> str:
 
 
 def in_short() -> str:
-    scans, whole = _timings("Python: scan, `combined`"), _timings("CLI: scan, file").iloc[-1]
-    ratios = " and ".join(f"{scan.faster:.1f}× at {scan.size} rows" for scan in scans.itertuples())
-    memory = whole["note"].partition(";")[0]
+    scans = _timings("CLI: scan, file")
+    real, largest = scans.dropna(subset="faster"), scans.iloc[-1]
+    ratios = listed([f"{scan.faster:.1f}× at {scan.rows:,} rows" for scan in real.itertuples()])
+    memory = largest["note"].partition(";")[0]
     return (
-        f"On {whole['cores']} cores, the speed of a scan against cleanlab with a forest is "
-        f"{ratios}. {whole['size']} rows take {whole['seconds'] / 60:.1f} minutes and {memory}."
+        f"From file to report on {largest['cores']} cores, our speed against cleanlab with a "
+        f"forest is {ratios}, each a real table. {largest['rows']:,} resampled rows take "
+        f"{largest['seconds'] / 60:.1f} minutes and {memory}."
     )

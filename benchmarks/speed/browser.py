@@ -4,12 +4,14 @@ import shutil
 import time
 from collections.abc import Iterator
 from contextlib import closing
+from functools import partial
 from statistics import median
 
 from playwright.sync_api import Page, sync_playwright
 
+from benchmarks.cases import Job
 from benchmarks.speed.cli import ncrt
-from benchmarks.speed.workload import Timing, Workload
+from benchmarks.speed.workload import JITTERED, Timing, Workload, time_on
 from ncrt_core.session.opening import open_demo
 from ncrt_core.session.session import open_session
 from ncrt_core.workspace.datasets import list_datasets
@@ -105,7 +107,10 @@ def time_browser(work: Workload) -> Iterator[Timing]:
             go(page, "Data")
             page.get_by_text("Open another table").click()
             click(page, "Opened before", "tab")
-            page.get_by_role("combobox", name="Datasets in this workspace").click()
+            settle(page)
+            box = page.get_by_role("combobox", name="Datasets in this workspace")
+            box.click()
+            box.fill(dataset.id[:6])
             page.get_by_role("option").filter(has_text=dataset.id[:6]).click()
             start = time.perf_counter()
             page.get_by_role("heading", name=dataset.title, exact=True).wait_for()
@@ -120,3 +125,7 @@ def time_browser(work: Workload) -> Iterator[Timing]:
             page = app.tab()
             click(page, "Try the demo")
             yield _until(page, "first launch to the demo's map", start, ".map .legend span")
+
+
+def jobs(seeds: list[int]) -> list[Job]:
+    return [partial(time_on, JITTERED, 280_000, seeds[0], parts=[time_browser])]

@@ -41,7 +41,6 @@ def ncrt(*words: object) -> Run:
 def time_cli(work: Workload) -> Iterator[Timing]:
     out = work.path.with_name("out.csv")
     rest = "--workspace", work.workspace, "--out", out
-    yield Timing("CLI: `--help`", ncrt("--help").seconds)
     run, peer_seconds = ncrt("scan", work.path, *rest), None
     note = f"{run.memory}; wrong left {work.wrong_left(pd.read_csv(out))}"
     if work.with_peers:

@@ -1,7 +1,9 @@
 """A table of any size to time things on, and the form that timings take."""
 
+import os
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -11,9 +13,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from benchmarks.cases import Case, published
+from benchmarks.cases import Case, Line, published
 
 NOISE = "uniform-10"
+JITTERED = "jittered"  # in place of a public table's name
 JITTER = 0.05
 MEASUREMENT = 500  # a column with more distinct values than this is jittered; flags and ports not
 Result = TypeVar("Result")
@@ -60,7 +63,16 @@ def jittered_flows(rows: int, seed: int) -> Case:
     return case
 
 
-def make_workload(clean: Case, folder: Path, seed: int, with_peers: bool) -> Workload:
+def time_on(
+    table: str, rows: int | None, seed: int, parts: Sequence[Callable[[Workload], Iterator[Timing]]]
+) -> list[Line]:
+    """Peers run only on real rows: jitter slows them, which would flatter us."""
+    is_real = table != JITTERED
+    clean = published(table).sample(rows, seed) if is_real else jittered_flows(rows, seed)
     case, plain = clean.with_noise(NOISE, seed), pyarrow.csv.WriteOptions(quoting_style="none")
-    pyarrow.csv.write_csv(pa.table(case.frame), folder / "flows.csv", plain)
-    return Workload(case, folder / "flows.csv", seed, with_peers)
+    del clean
+    about = {"table": table, "rows": len(case.truth), "cores": os.cpu_count()}
+    with tempfile.TemporaryDirectory() as folder:
+        work = Workload(case, Path(folder, "flows.csv"), seed, with_peers=is_real)
+        pyarrow.csv.write_csv(pa.table(case.frame), work.path, plain)
+        return [about | vars(timing) for part in parts for timing in part(work)]
