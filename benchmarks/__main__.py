@@ -32,6 +32,8 @@ MODULES = {name: f"benchmarks.quality.{name}" for name in QUALITY} | SPEED
 
 def run(name: str, seeds: list[int], match: str) -> pd.DataFrame:
     jobs = [job for job in import_module(MODULES[name]).jobs(seeds) if match in repr(job.args)]
+    if not jobs:
+        sys.exit(f"No case of {name} holds {match!r}.")
     # Timings have the machine to themselves.
     parallel = Parallel(n_jobs=1 if name in SPEED else -1, return_as="generator")
     lines = []

@@ -25,7 +25,7 @@ def _scan(workspace: Workspace, job: Job, progress: Progress) -> None:
     settings = msgspec.json.decode(job.settings, type=ScanSettings)
     progress("Reading the table", 0.0)
     open_session(workspace, dataset, options=settings.options).run_scan(
-        settings.config,
+        **vars(settings.config),
         with_decisions=settings.with_decisions,
         like=settings.like,
         progress=progress,

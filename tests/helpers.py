@@ -12,7 +12,6 @@ from ncrt_core.arrays import spell
 from ncrt_core.io.reading import read_table, table_from_frame
 from ncrt_core.io.sheets import write_sheet
 from ncrt_core.io.sources import find_sources
-from ncrt_core.pipeline.config import ScanConfig
 from ncrt_core.pipeline.result import ScanResult
 from ncrt_core.review.decisions import Decision, apply_decisions
 from ncrt_core.schema.labelling import label_table
@@ -42,7 +41,7 @@ def open_file(workspace, *paths, noise=None, **options):
 
 def scan_file(workspace, *paths, method="combined", **options):
     dataset = open_file(workspace, *paths, **options)
-    return open_session(workspace, dataset).run_scan(ScanConfig(method))
+    return open_session(workspace, dataset).run_scan(method)
 
 
 def decide(session, rows, kind, label=None, note="", how="row"):

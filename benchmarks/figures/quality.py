@@ -120,10 +120,16 @@ def real_errors() -> str:
 
 def real_errors_in_short() -> str:
     results = read_results("real_errors")
-    ours, theirs = _fixed(results, 10).groupby(results["method"], sort=False).mean()
+    is_published = results["case"].str.endswith("as published")
+    published, put_in = (
+        "{:.0f}% (cleanlab with k-means: {:.0f}%)".format(
+            *_fixed(part, 10).groupby(part["method"], sort=False).mean()
+        )
+        for part in (results[is_published], results[~is_published])
+    )
     return (
-        f"A look at ten groups fixes {ours:.0f}% of the errors, as a mean over "
-        f"{results['case'].nunique()} cases. With cleanlab and k-means, it fixes {theirs:.0f}%."
+        f"As a mean, a look at ten groups fixes {published} of the errors in files as published, "
+        f"and {put_in} where we put a fault into the labeller's schedule."
     )
 
 

@@ -30,7 +30,7 @@ def _listing(start: str) -> str:
         .set_axis(timings["what"].str.removeprefix(start))
         .iloc[order]
     )
-    return markdown(table.loc[:, (table.fillna("") != "").any()], "", 1)
+    return markdown(table.loc[:, table.nunique(dropna=False) > 1], "", 1)
 
 
 def python() -> str:

@@ -11,7 +11,7 @@ import ncrt_core
 from ncrt_core.cli.reading import noise_from, table_flags
 from ncrt_core.cli.terminal import tell
 from ncrt_core.errors import InputError
-from ncrt_core.io.sources import find_files, find_sources
+from ncrt_core.io.sources import find_files
 from ncrt_core.os_names import path_as_text
 from ncrt_core.schema.label_columns import UnclearLabel
 from ncrt_core.session.launch import Launch, is_loopback
@@ -35,7 +35,7 @@ def _launch(args: Namespace, workspace: Workspace) -> Launch:
         return launch
     find_files(args.paths)  # a path that leads to no table is a mistake, in a folder or not
     try:
-        session = open_files(workspace, find_sources(args.paths), noise, **table_flags(args))
+        session = open_files(args.workspace, args.paths, noise, **table_flags(args))
         return replace(launch, dataset=session.stored().dataset.id)
     except UnclearLabel:
         return launch  # the Data page asks

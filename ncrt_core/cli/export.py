@@ -4,16 +4,14 @@ import os
 import re
 from argparse import Namespace
 from collections.abc import Sequence
-from pathlib import Path
 
-from ncrt_core.cli.reading import holdout_notes, noise_from, table_flags
+from ncrt_core.cli.reading import session_from, session_notes
 from ncrt_core.cli.terminal import say, say_table, tell
 from ncrt_core.errors import InputError
 from ncrt_core.io.atomic import write_whole
-from ncrt_core.io.export.outputs import ExportOptions, check_name, export_paths
+from ncrt_core.io.export.outputs import ExportOptions, check_name
 from ncrt_core.io.sheets import write_sheet
 from ncrt_core.io.signatures import BINARY_FORMATS, table_suffix
-from ncrt_core.io.sources import find_sources
 from ncrt_core.review.rules import Rule, matches_by_class, parse_rules
 from ncrt_core.schema.edits.relabelling import suggests_merge
 from ncrt_core.schema.edits.second_labels import open_questions
@@ -22,29 +20,21 @@ from ncrt_core.session.export.change_log import change_log
 from ncrt_core.session.export.html_report import html_report
 from ncrt_core.session.export.plan import ExportPlan, Extras, plan_export
 from ncrt_core.session.export.provenance import origins, remarks
-from ncrt_core.session.export.writing import protected_files, record_and_export, refuse_overwriting
+from ncrt_core.session.export.writing import check_export, record_and_export
 from ncrt_core.session.rulebook import rule_action
-from ncrt_core.session.session import Session, open_files
-from ncrt_core.session.unapplied import changed_since_review, require_clear_label, unapplied_notes
-from ncrt_core.wording import counted, listed
-from ncrt_core.workspace.store import open_workspace
+from ncrt_core.session.session import Session
+from ncrt_core.wording import counted
 
 
 def run(args: Namespace) -> None:
     if not args.out and not args.dry_run:
         raise InputError("Say where to write the table with --out, or ask for a --dry-run.")
     rules = parse_rules(args.rules.read_bytes(), args.rules.name) if args.rules else ()
-    layout, noise = _layout(args), noise_from(args)
-    sources, workspace = find_sources(args.paths), open_workspace(args.workspace)
+    layout, session = _layout(args), session_from(args)
     named = tuple(args.leave_out or ())
-    leave_out = named if "none" in named else named + Extras.leave_out
-    extras = Extras(leave_out, args.annotate, sources if layout.merge or layout.distinct else ())
-    session = open_files(workspace, sources, noise, **table_flags(args))
-    if args.label is None:
-        require_clear_label(workspace, session.dataset)
-    _check_outputs(session, args, layout, [source.path for source in sources])
-    if not rules and not session.scans:
-        _check_unchanged(session)
+    extras = Extras(named if "none" in named else named + Extras.leave_out, args.annotate)
+    _check_outputs(session, args, layout)
+
     actions = [(rule.name, rule_action(rule)) for rule in rules]
     actions += [("--accept-all", accept_noisy())] * args.accept_all
     actions += [("--accept-unlabelled", accept_unlabelled())] * args.accept_unlabelled
@@ -59,7 +49,7 @@ def run(args: Namespace) -> None:
             write_sheet(change_log(plan.session), args.log)
         if args.report:
             write_whole(args.report, html_report(plan.session, plan).encode())
-    for note in unapplied_notes(workspace, session.dataset) + holdout_notes(args, session.options):
+    for note in session_notes(args, session):
         tell(note)
     _describe(batch, rules, [name for name, _ in actions])
     if args.accept_all and not args.accept_unlabelled:
@@ -91,15 +81,10 @@ def _layout(args: Namespace) -> ExportOptions:
     return ExportOptions(args.format, args.merge, args.distinct, args.drop_twins, answers)
 
 
-def _check_outputs(
-    session: Session, args: Namespace, layout: ExportOptions, sources: list[Path]
-) -> None:
+def _check_outputs(session: Session, args: Namespace, layout: ExportOptions) -> None:
     """The log and the report are written last, when it is too late to fail."""
-    tables = export_paths(session.without_noise.table, layout, args.out) if args.out else []
     records = list(filter(None, [args.log, args.report]))
-    protected = protected_files(session.workspace, session.dataset)
-    inputs = [*args.paths, *sources, *protected, *filter(None, [args.rules])]
-    refuse_overwriting(session.workspace, [*tables, *records], inputs)
+    tables = check_export(session, args.out, layout, records, args.rules)
     for path in records:
         folder = next(parent for parent in path.resolve().parents if parent.exists())
         is_folder = path.is_dir() or any(
@@ -112,15 +97,6 @@ def _check_outputs(
         check_name(args.log, kind, "Name the change log .csv, .parquet or .xlsx.")
     if args.report:
         check_name(args.report, "html", "Name the report .html.")
-
-
-def _check_unchanged(session: Session) -> None:
-    if changed := changed_since_review(session.workspace, session.dataset):
-        raise InputError(
-            f"{listed(changed)} has changed since it was reviewed, so those decisions cannot be "
-            'applied. Export the reviewed version from the dashboard ("Opened before"), or scan '
-            "this one."
-        )
 
 
 def _summarise(plan: ExportPlan, args: Namespace) -> None:

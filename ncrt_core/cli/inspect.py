@@ -24,7 +24,7 @@ def run(args: Namespace) -> None:
     options = options_for(workspace, sources, **table_flags(args))
     data = read_sources(workspace, sources, options)
     skipped = (
-        skipped_note(open_files(workspace, sources, **table_flags(args)))
+        skipped_note(open_files(args.workspace, args.paths, **table_flags(args)))
         if options.holdout
         else None
     )

@@ -3,12 +3,11 @@
 from argparse import Namespace
 from typing import Any
 
-from ncrt_core.io.sources import find_sources
 from ncrt_core.pipeline.injection.noise import Noise, parse_noise
 from ncrt_core.schema.options import TableOptions
 from ncrt_core.session.session import Session, open_files
+from ncrt_core.session.unapplied import unapplied_notes
 from ncrt_core.wording import listed
-from ncrt_core.workspace.store import open_workspace
 
 
 def table_flags(args: Namespace) -> dict[str, Any]:
@@ -17,10 +16,15 @@ def table_flags(args: Namespace) -> dict[str, Any]:
     return {name: getattr(args, name) for name in names}
 
 
-def session_from(args: Namespace) -> Session:
+def session_from(args: Namespace, **options: Any) -> Session:
     """Neither the files nor the options are stored."""
-    noise, sources = noise_from(args), find_sources(args.paths)
-    return open_files(open_workspace(args.workspace), sources, noise, **table_flags(args))
+    return open_files(args.workspace, args.paths, noise_from(args), **table_flags(args), **options)
+
+
+def session_notes(args: Namespace, session: Session) -> list[str]:
+    return unapplied_notes(session.workspace, session.dataset) + holdout_notes(
+        args, session.options
+    )
 
 
 def holdout_notes(args: Namespace, options: TableOptions) -> list[str]:

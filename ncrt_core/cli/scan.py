@@ -6,13 +6,12 @@ from importlib.util import find_spec
 
 import numpy as np
 
-from ncrt_core.cli.reading import holdout_notes, noise_from, table_flags
+from ncrt_core.cli.reading import session_from, session_notes, table_flags
 from ncrt_core.cli.terminal import say, say_table, tell
 from ncrt_core.errors import InputError
 from ncrt_core.io.cells import fold
 from ncrt_core.io.sheets import write_sheet
 from ncrt_core.io.sources import find_sources
-from ncrt_core.io.table import Source
 from ncrt_core.methods.triage import STATUS_WORDS, Thresholds
 from ncrt_core.pipeline.config import ScanConfig, ThresholdOverrides
 from ncrt_core.pipeline.injection.recovery import measure_recovery
@@ -20,14 +19,13 @@ from ncrt_core.pipeline.overlap import how_to_settle
 from ncrt_core.schema.options import TableOptions
 from ncrt_core.schema.overview import size_words
 from ncrt_core.session.export.provenance import skipped_note
-from ncrt_core.session.export.writing import protected_files, refuse_overwriting
+from ncrt_core.session.export.writing import inputs_of, refuse_overwriting
 from ncrt_core.session.overlap_answers import can_settle
 from ncrt_core.session.session import Session, open_files
 from ncrt_core.session.unapplied import other_decided_labels, require_clear_label, unapplied_notes
 from ncrt_core.wording import counted, listed
-from ncrt_core.workspace.datasets import Dataset
 from ncrt_core.workspace.options import recall_options
-from ncrt_core.workspace.store import Workspace, open_workspace
+from ncrt_core.workspace.store import open_workspace
 
 REPORT_SUFFIXES = {".csv", ".parquet", ".pq", ".xlsx"}
 
@@ -38,52 +36,43 @@ def run(args: Namespace) -> None:
     if args.scheduler:
         _run_on_cluster(args, config, overrides)
         return
-    noise, sources = noise_from(args), find_sources(args.paths)
-    old_sources = find_sources(args.like) if args.like else ()
-    workspace = open_workspace(args.workspace)
+    if args.out and not REPORT_SUFFIXES & {suffix.lower() for suffix in args.out.suffixes}:
+        raise InputError(f"{args.out}: name the report .csv or .parquet.")
+    example = _open_example(args) if args.like else None
+    session = session_from(args, like_label=example and example.dataset.label)
     if args.out:
-        inputs = [*args.paths, *(args.like or ()), *(s.path for s in sources + old_sources)]
-        refuse_overwriting(workspace, [args.out], inputs)
-        if not REPORT_SUFFIXES & {suffix.lower() for suffix in args.out.suffixes}:
-            raise InputError(f"{args.out}: name the report .csv or .parquet.")
-    like = _open_example(workspace, old_sources, args.label) if old_sources else None
-    session = open_files(
-        workspace, sources, noise, like_label=like and like.label, **table_flags(args)
-    )
-    if args.out:  # what its earlier scans learnt from is known only once the table is read
-        refuse_overwriting(workspace, [args.out], protected_files(workspace, session.dataset))
+        inputs = inputs_of(session) + (inputs_of(example) if example else [])
+        refuse_overwriting(session.workspace, [args.out], inputs)
+    like = example.stored().dataset.id if example else None  # first: it is not the one used last
     tell_once = cache(tell)
     session = session.stored().run_scan(
-        config,
+        **vars(config),
         with_decisions=args.with_decisions,
-        like=like.id if like else None,
+        like=like,
         overrides=overrides,
         progress=lambda stage, _: tell_once(stage),
     )
     if args.out:
-        # In the order in which the files were named, which need not be the dataset's.
-        report = session.report().take(session.data.table.rows_in_order(sources))
-        write_sheet(report.assign(row=np.arange(len(report))), args.out)
+        write_sheet(session.report(), args.out)
     _summarise(session)
-    held = *holdout_notes(args, session.options), skipped_note(session)
-    for note in filter(None, (*held, *unapplied_notes(workspace, session.dataset))):
+    for note in filter(None, (*session_notes(args, session), skipped_note(session))):
         tell(note)
 
 
-def _open_example(workspace: Workspace, sources: tuple[Source, ...], label: str | None) -> Dataset:
-    """`label` is the new table's. The old one takes it if it has none, or was reviewed by it."""
-    old = open_files(workspace, sources, label=recall_options(workspace, sources).label or label)
-    if label is None:
-        require_clear_label(workspace, old.dataset)
-    elif fold(label) in map(fold, other_decided_labels(workspace, old.dataset)):
-        old = open_files(workspace, sources, label=label)
-    old, holdout = old.stored(), old.options.holdout
+def _open_example(args: Namespace) -> Session:
+    """--label is the new table's. The old one takes it if it has none, or was reviewed by it."""
+    workspace, label = open_workspace(args.workspace), args.label
+    own = label and recall_options(workspace, find_sources(args.like)).label
+    old = open_files(args.workspace, args.like, label=own or label)
+    require_clear_label(old)
+    if label and fold(label) in map(fold, other_decided_labels(workspace, old.dataset)):
+        old = open_files(args.workspace, args.like, label=label)
     decided = counted(int((~old.decided.undecided).sum()), "decided row")
-    held = f", holding out {listed(holdout)}" * bool(holdout)
+    held = f", holding out {listed(old.options.holdout)}" * bool(old.options.holdout)
     tell(f"Learning from {old.dataset.title}, with {decided}{held}")
     for note in unapplied_notes(workspace, old.dataset):
         tell(note)
-    return old.dataset
+    return old
 
 
 def _run_on_cluster(args: Namespace, config: ScanConfig, overrides: ThresholdOverrides) -> None:

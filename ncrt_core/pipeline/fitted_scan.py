@@ -91,10 +91,10 @@ class FittedScan:
 
         feedback = Feedback(reference.given, reference.certain & trusted.one_by_one[sample])
         count, fitting = len(self._families.names), portion(progress, 0.05, 0.65)
-        setup = MethodConfig(
+        method_config = MethodConfig(
             count, config.seed, config.thresholds, fitting, reference.benign, feedback
         )
-        self.method = build_method(config.method, setup, **method_options)
+        self.method = build_method(config.method, method_config, **method_options)
         self.method.fit(reference.rows, reference.decided, reference.certain)
 
     @cached_property

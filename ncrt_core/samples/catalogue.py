@@ -76,12 +76,15 @@ class PublicSample(msgspec.Struct, frozen=True):
         address = f"{server.rstrip('/')}/{self.repository}/{self.commit}/{quote(file.path)}"
         with tempfile.TemporaryDirectory() as folder:
             try:
-                download = Path(
-                    pooch.retrieve(address, f"sha256:{file.sha256}", "download", folder)
+                known = f"sha256:{file.sha256}"
+                path = pooch.retrieve(
+                    address, known, "file", folder, downloader=pooch.HTTPDownloader()
                 )
             except RequestException as error:
                 answer = error.response
-                cause = "gave no answer" if answer is None else f"answered {answer.status_code}"
+                cause = (
+                    "gave no whole answer" if answer is None else f"answered {answer.status_code}"
+                )
                 raise InputError(
                     f"{self.title} could not be downloaded: the server {cause} for {address}. "
                     "Check your connection or proxy, or download that file and open it yourself."
@@ -91,7 +94,7 @@ class PublicSample(msgspec.Struct, frozen=True):
                     f"{self.title} was not kept: what came from {address} has the wrong SHA-256, "
                     "so it is damaged or is another file. Try again, on another network if you can."
                 ) from error
-            return (zipfile.Path(download, file.member) if file.member else download).read_bytes()
+            return (zipfile.Path(path, file.member) if file.member else Path(path)).read_bytes()
 
 
 def public_samples() -> dict[str, PublicSample]:

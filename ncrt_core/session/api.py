@@ -1,17 +1,18 @@
 """The Python way in."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import pandas as pd
 
+from ncrt_core.errors import InputError
 from ncrt_core.io.reading import read_table, table_from_frame
 from ncrt_core.io.sources import find_sources
-from ncrt_core.io.table import Source, Table
+from ncrt_core.io.table import Table
 from ncrt_core.methods.catalogue import DEFAULT_METHOD, REFERENCE_ROWS
 from ncrt_core.pipeline.config import ScanConfig, ThresholdOverrides
 from ncrt_core.pipeline.feedback import ReviewedTable
@@ -22,8 +23,8 @@ from ncrt_core.schema.labelled_table import LabelledTable
 from ncrt_core.schema.labelling import label_table
 from ncrt_core.schema.options import Grouping, Names, TableOptions
 from ncrt_core.session.session import Session, open_files
+from ncrt_core.session.unapplied import unapplied_notes
 from ncrt_core.wording import listed
-from ncrt_core.workspace.store import open_workspace
 
 PathName = str | PathLike[str]
 TableLike: TypeAlias = pd.DataFrame | PathName | Sequence[PathName]
@@ -64,36 +65,50 @@ def scan(
 
 
 def open(
-    path: PathName | Sequence[PathName], workspace: PathName | None = None, **options: Any
+    path: PathName | Sequence[PathName],
+    *,
+    workspace: PathName | None = None,
+    label: str | None = None,
+    ignore: Names = (),
+    use: Names = (),
+    holdout: Names | None = None,
+    grouping: Grouping | None = None,
+    benign: str | None = None,
 ) -> Session:
-    """The files' session in the workspace, as the commands and the dashboard see it.
-
-    The options are `label`, `ignore`, `use`, `holdout`, `grouping` and `benign`.
-    """
-    place = open_workspace(None if workspace is None else Path(workspace))
-    return open_files(place, _sources(path), **options).stored()
+    """The files' session in the workspace, as the commands and the dashboard see it."""
+    folder = None if workspace is None else Path(workspace)
+    roles = {"label": label, "ignore": ignore, "use": use, "grouping": grouping, "benign": benign}
+    session = open_files(folder, _paths(path), None, holdout=holdout, **roles).stored()
+    if holdout is None:
+        _say_held_out(session.options)
+    for note in unapplied_notes(session.workspace, session.dataset):
+        logging.getLogger("ncrt").warning(note)
+    return session
 
 
 def load_table(source: TableLike) -> Table:
-    return (
-        table_from_frame(source)
-        if isinstance(source, pd.DataFrame)
-        else read_table(_sources(source))
-    )
+    if isinstance(source, pd.DataFrame):
+        return table_from_frame(source)
+    return read_table(find_sources(_paths(source)))
 
 
-def _sources(path: PathName | Sequence[PathName]) -> tuple[Source, ...]:
-    return find_sources(
-        [Path(one) for one in ([path] if isinstance(path, str | PathLike) else path)]
-    )
+def _paths(path: PathName | Sequence[PathName]) -> list[Path]:
+    paths = [path] if isinstance(path, str | PathLike) else path
+    if isinstance(paths, pd.DataFrame) or not isinstance(paths, Iterable):
+        raise InputError(f"Give a file, a folder or a list of them, not a {type(path).__name__}.")
+    return list(map(Path, paths))
+
+
+def _say_held_out(options: TableOptions) -> None:
+    if options.holdout:
+        logging.getLogger("ncrt").warning(
+            "Holding out %s as the test split. holdout=() lets it in.", listed(options.holdout)
+        )
 
 
 def _read(source: TableLike, options: TableOptions, holdout: Names | None) -> LabelledTable:
     table = load_table(source)
     if holdout is None:
         options = also_holding(table, options, suggest_holdout(table))
-        if options.holdout:
-            logging.getLogger("ncrt").warning(
-                "Holding out %s as the test split. holdout=() lets it in.", listed(options.holdout)
-            )
+        _say_held_out(options)
     return label_table(table, options.updated(holdout=holdout))

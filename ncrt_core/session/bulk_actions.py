@@ -114,7 +114,7 @@ class Batch:
 
     @cached_property
     def supposed(self) -> Session:
-        """As it would be after `record`, but that the new actions' numbers are 0."""
+        """The session as it would be after `record`. The new actions have no numbers yet, so 0."""
         session = self.session.without(self._replaced)
         new = [Action(0, step.act, step.plan.decisions, None) for step in self._new]
         return replace(

@@ -1,10 +1,10 @@
 """A dataset as it stands now, and what can be done with it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 import pandas as pd
@@ -12,8 +12,10 @@ import pandas as pd
 from ncrt_core.arrays import IntVector
 from ncrt_core.errors import InputError
 from ncrt_core.io.export.outputs import ExportOptions
+from ncrt_core.io.sources import find_sources
 from ncrt_core.io.table import Source
 from ncrt_core.methods.base import Progress, no_progress
+from ncrt_core.methods.catalogue import DEFAULT_METHOD
 from ncrt_core.methods.triage import Thresholds
 from ncrt_core.pipeline.config import ScanConfig, ThresholdOverrides
 from ncrt_core.pipeline.feedback import ReviewedTable
@@ -27,9 +29,10 @@ from ncrt_core.session import bulk_actions, opening
 from ncrt_core.session.bulk_actions import Batch, BulkAction
 from ncrt_core.session.default_options import options_for
 from ncrt_core.session.export.plan import Extras, plan_export
-from ncrt_core.session.export.writing import write_planned
+from ncrt_core.session.export.writing import check_export, write_planned
 from ncrt_core.session.in_force import decisions_in_force
 from ncrt_core.session.scan_fit import changes_since, fitting_scan
+from ncrt_core.session.unapplied import require_clear_label
 from ncrt_core.wording import listed
 from ncrt_core.workspace.action_log import record, reverse
 from ncrt_core.workspace.datasets import Dataset, find_dataset
@@ -42,13 +45,21 @@ from ncrt_core.workspace.scans import (
     move_thresholds,
     save_scan,
 )
-from ncrt_core.workspace.store import Workspace
+from ncrt_core.workspace.store import Workspace, open_workspace
 
 DEFAULT_CONFIG, NO_OVERRIDES = ScanConfig(), ThresholdOverrides()
 AS_IT_CAME, NO_EXTRAS = ExportOptions(), Extras()
 
 _status = lru_cache(maxsize=4)(ScanResult.status)
 _review_order = lru_cache(maxsize=4)(ScanResult.review_order)
+
+
+class Arguments(NamedTuple):
+    """How a command or a program named the table. The dashboard has none."""
+
+    paths: Sequence[Path] = ()  # files and folders
+    sources: tuple[Source, ...] = ()  # in that order, which need not be the dataset's
+    omits_label: bool = False
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,9 +74,11 @@ class Session:
     decided: Decided
     latest_scan: StoredScan | None  # of those that were made under `options`
     analyst: Analyst
+    arguments: Arguments
 
     def refreshed(self) -> "Session":
-        return open_session(self.workspace, self.dataset, self.analyst)
+        session = open_session(self.workspace, self.dataset, self.analyst)
+        return replace(session, arguments=self.arguments)
 
     def caught_up(self) -> "Session":
         """With what has been recorded since, but the same options and scan."""
@@ -107,16 +120,19 @@ class Session:
 
     def run_scan(
         self,
-        config: ScanConfig = DEFAULT_CONFIG,
+        method: str = DEFAULT_METHOD,
+        seed: int = 0,
         *,
         with_decisions: bool = False,
         like: str | None = None,
         overrides: ThresholdOverrides = NO_OVERRIDES,
         progress: Progress = no_progress,
+        **rest_of_config: Any,
     ) -> "Session":
         """In this process. `like` is the id of a reviewed dataset to learn from instead."""
         from ncrt_core.pipeline.fitted_scan import FittedScan  # only a scan needs scikit-learn
 
+        config = ScanConfig(method, seed, **rest_of_config)
         table = self.caught_up().decided.as_reviewed(self.data) if with_decisions else self.data
         example = self._example(like) if like else None
         result = FittedScan(table, config, like=example, progress=progress).result
@@ -207,8 +223,13 @@ class Session:
         return _review_order(self.result, self.scan.thresholds)
 
     def report(self) -> pd.DataFrame:
-        """At the thresholds that were last set."""
-        return replace(self.result, thresholds=self.scan.thresholds).to_frame()
+        """At the thresholds that were last set, with the files in the order named."""
+        table, report = (
+            self.data.table,
+            replace(self.result, thresholds=self.scan.thresholds).to_frame(),
+        )
+        order = table.rows_in_order(self.arguments.sources or table.sources)
+        return report.take(order).reset_index(drop=True).assign(row=report["row"])
 
     def move_thresholds(self, moved: dict[str, float]) -> None:
         """Only those named, so that a tab with old values cannot put the others back."""
@@ -236,6 +257,7 @@ class Session:
 
     def undo(self, number: int | None = None) -> Action:
         """Takes back the action with that number, or the last that stands, and returns it."""
+        require_clear_label(self)
         action = self.caught_up().history.to_undo(number, self.dataset.title)
         self.reverse(UNDO, action.act.id)
         return action
@@ -256,6 +278,7 @@ class Session:
         self, dest: Path | str, options: ExportOptions = AS_IT_CAME, extras: Extras = NO_EXTRAS
     ) -> list[Path]:
         """Writes the table with every decision that has been recorded by now."""
+        check_export(self, dest, options)
         return write_planned(plan_export(self.caught_up(), options, extras), dest)
 
 
@@ -270,14 +293,25 @@ def open_session(
     history, decided = decisions_in_force(workspace, dataset, options, data)
     latest = fitting_scan(workspace, dataset, options)
     return Session(
-        workspace, dataset, options, data, history, decided, latest, analyst or Analyst()
+        workspace,
+        dataset,
+        options,
+        data,
+        history,
+        decided,
+        latest,
+        analyst or Analyst(),
+        Arguments(),
     )
 
 
 def open_files(
-    workspace: Workspace, sources: tuple[Source, ...], noise: Noise | None = None, **given: Any
+    folder: Path | None, paths: Sequence[Path], noise: Noise | None = None, **given: Any
 ) -> Session:
     """`given` are the keywords of `TableOptions.updated`. Nothing is stored until `stored`."""
+    sources = find_sources(paths)  # first, so that a mistyped path makes no workspace
+    workspace = open_workspace(folder)
     options = options_for(workspace, sources, **given)
     dataset = opening.identify_dataset(workspace, sources, options, noise)
-    return open_session(workspace, dataset, options=replace(options, label=dataset.label))
+    session = open_session(workspace, dataset, options=replace(options, label=dataset.label))
+    return replace(session, arguments=Arguments(paths, sources, given.get("label") is None))

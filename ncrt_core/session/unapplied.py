@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
 from ncrt_core.errors import InputError
 from ncrt_core.io.cells import fold
@@ -9,6 +10,9 @@ from ncrt_core.io.names import in_quotes
 from ncrt_core.review.history import REDO
 from ncrt_core.workspace.datasets import Dataset, StoredFile, list_datasets
 from ncrt_core.workspace.store import Workspace
+
+if TYPE_CHECKING:
+    from ncrt_core.session.session import Session
 
 _BLOCK = 2**20
 
@@ -66,9 +70,12 @@ def unapplied_notes(workspace: Workspace, dataset: Dataset) -> list[str]:
     return changed + other_label_notes(workspace, dataset)
 
 
-def require_clear_label(workspace: Workspace, dataset: Dataset) -> None:
-    """For a command that was not told the label column, and would leave decisions out."""
-    if others := other_decided_labels(workspace, dataset):
+def require_clear_label(session: "Session") -> None:
+    """A caller that named no label column must not leave another one's decisions out unawares."""
+    dataset = session.dataset
+    if session.arguments.omits_label and (
+        others := other_decided_labels(session.workspace, dataset)
+    ):
         raise InputError(
             f'{dataset.title} was last opened with the label column "{dataset.label}", but has '
             f"decisions on {in_quotes(others)}.",

@@ -8,7 +8,7 @@ from tests.pages.driving import text, widget
     "view", ["Rows", "Groups", "Selection", "Leads", "Rules", "Spot check", "Conflicts", "History"]
 )
 def test_every_view_opens_on_what_python_decided(tab, session, view):
-    accepted = ncrt_core.open("flows.csv", session.workspace.folder).accept_all()
+    accepted = ncrt_core.open("flows.csv", workspace=session.workspace.folder).accept_all()
     page = tab("review").button_group(key="view").set_value(view).run()
     assert 'role="alert"' not in text(page)
     assert accepted.decided.certain.any()

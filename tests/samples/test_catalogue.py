@@ -27,7 +27,7 @@ def test_a_table_is_taken_out_of_its_zip(mirror):
 
 @pytest.mark.parametrize(
     ("served", "cause"),
-    [(b"<html>Sign in", "wrong SHA-256"), (None, "answered 404"), ("down", "no answer")],
+    [(b"<html>Sign in", "wrong SHA-256"), (None, "answered 404"), ("down", "no whole answer")],
 )
 def test_a_failed_download_says_why_and_keeps_nothing(mirror, monkeypatch, served, cause):
     mirror.files["flows.csv"] = served

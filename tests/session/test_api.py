@@ -138,7 +138,7 @@ def test_a_scan_of_a_path_writes_nothing_and_loads_no_dashboard(flows, tmp_path)
 def test_a_session_scans_accepts_exports_and_undoes_in_the_commands_workspace(tmp_path, capsys):
     path, out = tmp_path / "flows.csv", tmp_path / "out.csv"
     (flows := small_flows(2400)).to_csv(path, index=False)
-    session = ncrt_core.open(path, tmp_path / "w", ignore="bytes").run_scan()
+    session = ncrt_core.open(path, workspace=tmp_path / "w", ignore="bytes").run_scan()
     pd.testing.assert_frame_equal(session.report(), ncrt_core.scan(path, ignore="bytes").to_frame())
     session.accept_all().export(out)
     assert np.flatnonzero(pd.read_csv(out)["label"] != flows["label"]).tolist() == [
@@ -149,3 +149,21 @@ def test_a_session_scans_accepts_exports_and_undoes_in_the_commands_workspace(tm
     assert out.read_bytes() == path.read_bytes()
     assert main(["history", str(path), "--workspace", str(tmp_path / "w")]) == 0
     assert "120 rows (the noisy rows) [undone]" in capsys.readouterr().out
+
+
+def test_a_session_follows_the_order_named_and_refuses_what_the_command_does(tmp_path):
+    folder, work, flows = tmp_path / "flows", tmp_path / "w", small_flows(2400)
+    folder.mkdir()
+    flows[:1000].to_csv(mon := folder / "mon.csv", index=False)
+    flows[1000:].to_csv(tue := folder / "tue.csv", index=False)
+    session = ncrt_core.open(folder, workspace=work).run_scan().accept_all()
+    report = ncrt_core.open([tue, mon], workspace=work).report()
+    assert report["label"].tolist() == np.roll(flows["label"], -1000).tolist()
+    for dest, cause in ((work / "scans", "part of the workspace"), (folder / "out", "lies inside")):
+        with pytest.raises(ncrt_core.InputError, match=cause):
+            session.export(dest)
+    flows[1:1000].to_csv(mon, index=False)
+    with pytest.raises(ncrt_core.InputError, match="has changed since it was reviewed"):
+        ncrt_core.open(mon, workspace=work).export(tmp_path / "out.csv")
+    with pytest.raises(ncrt_core.InputError, match="not a DataFrame"):
+        ncrt_core.open(flows, workspace=work)

@@ -15,7 +15,7 @@ MAX_BAG = 30_000  # points that shape one tree; all of them still vote in it
 NEIGHBOURHOOD_SIZES = (1, 6, 30)  # each the smallest node that holds this many votes
 THREAD_GROUPS = 4  # of trees; fixed, so that sums do not depend on the cores
 
-# What a tree says of some leaves, with the asking points' own lines taken out of each.
+# A tree's estimate for points in the given leaves, with each point's own votes left out.
 TreeReader = Callable[[Tree, IntVector, FloatMatrix], FloatMatrix]
 
 

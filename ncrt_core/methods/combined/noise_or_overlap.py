@@ -60,7 +60,7 @@ def bayes_factor(
 
 
 def _overlap_prior(cores: Cores, labels: IntVector) -> FloatVector:
-    """For each core, the chance that it overlaps those classes. One with no core is anywhere."""
+    """Each core's chance of overlapping those classes, or any class if one of them has no core."""
     contact = cores.contact[:, labels] if cores.found[labels].all() else cores.contact
     return (contact.sum(axis=1) / FULL_CONTACT).clip(CONTACT_UNCERTAINTY, 1 - CONTACT_UNCERTAINTY)
 

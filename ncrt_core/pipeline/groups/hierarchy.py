@@ -1,10 +1,10 @@
-"""A hierarchy of cells, and the cut through it that makes the most of a number of looks."""
+"""A hierarchy of microclusters, and the cut through it that makes the most of a number of looks."""
 
 import numpy as np
 
 from ncrt_core.arrays import FloatMatrix, FloatVector, IntMatrix, IntVector
 
-PRICES = 300  # tried for a look, from the least worth paying to all that there is to fix
+PRICES = 300  # values tried for the cost of one more group, in wrong labels fixed
 
 
 def ward_merges(centres: FloatMatrix, weights: FloatVector) -> IntMatrix:

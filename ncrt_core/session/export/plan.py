@@ -12,7 +12,6 @@ import pandas as pd
 from ncrt_core.arrays import BoolVector, IntVector, spell
 from ncrt_core.io.cells import fold
 from ncrt_core.io.export.outputs import ExportOptions
-from ncrt_core.io.table import Source
 from ncrt_core.methods.triage import STATUS_WORDS, Status
 from ncrt_core.review.bulk import NO_LABEL, count_changes
 from ncrt_core.review.decisions import Kind
@@ -39,7 +38,6 @@ HELD_OUT_COLUMN = "of those, held out"
 class Extras:
     leave_out: tuple[str, ...] = ("dropped",)  # keys of LEAVE_OUT
     annotate: bool = False  # add the original label, status, confidence and decision
-    order: tuple[Source, ...] = ()  # the files as named, which merging and `distinct` follow
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +126,7 @@ def plan_export(session: Session, options: ExportOptions, extras: Extras) -> Exp
     moved = np.flatnonzero(decided.label != source.labels.codes)
     edits = Edits(moved, spell(decided.names, decided.label[moved]).tolist(), gone)
     if options.distinct or options.drop_twins:
-        table, in_order, place = in_named_order(session, edits, extras.order)
+        table, in_order, place = in_named_order(session, edits, options)
         duplicates, repeats = surplus_rows(table, relabel(table, in_order), options)
         left_out |= {TWINS: duplicates[place], REPEATS: repeats[place]}
         gone = gone | duplicates[place] | repeats[place]
@@ -154,10 +152,11 @@ def _annotations(session: Session) -> dict[str, object]:
 
 
 def in_named_order(
-    session: Session, edits: Edits, named: tuple[Source, ...]
+    session: Session, edits: Edits, options: ExportOptions
 ) -> tuple[LabelledTable, Edits, IntVector | slice]:
-    """The table and its edits with the files as `named`, and where each row then stands."""
+    """The table, its edits and each row's place. Merging and `distinct` follow the order named."""
     source = session.without_noise
+    named = session.arguments.sources if options.merge or options.distinct else ()
     if not named or [s.checksum for s in named] == [f.checksum for f in session.dataset.files]:
         return source, edits, slice(None)
     order = source.table.rows_in_order(named)

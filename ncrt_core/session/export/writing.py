@@ -10,19 +10,46 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from ncrt_core.errors import InputError
-from ncrt_core.io.export.outputs import ExportOptions, plan_outputs, refuse_sources
+from ncrt_core.io.export.outputs import ExportOptions, export_paths, plan_outputs, refuse_sources
 from ncrt_core.io.export.writing import drafted_export
 from ncrt_core.io.signatures import is_table_name
 from ncrt_core.io.sources import WORKSPACE_DATABASE, WORKSPACE_FOLDERS
 from ncrt_core.schema.edits.patches import table_patch
 from ncrt_core.session.bulk_actions import Batch, ConcurrentChange
 from ncrt_core.session.export.plan import ExportPlan, in_named_order, plan_export
-from ncrt_core.workspace.datasets import Dataset, find_dataset
-from ncrt_core.workspace.scans import list_scans
+from ncrt_core.session.unapplied import changed_since_review, require_clear_label
+from ncrt_core.wording import listed
+from ncrt_core.workspace.datasets import find_dataset
 from ncrt_core.workspace.store import Workspace
 
 if TYPE_CHECKING:
     from ncrt_core.session.session import Session
+
+
+def check_export(
+    session: Session,
+    dest: Path | str | None,
+    options: ExportOptions,
+    records: Sequence[Path] = (),
+    rules: Path | None = None,
+) -> list[Path]:
+    """Refuses one that would harm a file or leave decisions out, and gives the table's paths.
+
+    `records` are written beside the table. `rules` can repeat the decisions on a changed file.
+    """
+    require_clear_label(session)
+    tables = export_paths(session.without_noise.table, options, dest) if dest else []
+    refuse_overwriting(
+        session.workspace, [*tables, *records], [*inputs_of(session), *filter(None, [rules])]
+    )
+    changed = changed_since_review(session.workspace, session.dataset)
+    if changed and not rules and not session.scans:
+        raise InputError(
+            f"{listed(changed)} has changed since it was reviewed, so those decisions cannot be "
+            'applied. Export the reviewed version from the dashboard ("Opened before"), or scan '
+            "this one."
+        )
+    return tables
 
 
 def write_planned(plan: ExportPlan, dest: Path | str) -> list[Path]:
@@ -31,18 +58,22 @@ def write_planned(plan: ExportPlan, dest: Path | str) -> list[Path]:
 
 
 def drafted(plan: ExportPlan, dest: Path | str) -> AbstractContextManager[list[Path]]:
-    source, edits, _ = in_named_order(plan.session, plan.edits, plan.extras.order)
-    protected = protected_files(plan.session.workspace, plan.session.dataset)
+    source, edits, _ = in_named_order(plan.session, plan.edits, plan.options)
     return drafted_export(
-        source.table, table_patch(source, edits, plan.layout), dest, plan.layout, protected
+        source.table,
+        table_patch(source, edits, plan.layout),
+        dest,
+        plan.layout,
+        inputs_of(plan.session),
     )
 
 
-def protected_files(workspace: Workspace, dataset: Dataset) -> list[Path]:
-    """The dataset's own, and those of the tables that its scans learnt from."""
-    learnt = {scan.settings.like for scan in list_scans(workspace, dataset)}
-    examples = [find_dataset(workspace, like) for like in learnt if like]
-    return [path for one in (dataset, *examples) if one for path in one.origins]
+def inputs_of(session: Session) -> list[Path]:
+    """What was named, the dataset's own files, and those that its scans learnt from."""
+    learnt = {scan.settings.like for scan in session.scans}
+    examples = [find_dataset(session.workspace, like) for like in learnt if like]
+    origins = [path for one in (session.dataset, *examples) if one for path in one.origins]
+    return [*session.arguments.paths, *origins]
 
 
 def write_download(plan: ExportPlan, scratch: Path) -> Path:
