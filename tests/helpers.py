@@ -50,13 +50,8 @@ def decide(session, rows, kind, label=None, note="", how="row"):
 
 
 def operation(session, name, **fields):
-    return {
-        "id": name,
-        "dataset": session.dataset.id,
-        "scan": session.scan.id,
-        "how": "row",
-        **fields,
-    }
+    stamp = {"dataset": session.dataset.id, "scan": session.scan.id}
+    return {"id": name, "how": "row"} | stamp | fields
 
 
 def labels_now(session):

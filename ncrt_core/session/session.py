@@ -224,10 +224,8 @@ class Session:
 
     def report(self) -> pd.DataFrame:
         """At the thresholds that were last set, with the files in the order named."""
-        table, report = (
-            self.data.table,
-            replace(self.result, thresholds=self.scan.thresholds).to_frame(),
-        )
+        table = self.data.table
+        report = replace(self.result, thresholds=self.scan.thresholds).to_frame()
         order = table.rows_in_order(self.arguments.sources or table.sources)
         return report.take(order).reset_index(drop=True).assign(row=report["row"])
 

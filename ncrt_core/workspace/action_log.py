@@ -92,11 +92,7 @@ def read_history(workspace: Workspace, dataset: Dataset, places: Places) -> Hist
 
 @lru_cache(maxsize=8)
 def _read_history(
-    workspace: Workspace,
-    scopes: tuple[str, ...],
-    places: Places,
-    last: int,
-    era: tuple[str, int],
+    workspace: Workspace, scopes: tuple[str, ...], places: Places, last: int, era: tuple[str, int]
 ) -> History:
     """Between deletions a workspace's log only grows, so its last number says what it holds."""
     files = {scope: file for file, scope in enumerate(scopes)}

@@ -167,10 +167,8 @@ def test_keeping_a_row_that_is_revisited_keeps_its_correction(demo):
     expect(page.locator(".note")).to_contain_text("as in the ticket")
     click(page, "Keep")
     saved(page)
-    assert (labels_now(session.refreshed())[7], session.refreshed().decided.kind[7]) == (
-        "Worm",
-        Kind.KEEP,
-    )
+    now = session.refreshed()
+    assert (labels_now(now)[7], now.decided.kind[7]) == ("Worm", Kind.KEEP)
 
     click(page, "Filter")
     choose(page, "By", "Decision on the row")

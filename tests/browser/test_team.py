@@ -59,11 +59,8 @@ def test_a_disagreement_is_shown_and_settled_and_undo_takes_back_your_own(demo):
     on_screen(ann)
     ann.keyboard.press("z")
     saved(ann)
-    assert [d.kind for d in session.refreshed().history.in_force()] == [
-        Kind.NOTE,
-        Kind.RELABEL,
-        Kind.DROP,
-    ]
+    kinds = [d.kind for d in session.refreshed().history.in_force()]
+    assert kinds == [Kind.NOTE, Kind.RELABEL, Kind.DROP]
 
     go(ann, "Export")
     expect(ann.get_by_text("1 row in conflict will take the later decision")).to_be_visible()
@@ -77,10 +74,8 @@ def test_a_disagreement_is_shown_and_settled_and_undo_takes_back_your_own(demo):
     expect(bob.get_by_text("No conflicts.")).to_be_visible()
     ann.get_by_role("button", name="Take this").last.click()
     expect(ann.get_by_text("Your choice was not applied to 1 row")).to_be_visible()
-    assert (labels_now(session.refreshed())[row], session.refreshed().decided.kind[row]) == (
-        "Worm",
-        Kind.RELABEL,
-    )
+    now = session.refreshed()
+    assert (labels_now(now)[row], now.decided.kind[row]) == ("Worm", Kind.RELABEL)
 
 
 def test_a_server_that_is_killed_while_you_decide_loses_nothing(demo, serve):

@@ -171,10 +171,8 @@ def test_a_leads_exceptions_are_listed_downloaded_and_decided_at_once(demo, tmp_
 
 def test_a_spot_check_hides_proposals_and_reports_its_interval(demo, tmp_path):
     app, session = demo
-    truth, digits = (
-        demo_flows()[1],
-        ["Benign", "DoS", "Port scan", "Brute force", "Botnet", "Exfiltration"],
-    )
+    truth = demo_flows()[1]
+    digits = ["Benign", "DoS", "Port scan", "Brute force", "Botnet", "Exfiltration"]
     page = app.tab("/review")
     on_screen(page)
     page.keyboard.press("k")

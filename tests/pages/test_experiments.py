@@ -32,10 +32,8 @@ def test_confident_learning_is_offered_only_where_cleanlab_is_installed(tab, ses
 
 
 def test_a_failed_cell_is_listed_and_an_earlier_run_stays_in_sight(tab, session):
-    where, grid = (
-        (session.workspace, session.dataset, session.options),
-        Grid(("uniform",), (20,), ("combined",), 1),
-    )
+    where = (session.workspace, session.dataset, session.options)
+    grid = Grid(("uniform",), (20,), ("combined",), 1)
     start_experiment(where[0], plan_experiment(*where, replace(grid, noises=("swap",), seeds=20)))
     save_experiment(where[0], experiment := plan_experiment(*where, grid))
     save_outcome(where[0], experiment, experiment.grid.cells[-1], Outcome(error="Out of memory."))

@@ -85,11 +85,8 @@ def test_a_batch_that_is_sent_twice_counts_once(session):
         operation(session, "3", key="2", how="undo"),
     ]
     for _ in range(2):
-        assert sorted(apply_operations(session.workspace, session.analyst, batch).stored) == [
-            "1",
-            "2",
-            "3",
-        ]
+        receipt = apply_operations(session.workspace, session.analyst, batch)
+        assert sorted(receipt.stored) == ["1", "2", "3"]
     session = session.refreshed()
     assert len(session.history.actions) == 3
     assert (labels_now(session)[3], session.decided.kind[4]) == ("DoS", Kind.UNDECIDED)

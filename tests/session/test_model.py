@@ -38,10 +38,8 @@ class Review(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.folder = Path(tempfile.mkdtemp())
-        flows, paths = (
-            pd.DataFrame({"size": SIZE, "label": OWN}),
-            [self.folder / f"{n}.csv" for n in "12"],
-        )
+        flows = pd.DataFrame({"size": SIZE, "label": OWN})
+        paths = [self.folder / f"{n}.csv" for n in "12"]
         flows[:7].to_csv(paths[0], index=False)
         flows[7:].to_csv(paths[1], index=False)
         workspace = open_workspace(self.folder / "workspace")

@@ -30,10 +30,8 @@ def mcre(task: Task) -> IntVector:
     encoder, decoder = autoencoder(task.rows.shape[1], rng)
     head = perceptron([WIDTHS[-1], task.classes], rng)
     inputs, labels = tensor(task.rows), tensor(task.labels)
-    prototypes, every_class = (
-        inputs.new_zeros(task.classes, WIDTHS[-1]),
-        tensor(np.arange(task.classes)),
-    )
+    prototypes = inputs.new_zeros(task.classes, WIDTHS[-1])
+    every_class = tensor(np.arange(task.classes))
 
     def both_logits(codes: Tensor) -> tuple[Tensor, Tensor]:
         return head(codes), normalize(codes) @ normalize(prototypes).T / TEMPERATURE

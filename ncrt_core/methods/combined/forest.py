@@ -21,12 +21,7 @@ TreeReader = Callable[[Tree, IntVector, FloatMatrix], FloatMatrix]
 
 class Forest:
     def __init__(
-        self,
-        ranks: Ranks,
-        votes: FloatMatrix,
-        trees: int,
-        features: int,
-        rng: np.random.Generator,
+        self, ranks: Ranks, votes: FloatMatrix, trees: int, features: int, rng: np.random.Generator
     ) -> None:
         # In a small table, a wide neighbourhood would take in whole classes.
         usual_class = votes.sum() / votes.any(axis=0).sum()

@@ -63,10 +63,8 @@ def show_stored(experiments: list[store.Experiment]) -> None:
         )
         experiment = next(found for found in experiments if found.id == chosen)
         # In this order, so that a job which ends in between is not taken for a stopped one.
-        job, results = (
-            store.job_of(workspace(), experiment),
-            store.load_results(workspace(), experiment),
-        )
+        job = store.job_of(workspace(), experiment)
+        results = store.load_results(workspace(), experiment)
         offer_outputs(experiment, results)
     with st.container():
         caveat = " The demo has wrong labels of its own, and mending those counts as an error."

@@ -69,12 +69,7 @@ def show_rows(session: Session, rows: IntVector, height: int | Literal["auto"] =
 
 def _decide_all(session: Session, mask: BoolVector) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        kind = st.selectbox(
-            "Decision",
-            ACTIONS,
-            format_func=ACTIONS.__getitem__,
-            width=200,
-        )
+        kind = st.selectbox("Decision", ACTIONS, format_func=ACTIONS.__getitem__, width=200)
         label = ""
         if kind == Kind.RELABEL:
             with st.container(width=400):
