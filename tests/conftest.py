@@ -2,6 +2,7 @@ import os
 import shutil
 import sys
 import threading
+from dataclasses import replace
 from hashlib import sha256
 from types import SimpleNamespace
 from wsgiref.simple_server import make_server
@@ -42,6 +43,14 @@ def pytest_collection_modifyitems(items):
 def _same_main_module(monkeypatch):
     """AppTest leaves its script as `__main__`, which any process spawned later would run."""
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+
+
+@pytest.fixture
+def short_co_teaching(monkeypatch):
+    """Its least number of steps, for tests that are not about how well `sentinel` does."""
+    from ncrt_core.methods.papers import classifiers
+
+    monkeypatch.setattr(classifiers, "CO_TEACHING", replace(classifiers.CO_TEACHING, epochs=0))
 
 
 @pytest.fixture(scope="session")

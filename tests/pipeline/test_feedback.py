@@ -13,6 +13,7 @@ from ncrt_core.review.decisions import Decision, Kind, apply_decisions
 from ncrt_core.samples.demo import demo_flows
 from tests.helpers import labelled
 
+pytestmark = pytest.mark.usefixtures("short_co_teaching")
 FLOWS, TRUTH = demo_flows()
 WRONG = (FLOWS["label"] != TRUTH).to_numpy()
 SCAN_BLOCK = np.flatnonzero(WRONG & (FLOWS["ending"] == "unanswered"))

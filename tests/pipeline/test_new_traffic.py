@@ -6,6 +6,8 @@ import ncrt_core
 from ncrt_core.samples.demo import demo_flows
 from tests.helpers import opened
 
+pytestmark = pytest.mark.usefixtures("short_co_teaching")
+
 
 @pytest.fixture(scope="module")
 def weeks():

@@ -9,6 +9,8 @@ from ncrt_core.pipeline.config import ScanConfig
 from ncrt_core.pipeline.reference import choose_reference
 from ncrt_core.samples.demo import demo_flows
 
+pytestmark = pytest.mark.usefixtures("short_co_teaching")
+
 
 def test_the_sample_keeps_rare_classes_decisions_and_sparse_regions(monkeypatch):
     place = np.arange(50_000)

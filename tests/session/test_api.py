@@ -11,6 +11,7 @@ from ncrt_core.methods.catalogue import METHODS
 from ncrt_core.samples.demo import demo_flows
 from tests.helpers import small_flows
 
+pytestmark = pytest.mark.usefixtures("short_co_teaching")
 COLUMNS = [
     "row",
     "label",

@@ -13,6 +13,7 @@ from ncrt_core.methods.papers.ncrt import Ncrt
 from ncrt_core.methods.papers.sentinel import Sentinel
 from ncrt_core.methods.triage import Thresholds
 
+pytestmark = pytest.mark.usefixtures("short_co_teaching")
 both = pytest.mark.parametrize("build", [Ncrt, Sentinel])
 
 

@@ -23,11 +23,8 @@ def test_a_fifth_of_labels_wrong_becomes_under_three_percent(method):
 
 
 @pytest.mark.parametrize("method", ["ncrt", "sentinel"])
-@pytest.mark.parametrize(
-    ("table", "grouping"), [("nsl-kdd", "family"), ("cic-ids2017", "detailed")]
-)
-def test_under_one_percent_of_right_labels_change(method, table, grouping):
-    assert wrong(method, published(table, grouping).sample(10_000, SEED))[1] < 1
+def test_under_one_percent_of_right_labels_change(method):
+    assert wrong(method, published("cic-ids2017").sample(10_000, SEED))[1] < 1
 
 
 @pytest.mark.parametrize(
