@@ -1,15 +1,20 @@
 """Typed columns: stacking those of several files, and changing their cells."""
 
+import ast
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ncrt_core.errors import InputError
 from ncrt_core.io.cells import as_text, column_of, is_number, is_text, value_type
 from ncrt_core.io.document import NewCells, Patch
+
+_LISTS = (pa.ListType, pa.LargeListType, pa.FixedSizeListType)
 
 
 def stack(tables: Sequence[pa.Table]) -> pa.Table:
@@ -42,10 +47,11 @@ def patched(table: pa.Table, patch: Patch) -> pa.Table:
 
 def with_cells(column: pa.ChunkedArray, cells: NewCells) -> pa.ChunkedArray:
     """The column keeps its type wherever that can hold the new values."""
-    new = pa.chunked_array([column_of(cells.values)])
     picks = np.arange(len(column))
-    picks[cells.rows] = len(column) + np.arange(len(new))
-    changed = _concatenated([column, new]).take(picks)
+    picks[cells.rows] = len(column) + np.arange(len(cells.values))
+    if isinstance(column.type, _LISTS):
+        return pa.chunked_array([*column.chunks, _as_lists(cells.values, column)]).take(picks)
+    changed = _concatenated([column, pa.chunked_array([column_of(cells.values)])]).take(picks)
     if pa.types.is_dictionary(column.type):
         return _with_categories(changed, column)
     if is_text(changed.type) and not is_text(column.type):
@@ -71,6 +77,29 @@ def to_series(column: pa.ChunkedArray) -> pd.Series:
         masked = pd.UInt64Dtype() if kind == pa.uint64() else pd.Int64Dtype()
         return column.to_pandas(types_mapper=lambda _: masked)
     return column.to_pandas()
+
+
+def _as_lists(values: Sequence[Any], column: pa.ChunkedArray) -> pa.Array:
+    """Lists are shown as text. Text that spells none becomes a list of one."""
+    coded, shown = pc.dictionary_encode(pa.array(values, pa.large_string())), as_text(column)
+    lists = []
+    for text in coded.dictionary.to_pylist():
+        row = pc.index(shown, pa.scalar(text, shown.type)).as_py()
+        lists.append(column[row].as_py() if row >= 0 else _typed_list(text, column.type))
+    return pa.array(lists, column.type).take(coded.indices)
+
+
+def _typed_list(text: str, kind: pa.DataType) -> list[Any]:
+    items = [text]
+    if text.startswith("[") and text.endswith("]"):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError):
+            items = list(ast.literal_eval(text))
+    try:
+        return list(pa.scalar(column_of(items).cast(kind.value_type).to_pylist(), kind).as_py())
+    except pa.ArrowException as error:
+        raise InputError(
+            f'A column of type {kind} cannot hold "{text}". Use a value like its others.'
+        ) from error
 
 
 def _concatenated(pieces: Sequence[pa.ChunkedArray]) -> pa.ChunkedArray:

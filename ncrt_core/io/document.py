@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import IO, Any, Protocol
+from typing import IO, Any, Literal, Protocol
 
+import numpy as np
 import pyarrow as pa
 
 from ncrt_core.arrays import BoolVector, IntVector
@@ -17,6 +18,7 @@ class Contents:
     dialect: str | None = None  # equal for text files whose rows could stand in one file
     notes: tuple[str, ...] = ()
     gaps: Gaps = ()
+    header: Literal["top", "stray", "none"] = "top"  # a stray one stands among the rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,11 @@ class NewCells:
     rows: IntVector  # ascending
     values: list[Any]  # text, numbers or booleans; None empties a cell
     examples: Mapping[Any, int] = field(default_factory=dict)  # a row that spells each value
+
+    def within(self, span: slice) -> "NewCells":
+        """Those in these rows, counted from the first of them."""
+        first, last = np.searchsorted(self.rows, (span.start, span.stop))
+        return NewCells(self.rows[first:last] - span.start, self.values[first:last])
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,10 @@ Gaps = tuple[tuple[int, int], ...]  # after how many rows how many places are pa
 
 @dataclass(frozen=True)
 class Places:
-    """Rows on hidden sheets have places too, so that stored decisions keep to their own rows."""
+    """Hidden sheets' rows, stray headers and summaries have places too, though they are not read.
+
+    Stored decisions count them, and must keep to their own rows.
+    """
 
     source_rows: tuple[int, ...]
     gaps: tuple[Gaps, ...]  # for each file
@@ -39,6 +42,12 @@ class Places:
             is_hidden |= (own >= after) & (own < after + size)
             own = np.where(own >= after, own - size, own)
         return np.where(is_hidden, HIDDEN, own + sum(self.source_rows[:file]))
+
+
+def gaps_among(rows: IntVector | Sequence[int], unread: Sequence[int]) -> Gaps:
+    """From the numbers of the lines that are rows, and of those that only have a place."""
+    after, sizes = np.unique(np.searchsorted(rows, unread), return_counts=True)
+    return tuple(zip(after.tolist(), sizes.tolist(), strict=True))
 
 
 def joined_gaps(parts: Sequence[tuple[int, Gaps]]) -> Gaps:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 import pandas as pd
 import pyarrow as pa
@@ -14,29 +15,28 @@ from ncrt_core.io.document import Contents
 from ncrt_core.io.formats import open_document
 from ncrt_core.io.limits import check_columns
 from ncrt_core.io.names import UNNAMED, in_quotes, unique_names
+from ncrt_core.io.partitions import key_values, not_stored, with_keys
 from ncrt_core.io.sources import source_bytes
 from ncrt_core.io.table import Part, Source, Table
 
 FILE_COLUMN = "source file"
 
 
+class _Found(NamedTuple):
+    """One table of a source."""
+
+    name: str
+    source: int
+    entry: str | None
+    contents: Contents
+
+
 def read_table(sources: Sequence[Source]) -> Table:
-    parts: list[Part] = []
-    tables, source_rows = [], [0] * len(sources)
-    notes: list[str] = []
-    known: list[str] = []
-    for index, source in enumerate(sources):
-        for name, entry, contents in _contents_of(source):
-            rows = _without_spacers(name, contents.rows)
-            columns = _matched(name, rows.column_names, known)
-            known += [column for column in columns if column not in known]
-            span = slice(sum(source_rows), sum(source_rows) + len(rows))
-            form = contents.format, contents.dialect, contents.gaps
-            parts.append(Part(name, index, entry, span, columns, *form))
-            tables.append(rows.rename_columns(list(columns)))
-            notes += contents.notes
-            source_rows[index] += len(rows)
-            del contents, rows
+    parts, tables, notes = _parts_of(list(_tables_of(sources)))
+    known = list(dict.fromkeys(column for part in parts for column in part.columns))
+    source_rows = [0] * len(sources)
+    for part in parts:
+        source_rows[part.source] += part.rows.stop - part.rows.start
     check_columns(sources[0].name, len(known))
     notes += _notes_on_missing_columns(parts, known)
     frame = _drained(tables)
@@ -79,9 +79,40 @@ def _simple(column: pd.Series) -> pd.Series:
     return column
 
 
-def _contents_of(source: Source) -> Iterator[tuple[str, str | None, Contents]]:
-    for member in tables_in(source.name, source_bytes(source)):
-        yield member.name, member.entry, open_document(member).read()
+def _tables_of(sources: Sequence[Source]) -> Iterator[_Found]:
+    for index, source in enumerate(sources):
+        for member in tables_in(source.name, source_bytes(source)):
+            yield _Found(member.name, index, member.entry, open_document(member).read())
+
+
+def _parts_of(found: list[_Found]) -> tuple[list[Part], list[pa.Table], list[str]]:
+    """With each part's rows under the whole table's column names, and the notes."""
+    parts: list[Part] = []
+    tables, notes, start = [], list[str](), 0
+    known: list[str] = []
+    strays = (f.contents.rows.column_names for f in found if f.contents.header == "stray")
+    stray: list[str] = next(strays, [])
+    all_keys = key_values([entry or name for name, _, entry, _ in found])
+    for (name, index, entry, contents), keys in zip(found, all_keys, strict=True):
+        keys = not_stored(keys, contents.rows.column_names) if contents.format == "parquet" else {}
+        rows, own = with_keys(contents.rows, keys), dict[str, str]()
+        # Where a shuffled table was split, one of its files got the header.
+        if contents.header == "none" and rows.num_columns == len(stray):
+            own = dict(zip(stray, rows.column_names, strict=True))
+            rows = rows.rename_columns(stray)
+            notes.append(f"{name} has no header; its columns are named as in the other files.")
+        else:
+            notes += contents.notes
+        rows = _without_spacers(name, rows)
+        columns = {c: own.get(o, o) for c, o in _matched(name, rows.column_names, known).items()}
+        known += [column for column in columns if column not in known]
+        span, start = slice(start, start + len(rows)), start + len(rows)
+        form = contents.format, contents.dialect, contents.gaps, tuple(keys)
+        parts.append(Part(name, index, entry, span, columns, *form))
+        tables.append(rows.rename_columns(list(columns)))
+    if named := list(dict.fromkeys(key for part in parts for key in part.keys)):
+        notes.append(f"Read from the names of partition folders: {in_quotes(named)}.")
+    return parts, tables, notes
 
 
 def _without_spacers(name: str, rows: pa.Table) -> pa.Table:

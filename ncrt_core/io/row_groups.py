@@ -17,6 +17,7 @@ from ncrt_core.io.columns import stack, to_series
 from ncrt_core.io.formats.parquet import without_views
 from ncrt_core.io.limits import check_columns
 from ncrt_core.io.names import in_quotes, unique_names
+from ncrt_core.io.partitions import key_values, not_stored, with_keys
 from ncrt_core.io.sources import find_files
 from ncrt_core.io.table import Table
 
@@ -29,6 +30,7 @@ class Piece:
     group: int
     start: int  # the position of its first row in the whole table
     rows: int
+    keys: tuple[tuple[str, pa.Scalar], ...] = ()  # the columns in its folders' names
 
     @property
     def positions(self) -> IntVector:
@@ -37,7 +39,7 @@ class Piece:
     def read(self, positions: IntVector | None = None) -> pa.Table:
         with _parquet(self.path) as file:
             rows = without_views(file.read_row_group(self.group))
-        rows = rows.rename_columns(unique_names(rows.column_names))
+        rows = with_keys(rows.rename_columns(unique_names(rows.column_names)), dict(self.keys))
         return rows if positions is None else rows.take(positions - self.start)
 
 
@@ -45,9 +47,12 @@ def find_pieces(paths: Sequence[Path]) -> list[Piece]:
     """In the order in which the same files are read as one table. Only their footers are read."""
     pieces: list[Piece] = []
     start, columns = 0, None
-    for path, name in find_files(paths).items():
+    files = find_files(paths)
+    for (path, name), keys in zip(files.items(), key_values(list(files.values())), strict=True):
         with _parquet(path) as file:
             own, metadata = set(unique_names(file.schema_arrow.names)), file.metadata
+        keys = not_stored(keys, own)
+        own.update(keys)
         check_columns(name, len(own))
         columns = columns or own
         if own != columns:
@@ -57,7 +62,7 @@ def find_pieces(paths: Sequence[Path]) -> list[Piece]:
             )
         for group in range(metadata.num_row_groups):
             if rows := metadata.row_group(group).num_rows:
-                pieces.append(Piece(path, group, start, rows))
+                pieces.append(Piece(path, group, start, rows, tuple(keys.items())))
                 start += rows
     if not pieces:
         raise InputError(f"{paths[0]} has no rows. Choose files with flows in them.")

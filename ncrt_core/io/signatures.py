@@ -58,6 +58,7 @@ def is_table_name(name: str) -> bool:
     """Whether a file of this name, or relative path, is worth opening as a table."""
     path = PurePosixPath(without_compression(name))
     hidden = any(part.startswith((".", "~$", "__MACOSX")) and part != ".." for part in path.parts)
+    hidden = hidden or "_temporary" in path.parts[:-1]  # what Spark has not finished writing
     suffix = table_suffix(name)
     is_prose = suffix in (".txt", ".json", ".log") and _PAPERWORK.match(path.name)
     bare_archive = bool(compression_suffix(name)) and suffix not in (".tar", ".pcap")

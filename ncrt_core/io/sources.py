@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ncrt_core.errors import InputError
 from ncrt_core.io.limits import check_unpacked
+from ncrt_core.io.partitions import partition_folders, partitioned_root
 from ncrt_core.io.signatures import HEAD_BYTES, check_head, is_table_name
 from ncrt_core.io.table import Source
 from ncrt_core.os_names import readable
@@ -24,19 +25,25 @@ def find_files(paths: Sequence[Path | str]) -> dict[Path, str]:
         found |= _files_at(Path(path).expanduser())
     if not found:
         raise InputError("No file was given. Name a table of flows, or a folder of them.")
+    if len(paths) > 1:
+        found = _with_partition_folders(found)
     return {path: readable(name) for path, name in _with_unique_names(found).items()}
 
 
 def find_sources(paths: Sequence[Path | str]) -> tuple[Source, ...]:
     sources: dict[str, Source] = {}
-    for path, name in find_files(paths).items():
-        checksum = _checksum(name, path)
+    files = [Source(name, path, _checksum(name, path)) for path, name in find_files(paths).items()]
+    uses = Counter(file.checksum for file in files)
+    for file in files:
+        name, checksum = file.name, file.checksum
+        if uses[checksum] > 1:
+            checksum = _with_keys(checksum, name)
         if checksum in sources:
             raise InputError(
                 f"{sources[checksum].name} and {name} are the same file, byte for byte. "
                 "Leave one of them out."
             )
-        sources[checksum] = Source(name, path, checksum)
+        sources[checksum] = Source(name, file.path, checksum)
     return tuple(sources.values())
 
 
@@ -44,7 +51,8 @@ def source_bytes(source: Source) -> bytes:
     """The very bytes that were opened, so that row positions still mean the same rows."""
     with _opened(source.name, source.path) as file:
         content = file.read()
-    if hashlib.sha256(content).hexdigest() != source.checksum:
+    checksum = hashlib.sha256(content).hexdigest()
+    if source.checksum not in (checksum, _with_keys(checksum, source.name)):
         raise InputError(
             f"{source.name} has changed since it was opened, so decisions may not fit its rows. "
             "Restore it, or open it again as a new dataset."
@@ -82,6 +90,23 @@ def _files_at(path: Path) -> dict[Path, str]:
             "Choose another folder, or name the file itself."
         )
     return tables
+
+
+def _with_partition_folders(names: dict[Path, str]) -> dict[Path, str]:
+    """Files that were named one by one, from several folders, are partitions of one table."""
+    if len({path.parent for path in names}) == 1:
+        return names
+    return {
+        path: max(name, path.relative_to(partitioned_root(path)).as_posix(), key=len)
+        for path, name in names.items()
+    }
+
+
+def _with_keys(checksum: str, name: str) -> str:
+    """The same bytes under other keys are other rows, which need decisions of their own."""
+    folders = partition_folders(name).values()
+    keyed = "/".join([*folders, checksum])
+    return hashlib.sha256(keyed.encode()).hexdigest() if folders else checksum
 
 
 def _with_unique_names(names: dict[Path, str]) -> dict[Path, str]:

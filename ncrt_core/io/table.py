@@ -17,7 +17,7 @@ class Source:
 
     name: str  # as shown and exported: a relative path, unique within a table
     path: Path  # where its bytes are now
-    checksum: str  # SHA-256 of those bytes
+    checksum: str  # SHA-256 of those bytes, and of its keys where partitions have the same bytes
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,13 @@ class Part:
     columns: Mapping[str, str]  # for each of the frame's columns that it has, its own name
     format: str  # csv, text, zeek, arff, jsonl, parquet or xlsx
     dialect: str | None = None  # equal for text files whose rows could stand in one file
-    gaps: Gaps = ()  # where hidden sheets lie among its rows
+    gaps: Gaps = ()  # where places that are not read lie among its rows
+    keys: tuple[str, ...] = ()  # its own names for the columns that only its folders' names hold
+
+    @property
+    def path(self) -> str:
+        """In its folder or its zip."""
+        return self.entry or self.name
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from ncrt_core.identifiers import to_json
+from ncrt_core.io.partitions import partitioned_root
 from ncrt_core.io.sources import tables_by_folder, without_empty
 from ncrt_core.os_names import path_from_text, readable
 
@@ -44,14 +45,18 @@ def is_loopback(address: str | None) -> bool:
 
 
 def offered_files(start: Path, named: tuple[Path, ...]) -> dict[str, list[Path]]:
-    """For the picker: each file, and each folder of several, with the files that it stands for."""
+    """For the picker: each file, and each folder of several, with the files that it stands for.
+
+    Partitions belong to the folder above them.
+    """
     offers: dict[str, list[Path]] = {}
     for root in (*named, start.resolve()):
         base = start.resolve() if root.is_relative_to(start.resolve()) else root.parent
         files = [root] if root.is_file() else list(islice(_tables_under(root), MAX_FILES))
         folders: dict[Path, list[Path]] = {}
         for file in files:
-            folders.setdefault(file.parent, []).append(file)
+            top = partitioned_root(file)
+            folders.setdefault(top if top.is_relative_to(base) else base, []).append(file)
         for folder, inside in folders.items():
             if len(whole := without_empty(inside)) > 1:
                 offers[f"{folder.relative_to(base).as_posix()}/ ({len(whole)} files)"] = whole

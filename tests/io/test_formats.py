@@ -31,6 +31,15 @@ from tests.io.samples import (
 
 HEADER, *ROWS = CSV.splitlines(keepends=True)
 GERMAN = FLOWS.to_csv(index=False, sep=";", decimal=",", lineterminator="\n")
+SUMMARY = "Summary\nflows,bytes,packets,avg_bps,avg_pps,avg_bpp\n6,500,18,9,3,27\n"
+SENTENCES = (
+    "Summary: total flows: 6, total bytes: 1.2 M, total packets: 18, avg bps: 9, avg pps: 3\n"
+    "Time window: 2031-01-02 10:00:00 - 2031-01-02 10:05:00\n"
+    "Total flows processed: 6, Blocks skipped: 0, Bytes read: 900\n"
+    "Sys: 0.004s flows/second: 1500.0     Wall: 0.001s flows/second: 6000.0\n"
+)
+PADDED_SUMMARY = [[word, *[None] * 4] for word in ("Summary", "flows", 6)]
+SHUFFLED = [*FLOWS.values[:4], FLOWS.columns, *FLOWS.values[4:]]
 TEXTS = {
     "plain.csv": CSV.encode(),
     "tabs.tsv": CSV.replace(",", "\t").encode(),
@@ -53,9 +62,17 @@ TEXTS = {
     "empty-rows.csv": (HEADER + "\n" + "  \n".join(ROWS) + ",,,,\n" * 300).encode(),
     "joined.csv": "".join([HEADER, *ROWS[:3], "\ufeff", HEADER, *ROWS[3:]]).encode(),
     "rows-end-in-commas.csv": (HEADER + "".join(ROWS).replace("\n", ",\n")).encode(),
+    "nfdump.csv": (CSV + SUMMARY).encode(),
+    "nfdump-text.csv": (CSV + SENTENCES).encode(),
+    "nfdump-joined.csv": "".join([HEADER, *ROWS[:3], SUMMARY, HEADER, *ROWS[3:], SUMMARY]).encode(),
+    "nfdump-padded.csv": (CSV + "Summary,,,,a\nflows,bytes,packets,,a\n6,5,4,,a\n").encode(),
+    "shuffled.csv": "".join([*ROWS[:4], HEADER, *ROWS[4:]]).encode(),
     "conn.log": zeek(FLOWS),
     "flows.arff": arff(FLOWS),
     "commented.arff": arff(FLOWS).replace(b"'\n", b"' % seen, it's true\n"),
+    "weighted.arff": arff(FLOWS).replace(b"'\n", b"', {2.5} % sure\n"),
+    "tabs.arff": arff(FLOWS).replace(b",", b"\t"),
+    "mixed-quotes.arff": arff(FLOWS).replace(b"'tcp'", b'"tcp"').replace(b",", b" "),
     "flows.jsonl": jsonl(FLOWS),
     "commented.jsonl": b"// Monday\n" + jsonl(FLOWS),
 }
@@ -67,6 +84,7 @@ OTHERS = {
     "flows.xlsx": xlsx(FLOWS),
     "flows.xlsx.gz": gzip.compress(xlsx(FLOWS)),
     "books.zip": zipped({"flows.xlsx": xlsx(FLOWS)}),
+    "shuffled.xlsx": xlsx(pd.DataFrame([*SHUFFLED, *PADDED_SUMMARY]), header=False),
     "offset.xlsx": xlsx(FLOWS, startrow=2, startcol=1),
     "decimal-commas.xlsx": xlsx(FLOWS.assign(rate=FLOWS.rate.astype(str).str.replace(".", ","))),
 }
@@ -176,7 +194,7 @@ def test_json_labels_are_found_nested_or_missing(tmp_path):
     assert (tmp_path / "out.json").read_text().splitlines() == [
         lines[0].replace('"a"', '"b"'),
         lines[1],
-        '{"n":3,"tag.label":"a"}',
+        '{"n":3,"tag":{"label":"a"}}',
     ]
 
 

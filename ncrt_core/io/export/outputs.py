@@ -7,8 +7,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import Literal, TypeVar
 
+from ncrt_core.arrays import IntVector
 from ncrt_core.errors import InputError
 from ncrt_core.io import signatures
+from ncrt_core.io.partitions import partition_folders
 from ncrt_core.io.table import Part, Table
 
 _SUFFIXES = {"jsonl": ".jsonl", "zeek": ".log"}
@@ -51,6 +53,13 @@ class OutputTable:
     parts: tuple[Part, ...]  # none for a table that came as a DataFrame
     format: str
     is_copy: bool  # whether its parts' own text or schema is kept, not written afresh
+    only: IntVector | None = None  # where a partition is split, which of its own rows go here
+
+    @property
+    def is_partition(self) -> bool:
+        """Whether its folders' names hold some of its columns."""
+        is_parquet = self.is_copy and self.format == "parquet"
+        return is_parquet and bool(partition_folders(self.parts[0].path))
 
 
 @dataclass(frozen=True)
@@ -58,6 +67,10 @@ class OutputFile:
     name: str
     tables: tuple[OutputTable, ...]
     zip_source: int | None = None  # the zip that it repeats
+
+    @property
+    def is_partition(self) -> bool:
+        return self.zip_source is None and self.tables[0].is_partition
 
 
 _Named = TypeVar("_Named", OutputFile, OutputTable)
@@ -92,7 +105,11 @@ def export_paths(table: Table, options: ExportOptions, dest: Path | str) -> list
             if len(outputs) > 1
             else f"{place} is a file, not a folder. Choose another name."
         )
-    paths = [place / output.name for output in outputs]
+    return paths_inside(place, [output.name for output in outputs])
+
+
+def paths_inside(place: Path, names: Sequence[str]) -> list[Path]:
+    paths = [place / name for name in names]
     for path in paths:
         if not path.parent.resolve().is_relative_to(place.resolve()):
             raise InputError(f"{path} lies outside {place}. Export to another folder.")
@@ -135,9 +152,12 @@ def _check_file(output: OutputFile, dest: Path) -> None:
 
 
 def _single(part: Part, wanted: str | None) -> OutputTable:
-    name = part.entry or part.name
+    name = part.path
     if wanted in (None, part.format):
         return OutputTable(name, (part,), part.format, is_copy=True)
+    # The keys are columns now, and Spark would let a folder named key=value overrule them.
+    keyed = partition_folders(name).values()
+    name = "/".join(s.replace("=", "-") if s in keyed else s for s in name.split("/"))
     stem = signatures.without_compression(name)
     while (suffix := PurePosixPath(stem).suffix).lower() in signatures.TABLE_SUFFIXES:
         stem = stem.removesuffix(suffix)

@@ -21,9 +21,11 @@ from ncrt_core.io.export.outputs import (
     OutputFile,
     OutputTable,
     export_paths,
+    paths_inside,
     plan_outputs,
     refuse_sources,
 )
+from ncrt_core.io.export.repartitioning import describes_files, left_over, repartitioned
 from ncrt_core.io.formats import WRITERS, open_document
 from ncrt_core.io.signatures import table_suffix, without_compression
 from ncrt_core.io.sources import source_bytes
@@ -35,8 +37,14 @@ def drafted_export(
     table: Table, patch: Patch, dest: Path | str, options: ExportOptions, protected: Sequence[Path]
 ) -> Iterator[list[Path]]:
     """Writes every file as a draft, and puts them in place only if the block succeeds."""
-    outputs, paths = plan_outputs(table, options), export_paths(table, options, dest)
-    refuse_sources(paths, [*(source.path for source in table.sources), *protected])
+    planned, paths = plan_outputs(table, options), export_paths(table, options, dest)
+    outputs, stale = repartitioned(planned, table, patch), []
+    if paths != [Path(dest)]:
+        paths = paths_inside(Path(dest), [output.name for output in outputs])
+        stale = left_over(Path(dest), planned, table, paths)
+    elif planned[0].zip_source is None or table_suffix(paths[0].name) != ".zip":
+        outputs = [_without_folders(planned[0])]
+    refuse_sources([*paths, *stale], [*(source.path for source in table.sources), *protected])
     writer = _Writer(table, patch)
     with ExitStack() as pending:
         drafts = paths
@@ -47,6 +55,15 @@ def drafted_export(
             with pending.enter_context(atomic_write(path)).open("wb") as file:
                 writer.write(output, path.name, file)
         yield paths
+    for path in stale:
+        path.unlink()
+
+
+def _without_folders(output: OutputFile) -> OutputFile:
+    """A partition that is written as a lone file gets its keys as columns."""
+    table = output.tables[0]
+    has_keys = table.is_partition and table.parts[0].keys
+    return replace(output, tables=(replace(table, is_copy=False),)) if has_keys else output
 
 
 class _Writer:
@@ -54,11 +71,13 @@ class _Writer:
 
     def __init__(self, table: Table, patch: Patch) -> None:
         self.table, self.patch = table, patch
-        self.members: Iterator[Member] = (
+        members = (
             member
             for source in table.sources
             for member in tables_in(source.name, source_bytes(source))
         )
+        self.members = zip(table.parts, members, strict=False)
+        self.latest: tuple[Part, Member] | None = None
 
     def write(self, output: OutputFile, name: str, file: IO[bytes]) -> None:
         with compressing(file, name) as out:
@@ -81,8 +100,10 @@ class _Writer:
                     self._write_table(table, inner)
             if output.zip_source is not None:
                 source = self.table.sources[output.zip_source]
+                is_changed = not (self.patch.changes_nothing and output.tables[0].is_copy)
                 for info, content in other_entries(source.name, source_bytes(source)):
-                    archive.writestr(info, content)
+                    if not (is_changed and describes_files(info.filename)):
+                        archive.writestr(info, content)
 
     def _write_table(self, table: OutputTable, out: IO[bytes]) -> None:
         if not table.is_copy:
@@ -90,15 +111,28 @@ class _Writer:
             WRITERS[table.format](self._added_last(stack(rows)), out)
             return
         for part in table.parts:
-            member, patch = next(self.members), _part_patch(self.table, self.patch, part)
+            member, patch = self._member(part), _part_patch(self.table, self.patch, part)
+            if table.only is not None:
+                cells = {name: new for name, new in patch.cells.items() if name not in part.keys}
+                patch = Patch(np.isin(np.arange(len(patch.keep)), table.only), cells, patch.added)
             patch = replace(patch, opens=part is table.parts[0], closes=part is table.parts[-1])
             if patch.changes_nothing:
                 out.write(member.content)
             else:
                 open_document(member).rewrite(patch, out)
 
+    def _member(self, part: Part) -> Member:
+        """A partition may be written to several files, or to none."""
+        while not self.latest or self.latest[0] is not part:
+            self.latest = next(self.members)
+        return self.latest[1]
+
     def _typed_rows(self, part: Part) -> pa.Table:
-        rows = open_document(next(self.members)).read().rows.select(list(part.columns.values()))
+        rows = open_document(self._member(part)).read().rows
+        for name, own in part.columns.items():
+            if own in part.keys:
+                rows = rows.append_column(own, column_of(self.table.frame[name].iloc[part.rows]))
+        rows = rows.select(list(part.columns.values()))
         patch = _part_patch(self.table, self.patch, part)
         return patched(rows, patch).rename_columns([*part.columns, *patch.added])
 
@@ -114,9 +148,8 @@ def _part_patch(table: Table, patch: Patch, part: Part) -> Patch:
     span = part.rows
     cells, added = {}, {}
     for name, new in patch.cells.items():
-        first, last = np.searchsorted(new.rows, (span.start, span.stop))
-        own = NewCells(new.rows[first:last] - span.start, new.values[first:last])
-        if first == last:
+        own = new.within(span)
+        if not own.values:
             continue
         if name in part.columns:
             examples = _examples(table.frame[name].iloc[span], own)

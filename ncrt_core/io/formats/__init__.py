@@ -15,7 +15,7 @@ from ncrt_core.io.formats.xlsx import Workbook, write_xlsx
 from ncrt_core.io.formats.zeek import ZeekLog
 from ncrt_core.io.signatures import PARQUET, ZIP_STARTS
 
-READER_VERSION = 3  # goes up whenever some file comes to be read differently
+READER_VERSION = 4  # goes up whenever some file comes to be read differently
 WRITERS = {"csv": write_csv, "parquet": write_table, "xlsx": write_xlsx}
 _PREAMBLE = re.compile(rb"(?:\s|%[^\r\n]*)*+")  # empty lines, and ARFF's comments
 

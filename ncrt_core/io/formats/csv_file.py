@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import IO
+from typing import IO, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -13,11 +14,13 @@ from ncrt_core.errors import InputError
 from ncrt_core.io.document import Contents, Patch
 from ncrt_core.io.formats.delimited import Delimited
 from ncrt_core.io.formats.dialect import Dialect
-from ncrt_core.io.formats.header import HEAD_ROWS, find_header, is_totals
+from ncrt_core.io.formats.header import HEAD_ROWS, Row, find_header, find_stray_header, is_totals
 from ncrt_core.io.formats.lines import BLANK, Lines, join_texts, line_ending, text_of
+from ncrt_core.io.formats.nfdump import SUMMARY_NOTE, summary_lines
 from ncrt_core.io.limits import check_columns
 from ncrt_core.io.names import unique_names
 from ncrt_core.io.numerals import decimal_mark
+from ncrt_core.io.places import Gaps, gaps_among
 
 _DELIMITERS = "\t;|,"  # rarest in ordinary text first
 _EMPTY_ROW = f'(?:{BLANK}|[;|,"])*$'
@@ -27,36 +30,53 @@ _BATCH_ROWS = 2**15
 
 class CsvFile:
     def __init__(self, lines: Lines) -> None:
-        filled = np.flatnonzero(~lines.starting(_EMPTY_ROW))
+        filled, summaries = _filled_lines(lines)
         dialect = _sniff(lines, filled[:HEAD_ROWS])
         lines = dialect.records(lines)
         if lines.has_inner_breaks:
-            filled = np.flatnonzero(~lines.starting(_EMPTY_ROW))
+            filled, summaries = _filled_lines(lines)
         head = [dialect.split(lines[line]) for line in filled[:HEAD_ROWS]]
-        self.header = header = find_header(lines.name, head)
-        self.notes = list(header.notes)
-        rows = filled[header.first_data :]
-        self.header_lines = []
+        header = find_header(lines.name, head)
+        self.names, self.notes = header.names, list(header.notes)
+        self.header: Literal["top", "stray", "none"] = "none"
+        rows, head = filled[header.first_data :], head[header.first_data :]
+        self.header_lines: list[int] = []
         if header.row is not None:
-            repeats = lines.starting(_header_pattern(header.names, dialect))[rows]
-            self.header_lines = [filled[header.row], *rows[repeats]]
+            self.header, self.header_lines = "top", [filled[header.row]]
+        elif stray := _stray_header(lines, dialect, rows, head):
+            line, self.names = stray
+            self.header, self.header_lines, rows = "stray", [line], rows[rows != line]
+            number = lines.numbers(np.array([line]))[0]
+            self.notes = [f"{lines.name}: line {number} is the header, and is not read as a row."]
+        if self.header_lines:
+            repeats = lines.starting(_header_pattern(self.names, dialect))[rows]
+            self.header_lines += rows[repeats].tolist()
             rows = rows[~repeats]
             if repeats.any():
                 self.notes.append(f"{lines.name}: the repeated header is not read as a row.")
         if len(rows) and is_totals(dialect.split(lines[rows[-1]])):
             rows = rows[:-1]
             self.notes.append(f"{lines.name}: the row of totals is not read.")
-        dialect = replace(dialect, decimal=_decimal_mark(dialect, head[header.first_data :]))
-        self.body = Delimited(lines, dialect, unique_names(header.names), rows)
+        if len(summaries):
+            self.notes.append(f"{lines.name}: {SUMMARY_NOTE}")
+        self.summaries = summaries[summaries > filled[0]]
+        dialect = replace(dialect, decimal=_decimal_mark(dialect, head))
+        self.body = Delimited(lines, dialect, unique_names(self.names), rows)
 
     def read(self) -> Contents:
-        dialect, has_header = self.body.dialect, self.header.row is not None
-        is_plain = has_header and dialect.delimiter == "," and dialect.decimal == "."
-        shape = repr((dialect, has_header, self.body.names))
-        return Contents(self.body.parse(), "csv" if is_plain else "text", shape, tuple(self.notes))
+        dialect = self.body.dialect
+        is_plain = self.header == "top" and dialect.delimiter == "," and dialect.decimal == "."
+        return Contents(
+            self.body.parse(),
+            "csv" if is_plain else "text",
+            repr((dialect, self.header, self.body.names)),
+            tuple(self.notes),
+            self._gaps(),
+            self.header,
+        )
 
     def rewrite(self, patch: Patch, out: IO[bytes]) -> None:
-        lines, dialect, names = self.body.lines, self.body.dialect, self.header.names
+        lines, dialect, names = self.body.lines, self.body.dialect, self.names
         added = [dialect.spell(name) for name in patch.added]
         headers = {}
         for line in self.header_lines if added else ():
@@ -68,6 +88,13 @@ class CsvFile:
             preface = dialect.delimiter.join([*names, *added]) + (line_ending(lines[0]) or "\n")
         self.body.write(patch, out, headers, preface)
 
+    def _gaps(self) -> Gaps:
+        """Stored decisions count a stray header, and a summary that is as wide as the rows."""
+        lines, dialect = self.body.lines, self.body.dialect
+        unread = [n for n in self.summaries if len(dialect.spans(lines[n])) == len(self.names)]
+        unread += self.header_lines if self.header == "stray" else []
+        return gaps_among(self.body.rows, unread)
+
 
 def write_csv(table: pa.Table, out: IO[bytes]) -> None:
     """Plain CSV in UTF-8, with quotes only where they are needed."""
@@ -78,6 +105,22 @@ def write_csv(table: pa.Table, out: IO[bytes]) -> None:
             piece for column in batch.columns for piece in (dialect.spell_column(column), ",")
         ]
         out.write(text_of(join_texts(*pieces[:-1], "\n")))
+
+
+def _filled_lines(lines: Lines) -> tuple[IntVector, IntVector]:
+    """Those that are not empty: the table's own, and those of nfdump's summaries."""
+    filled = np.flatnonzero(~lines.starting(_EMPTY_ROW))
+    is_summary = summary_lines(lines.array, filled)
+    return filled[~is_summary], filled[is_summary]
+
+
+def _stray_header(
+    lines: Lines, dialect: Dialect, rows: IntVector, head: Sequence[Row]
+) -> tuple[int, tuple[str, ...]] | None:
+    edge = f"[{dialect.delimiter}]"
+    has_number = lines.holding(rf'(?:^|{edge})[ "]*-?\d[\d.,]*[ "]*(?:{edge}|[\r\n]|$)')
+    wordy = rows[~has_number[rows]].tolist()
+    return find_stray_header(head, ((line, dialect.split(lines[line])) for line in wordy))
 
 
 def _sniff(lines: Lines, filled: IntVector) -> Dialect:

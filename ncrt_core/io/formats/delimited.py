@@ -1,7 +1,7 @@
 """Rows of separated cells: pyarrow parses them, and changed cells are spliced into their lines."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import IO
 
@@ -11,13 +11,21 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from ncrt_core.arrays import IntVector
-from ncrt_core.io.cells import is_number
+from ncrt_core.errors import InputError
+from ncrt_core.io.cells import is_number, is_text
 from ncrt_core.io.columns import stack
 from ncrt_core.io.document import Patch
-from ncrt_core.io.formats.dialect import Dialect
+from ncrt_core.io.formats.dialect import CellFinder, Dialect
 from ncrt_core.io.formats.lines import Lines, join_texts, text_of
 from ncrt_core.io.limits import MAX_LINE_BYTES, MIB
-from ncrt_core.io.numerals import CODE, text_to_numbers
+from ncrt_core.io.names import holds_label_word
+from ncrt_core.io.numerals import (
+    CODE,
+    differ_only_as_text,
+    has_scaled_numbers,
+    may_hold_codes,
+    text_to_numbers,
+)
 
 _SHORT_TIME = re.compile(r"\d\d:\d\d")  # the parser would add seconds
 _SAMPLE_ROWS = 50
@@ -31,7 +39,7 @@ class Delimited:
     names: list[str]
     rows: IntVector  # the lines that hold data
     text_columns: frozenset[str] = frozenset()  # those that the file declares to be no numbers
-    comments: pa.Array | None = None  # for each row, what followed its cells and is not in `lines`
+    tails: pa.Array | None = None  # for each row, what followed its cells and is not in `lines`
 
     def parse(self) -> pa.Table:
         if not len(self.rows):
@@ -48,12 +56,16 @@ class Delimited:
             parts.clear()
             parts = self._read_by_parts(texts | mixed)
         table = stack(parts)
-        columns = [self._settled(name, table[name]) for name in self.names]
+        codes = self._codes(table)
+        columns = [
+            codes[name] if name in codes else self._settled(name, table[name])
+            for name in self.names
+        ]
         return pa.table(columns, names=self.names)
 
-    def texts(self) -> pa.Table:
-        """With no cell taken for a number."""
-        return stack(self._read_by_parts(set(self.names))) if len(self.rows) else self.parse()
+    def texts(self, only: Sequence[str] = ()) -> pa.Table:
+        """Every column, or `only` some, with no cell taken for a number."""
+        return stack(self._read_by_parts(set(self.names), only)) if len(self.rows) else self.parse()
 
     def write(
         self, patch: Patch, out: IO[bytes], headers: Mapping[int, str], preface: str = ""
@@ -67,7 +79,7 @@ class Delimited:
             quoted = self.dialect.always_quotes(first)
             for line, value in zip(self.rows[cells.rows].tolist(), cells.values, strict=True):
                 text = replaced.get(line) or self.lines[line]
-                start, end = _span(finder, text)
+                start, end = finder(text)
                 cell = spelled.get(value) or self.dialect.spell(value, quoted=quoted)
                 replaced[line] = text[:start] + cell + text[end:]
         pieces = [
@@ -75,22 +87,38 @@ class Delimited:
             for column in patch.added.values()
             for piece in (self.dialect.gap, self.dialect.spell_column(column))
         ]
-        pieces += [] if self.comments is None else [self.comments]
+        pieces += [] if self.tails is None else [self.tails]
         suffixes = join_texts(*pieces) if pieces else None
         self.lines.write(out, patch, self.rows, replaced, suffixes, preface)
 
-    def _cell(self, finder: re.Pattern[str], row: int) -> str:
+    def _cell(self, finder: CellFinder, row: int) -> str:
         line = self.lines[self.rows[row]]
-        return line[slice(*_span(finder, line))]
+        return line[slice(*finder(line))]
 
-    def _read_by_parts(self, texts: set[str]) -> list[pa.Table]:
+    def _codes(self, table: pa.Table) -> dict[str, pa.ChunkedArray]:
+        """The text of the columns in which the parser made one number of 1.1 and 1.10."""
+        is_large = len(self.lines.text) > PART_BYTES
+
+        def is_worth_reading(name: str) -> bool:
+            if not pa.types.is_floating(table[name].type):
+                return False
+            # Rates, of which KDD has fifteen, would have a large file parsed twice.
+            is_rate = is_large and not holds_label_word(name) and _is_share(table[name])
+            return not is_rate and may_hold_codes(table[name])
+
+        if not (doubted := list(filter(is_worth_reading, self.names))):
+            return {}
+        texts, decimal = self.texts(doubted), self.dialect.decimal or "."
+        return {n: texts[n] for n in doubted if differ_only_as_text(texts[n].unique(), decimal)}
+
+    def _read_by_parts(self, texts: set[str], only: Sequence[str] = ()) -> list[pa.Table]:
         """While it works out types, the parser holds twice the size of whatever it was given."""
         parts = []
         for rows in np.array_split(
             self.rows, min(1 + len(self.lines.text) // PART_BYTES, len(self.rows))
         ):
             try:
-                parts.append(self._read(rows, texts))
+                parts.append(self._read(rows, texts, only))
             except pa.ArrowInvalid:
                 parts.append(self._read_naming_bad_row(rows, texts))
         return parts
@@ -100,7 +128,8 @@ class Delimited:
         if dialect.alias:
             rows = pc.replace_substring(rows, dialect.alias, dialect.delimiter)
         if dialect.padded:  # the parser cannot skip spaces before a quote
-            quoted = f"(?:{dialect.quote}[^{dialect.quote}]*{dialect.quote})*"
+            inside = rf"\\.|[^{dialect.quote}\\]" if dialect.backslash else f"[^{dialect.quote}]"
+            quoted = f"(?:{dialect.quote}(?:{inside})*{dialect.quote})*"
             pattern = f"(^|[{dialect.delimiter}]) *({quoted})"
             rows = pc.replace_substring_regex(rows, pattern, r"\1\2")
         return text_of(rows)
@@ -109,6 +138,7 @@ class Delimited:
         self,
         rows: IntVector,
         texts: set[str],
+        only: Sequence[str] = (),
         on_bad_row: Callable[[csv.InvalidRow], str] | None = None,
     ) -> pa.Table:
         dialect, text = self.dialect, self._text(rows)
@@ -126,6 +156,7 @@ class Delimited:
             ),
             csv.ConvertOptions(
                 check_utf8=False,
+                include_columns=only,
                 column_types=dict.fromkeys(texts, pa.string()),
                 null_values=["", "NaN", "nan", dialect.unset],
                 strings_can_be_null=True,
@@ -145,21 +176,21 @@ class Delimited:
             return "error"
 
         try:
-            return self._read(rows, texts, stop_at)
+            return self._read(rows, texts, on_bad_row=stop_at)
         except pa.ArrowInvalid as error:
             if not bad:
                 raise self.lines.error(rows[0], "the rows cannot be parsed.") from error
-            raise self.lines.error(
-                rows[bad[0].number - 1],
-                f"the table has {len(self.names)} columns, but this row has "
-                f"{bad[0].actual_columns}. Mend or remove that line.",
-            ) from error
+            line = rows[bad[0].number - 1]
+            raise wrong_width(self.lines, line, len(self.names), bad[0].actual_columns) from error
 
     def _settled(self, name: str, column: pa.ChunkedArray) -> pa.ChunkedArray:
         """Numbers that the parser took for text, such as 1 234,5 beside #N/A, become numbers."""
         if pa.types.is_temporal(column.type):
             return column.cast(pa.string())
-        if name in self.text_columns:
+        if not is_text(column.type):
+            return column
+        column = self.dialect.decoded(column)
+        if name in self.text_columns or (holds_label_word(name) and has_scaled_numbers(column)):
             return column
         numbers = text_to_numbers(column, self.dialect.decimal or ".")
         if self.dialect.decimal is None and numbers.type != column.type:
@@ -173,12 +204,17 @@ class Delimited:
         return numbers
 
 
+def wrong_width(lines: Lines, line: int, columns: int, cells: int) -> InputError:
+    return lines.error(
+        line,
+        f"the table has {columns} columns, but this row has {cells}. Mend or remove that line.",
+    )
+
+
+def _is_share(numbers: pa.ChunkedArray) -> bool:
+    return bool(pc.all(pc.less_equal(pc.abs(numbers), 1)).as_py())
+
+
 def _is_mixed(parts: list[pa.ChunkedArray]) -> bool:
     """Whether the parts were read as types that only their text has in common."""
     return len({is_number(p.type) or p.type for p in parts if not pa.types.is_null(p.type)}) > 1
-
-
-def _span(finder: re.Pattern[str], line: str) -> tuple[int, int]:
-    match = finder.match(line)
-    assert match, "every row was parsed with this many cells"
-    return match.span(1)

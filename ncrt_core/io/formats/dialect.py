@@ -1,6 +1,7 @@
 """How the cells of a delimited file are separated, quoted and spelled."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,6 +12,8 @@ import pyarrow.compute as pc
 from ncrt_core.io.cells import as_text, is_number
 from ncrt_core.io.formats.lines import Lines
 
+Span = tuple[int, int]
+CellFinder = Callable[[str], Span]
 _END = r"(?:\r\n|\n|\r|$)"
 
 
@@ -23,7 +26,6 @@ class Dialect:
     alias: str = ""  # a second spelling of the delimiter
     unset: str = ""  # how an empty cell is written
     decimal: str | None = "."  # None where the file does not show which mark it uses
-    special: str = ""  # further characters that a bare cell may not hold
 
     @property
     def gap(self) -> str:
@@ -37,15 +39,11 @@ class Dialect:
         strict = self._cell(after_quote=" *")
         return lines.joined(
             self.quote,
-            closed=self.closed_line(),
+            closed=f"(?:{self._cell()}{self._separator})*{self._cell()}{_END}$",
             record=f"(?:{strict}{self._separator})*+{strict}{_END}",
         )
 
-    def closed_line(self) -> str:
-        """A pattern for a line that leaves no quote open."""
-        return f"(?:{self._cell()}{self._separator})*{self._cell()}{_END}$"
-
-    def spans(self, line: str) -> list[tuple[int, int]]:
+    def spans(self, line: str) -> list[Span]:
         spans, start = [], 0
         while match := self._next_cell.match(line, start):
             spans.append(match.span(1))
@@ -57,19 +55,28 @@ class Dialect:
     def split(self, line: str) -> list[str]:
         return [self.unquoted(line[start:end]) for start, end in self.spans(line)]
 
-    def cell_finder(self, column: int) -> re.Pattern[str]:
-        """A pattern whose first group is this column's cell, without the dialect's padding."""
+    def cell_finder(self, column: int) -> CellFinder:
+        """Finds this column's cell in a line, without the dialect's padding."""
         padding = " *" if self.padded else ""
         before = f"(?:{self._cell()}{self._separator}){{{column}}}+"
-        return re.compile(f"{before}{padding}({self._cell()})")
+        pattern = re.compile(f"{before}{padding}({self._cell()})")
+
+        def span(line: str) -> Span:
+            match = pattern.match(line)
+            assert match, "every row was parsed with this many cells"
+            return match.span(1)
+
+        return span
 
     def unquoted(self, cell: str) -> str:
         cell = cell.strip()
         if not self.quote or len(cell) < 2 or not cell[0] == cell[-1] == self.quote:
             return cell
-        if self.backslash:
-            return re.sub(r"\\(.)", r"\1", cell[1:-1])
         return cell[1:-1].replace(self.quote * 2, self.quote)
+
+    def decoded(self, texts: pa.ChunkedArray) -> pa.ChunkedArray:
+        """What a column's cells mean, for a format with escapes that the parser does not know."""
+        return texts
 
     def always_quotes(self, cells: list[str]) -> bool:
         """Whether cells like these are quoted even where they need not be."""
@@ -83,14 +90,7 @@ class Dialect:
         text = str(value)
         if isinstance(value, float):
             text = text.replace(".", self.decimal or ".")
-        if not self.quote:  # Zeek's way
-            return self._needs_care.sub(lambda found: f"\\x{ord(found[0]):02x}", text) or self.unset
-        if not quoted and not self._needs_care.search(text):
-            return text
-        if self.backslash:
-            text = re.sub(rf"[\\{self.quote}]", r"\\\g<0>", text).replace("\n", "\\n")
-            return self.quote + text + self.quote
-        return self.quote + text.replace(self.quote, self.quote * 2) + self.quote
+        return self._spell_text(text, quoted=quoted)
 
     def spell_column(self, column: pa.Array) -> pa.Array:
         if is_number(column.type) and self.decimal != self.delimiter:
@@ -102,9 +102,14 @@ class Dialect:
             texts = pa.array(spelled, pa.large_string()).take(coded.indices)
         return texts.fill_null(self.unset)
 
+    def _spell_text(self, text: str, *, quoted: bool) -> str:
+        if not quoted and not self._needs_care.search(text):
+            return text
+        return self.quote + text.replace(self.quote, self.quote * 2) + self.quote
+
     @cached_property
     def _needs_care(self) -> re.Pattern[str]:
-        return re.compile(f"[{re.escape(self.delimiter + self.quote + self.special)}\r\n]")
+        return re.compile(f"[{re.escape(self.delimiter + self.quote)}\r\n]")
 
     @cached_property
     def _next_cell(self) -> re.Pattern[str]:
@@ -119,11 +124,8 @@ class Dialect:
         stops, quote = rf"{self.delimiter}\r\n", self.quote
         if not quote:
             return f"(?:(?!{self.alias})[^{stops}])*" if self.alias else f"[^{stops}]*"
-        inside = rf"[^{quote}\\]|\\[^\r\n]" if self.backslash else f"[^{quote}]|{quote}{quote}"
+        inside = f"[^{quote}]|{quote}{quote}"
         after = after_quote or f"(?:[^{quote}{stops}][^{stops}]*)?"
         space = " " if self.padded else ""
         bare = f"[^{quote}{space}{stops}][^{stops}]*"
-        if self.backslash:
-            rest = rf"(?:[^\\{stops}]|\\[^\r\n])*"
-            after, bare = " *", rf"(?:[^\\{quote}{space}{stops}]|\\[^\r\n]){rest}"
         return f"{space and ' *'}(?:{quote}(?:{inside})*{quote}{after}|{bare})?"

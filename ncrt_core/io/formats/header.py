@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from statistics import median
 
 from ncrt_core.io.cells import PLACEHOLDERS, fold
@@ -12,6 +13,7 @@ from ncrt_core.io.names import holds_label_word
 from ncrt_core.io.numerals import looks_numeric
 
 HEAD_ROWS = 100
+_TRIED_ROWS = 1000  # as a stray header
 Row = Sequence[str]
 
 
@@ -25,15 +27,9 @@ class Header:
 
 def find_header(name: str, rows: Sequence[Row]) -> Header:
     """`rows` are the first rows that are not empty, with their cells trimmed."""
-    body = rows[len(rows) // 2 :]
-    width = Counter(map(len, body)).most_common(1)[0][0]
-    full = [row for row in body if len(row) == width]
-    numeric = [
-        column
-        for column in range(width)
-        if 2 * sum(looks_numeric(row[column]) for row in full) > len(full)
-    ]
-    usual = median(map(_filled, body))
+    full, numeric = _usual_rows(rows)
+    width = len(full[0])
+    usual = median(map(_filled, rows[len(rows) // 2 :]))
     wide = [place for place, row in enumerate(rows) if 2 * _filled(row) > usual]
     start = next((p for p in wide if _is_data(rows[p], numeric, width)), len(rows))
     above = [place for place in wide if place < start]
@@ -51,11 +47,53 @@ def find_header(name: str, rows: Sequence[Row]) -> Header:
     return Header(place, first_data, _fitted(rows[place], full), tuple(notes))
 
 
+def find_stray_header(
+    head: Sequence[Row], others: Iterable[tuple[int, Row]]
+) -> tuple[int, tuple[str, ...]] | None:
+    """The place and names of a header that was shuffled or sorted in among the rows.
+
+    `head` starts a table with no header on top. `others` are its rows without numbers, by place.
+    """
+    full, numeric = _usual_rows(head)
+    data = [row for row in full if _is_data(row, numeric, len(row))]
+    if not data:
+        return None
+    seen = [set(map(fold, column)) - {""} for column in zip(*data, strict=True)]
+    for place, row in islice(others, _TRIED_ROWS):
+        names = _fitted(row, data)
+        if len(names) == len(seen) and _names_columns(list(map(fold, names)), numeric, seen):
+            return place, names
+    return None
+
+
 def is_totals(row: Row) -> bool:
     """Whether a table's last row is a spreadsheet's sum of the others."""
     cells = [cell for cell in row if cell]
     is_named = bool(cells) and re.fullmatch(r"(grand )?totals?:?|sum:?", fold(cells[0]))
     return bool(is_named) and len(cells) > 1 and all(map(looks_numeric, cells[1:]))
+
+
+def _usual_rows(rows: Sequence[Row]) -> tuple[list[Row], list[int]]:
+    """The later rows that have the commonest width, and the columns in which they hold numbers."""
+    body = rows[len(rows) // 2 :]
+    width = Counter(map(len, body)).most_common(1)[0][0]
+    full = [row for row in body if len(row) == width]
+    numeric = [
+        column
+        for column in range(width)
+        if 2 * sum(looks_numeric(row[column]) for row in full) > len(full)
+    ]
+    return full, numeric
+
+
+def _names_columns(row: Row, numeric: list[int], seen: list[set[str]]) -> bool:
+    """Unlike a damaged flow, a header has a word for most columns, and none of their values."""
+    is_new = not any(cell in values for cell, values in zip(row, seen, strict=True))
+    named = {cell for cell in row if cell not in PLACEHOLDERS}
+    # pandas leaves its first column, of row numbers, without a name.
+    are_named = all(row[column] in named for column in numeric if column or row[0])
+    is_varied = 4 * len(named) >= 3 * sum(map(bool, seen))
+    return is_new and are_named and is_varied and not any(map(looks_numeric, row))
 
 
 def _filled(row: Row) -> int:

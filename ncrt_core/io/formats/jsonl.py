@@ -11,14 +11,20 @@ import pyarrow as pa
 from ncrt_core.io.cells import column_of
 from ncrt_core.io.columns import stack
 from ncrt_core.io.document import Contents, Patch
+from ncrt_core.io.formats.json_line import (
+    Member,
+    as_list,
+    find_member,
+    keys_within,
+    with_member,
+    with_value,
+)
 from ncrt_core.io.formats.lines import BLANK, Lines
 from ncrt_core.io.limits import check_columns
 from ncrt_core.io.names import unique_names
 
 _BATCH_ROWS = 20_000  # so that few rows are Python objects at once
 _COMMENT = "(?://|#)"
-_DECODER = json.JSONDecoder()
-_KEY = re.compile(r'\s*[{,]\s*("(?:[^"\\]|\\.)*")\s*:\s*')
 
 
 class JsonLines:
@@ -42,18 +48,36 @@ class JsonLines:
     def rewrite(self, patch: Patch, out: IO[bytes]) -> None:
         replaced: dict[int, str] = {}
         for name, cells in patch.cells.items():
+            listed, single = self._example(name, r"\["), self._example(name, r"[^\[n\s]")
+            example = listed or single or self._example(name, "null")
             for line, value in zip(self.rows[cells.rows].tolist(), cells.values, strict=True):
                 text = replaced.get(line) or self.lines[line]
-                span = next((span for key, span in _members(text) if key == name), None)
-                if span is None:  # Zeek leaves unset fields out
-                    replaced[line] = _with_member(text, name, value)
-                else:
-                    old = text[slice(*span)]
-                    replaced[line] = text[: span[0]] + _spelled(value, old) + text[span[1] :]
+                if listed and (items := as_list(value)) is not None:
+                    value = items
+                elif listed and not single and value is not None:
+                    value = [value]
+                if old := find_member(text, name):
+                    replaced[line] = with_value(text, old, value)
+                else:  # Zeek and Suricata leave unset fields out
+                    keys = example.keys if example else keys_within(text, name)
+                    replaced[line] = with_member(text, keys, value)
         for name, column in patch.added.items():
             for line, value in zip(self.rows.tolist(), column.to_pylist(), strict=True):
-                replaced[line] = _with_member(replaced.get(line) or self.lines[line], name, value)
+                text, items = replaced.get(line) or self.lines[line], as_list(value)
+                was_list = items is not None and json.dumps(items) == value
+                keys = keys_within(text, name)
+                replaced[line] = with_member(text, keys, items if was_list else value)
         self.lines.write(out, patch, self.rows, replaced)
+
+    def _example(self, name: str, start: str) -> Member | None:
+        """The column's first value that starts with this pattern."""
+        key_end = re.split(r"[^A-Za-z0-9_]", name)[-1]  # other characters may be escaped
+        likely = self.lines.holding(rf'{key_end} *"\s*:\s*{start}')
+        for line in self.rows[likely[self.rows]].tolist():
+            text = self.lines[line]
+            if (member := find_member(text, name)) and re.match(start, text[member.start :]):
+                return member
+        return None
 
     def _record(self, line: int) -> dict[str, Any]:
         try:
@@ -76,25 +100,3 @@ def _flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, 
             yield from _flattened(value, f"{prefix}{key}.")
         else:
             yield prefix + key, json.dumps(value) if isinstance(value, list) else value
-
-
-def _members(text: str, start: int = 0, prefix: str = "") -> Iterator[tuple[str, tuple[int, int]]]:
-    """Each column's name in one line, and where its value stands."""
-    while key := _KEY.match(text, start):
-        value, start = _DECODER.raw_decode(text, key.end())
-        name = prefix + json.loads(key[1])
-        if isinstance(value, dict):
-            yield from _members(text, key.end(), f"{name}.")
-        else:
-            yield unique_names([name])[0], (key.end(), start)
-
-
-def _with_member(text: str, name: str, value: Any) -> str:
-    end = text.rindex("}")
-    gap = " " if '": ' in text else ""
-    comma = "" if text[:end].rstrip().endswith("{") else f",{gap}"
-    return f"{text[:end]}{comma}{json.dumps(name)}:{gap}{_spelled(value)}{text[end:]}"
-
-
-def _spelled(value: Any, old: str = "") -> str:
-    return json.dumps(value, ensure_ascii="\\u" in old, default=str)

@@ -48,6 +48,9 @@ class Lines:
         matches = pc.match_substring_regex(self.array[:lines], f"^(?:{pattern})")
         return np.array(matches, dtype=bool)
 
+    def holding(self, pattern: str) -> BoolVector:
+        return np.array(pc.match_substring_regex(self.array, pattern), dtype=bool)
+
     def numbers(self, lines: IntVector) -> IntVector:
         """The lines' numbers in an editor, where line breaks inside cells count too."""
         starts = _line_offsets(self.name, self.text) if self.has_inner_breaks else self.offsets
@@ -62,6 +65,8 @@ class Lines:
         return self.array.take(lines)
 
     def replacing(self, replaced: Mapping[int, str]) -> "Lines":
+        if not replaced:
+            return self
         lines = _replaced(self.array, 0, replaced)
         start = self.offsets[:1]
         offsets = np.concatenate([start, start + np.cumsum(pc.binary_length(lines))])

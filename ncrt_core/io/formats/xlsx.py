@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from itertools import compress
 from typing import IO, Any
 
 import numpy as np
@@ -16,14 +17,15 @@ from ncrt_core.errors import InputError
 from ncrt_core.io.archives import open_zip
 from ncrt_core.io.cells import column_of, is_text
 from ncrt_core.io.document import Contents, Patch
-from ncrt_core.io.formats.header import HEAD_ROWS, Header, find_header, is_totals
+from ncrt_core.io.formats.header import HEAD_ROWS, Header, find_header, find_stray_header, is_totals
+from ncrt_core.io.formats.nfdump import SUMMARY_NOTE, summary_lines
 from ncrt_core.io.formats.xlsx_package import Package
 from ncrt_core.io.formats.xlsx_references import DeletedRows
 from ncrt_core.io.formats.xlsx_sheet import SheetEdit, storable
 from ncrt_core.io.limits import check_columns
 from ncrt_core.io.names import in_quotes, unique_names
 from ncrt_core.io.numerals import decimal_mark, text_to_numbers
-from ncrt_core.io.places import Gaps
+from ncrt_core.io.places import Gaps, gaps_among, joined_gaps
 
 _MAX_ROWS = 2**20  # Excel's own limit
 
@@ -35,6 +37,9 @@ class _Sheet:
     header: Header
     header_row: int | None  # rows are numbered from 1, as in Excel
     rows: dict[int, tuple[Any, ...]]
+    stray_names: tuple[str, ...]  # those of a header that stands among the rows
+    unread: list[int]  # the rows of such a header, and of nfdump's summaries
+    notes: tuple[str, ...]
 
 
 class Workbook:
@@ -51,8 +56,8 @@ class Workbook:
             raise InputError(f"{name} is empty. Choose a file with a header and rows.")
         self.sheets = _table_sheets(sheets)
         self.gaps = _gaps(self.sheets, _like_largest(sheets))
-        header = max(self.sheets, key=_size).header
-        self.names = unique_names(header.names)
+        main = max(self.sheets, key=lambda sheet: (bool(sheet.stray_names), _size(sheet)))
+        self.names = unique_names(main.stray_names or main.header.names)
         unread = [sheet for sheet in sheets if sheet not in self.sheets]
         unsaved = [s.title for s in self.sheets if self.package.has_unsaved_formulas(s.title)]
         said = {
@@ -62,7 +67,7 @@ class Workbook:
             "formulas that no spreadsheet has worked out yet are read as empty, on": unsaved,
         }
         notes = [f"{name}: {words}: {in_quotes(which)}." for words, which in said.items() if which]
-        self.notes = (*header.notes, *notes)
+        self.notes = (*main.notes, *notes)
 
     def read(self) -> Contents:
         rows = [row for sheet in self.sheets for row in sheet.rows.values()]
@@ -134,22 +139,32 @@ def _read_sheet(name: str, page: Any) -> _Sheet | None:
         if filled:
             check_columns(name, filled[-1] + 1)
             rows[number] = row[: filled[-1] + 1]
-    if not rows:
+    numbers = list(rows)
+    starts = pa.array([",".join(map(_text, row[:2])) for row in rows.values()], pa.string())
+    is_summary = summary_lines(starts, np.arange(len(numbers)))
+    unread = list(compress(numbers, is_summary))
+    if not (numbers := list(compress(numbers, ~is_summary))):
         return None
-    numbers, width = list(rows), max(map(len, rows.values()))
+    width = max(len(rows[number]) for number in numbers)
 
     def texts(number: int) -> list[str]:
         return [*map(_text, rows[number]), *[""] * (width - len(rows[number]))]
 
-    header = find_header(name, [texts(number) for number in numbers[:HEAD_ROWS]])
+    head = [texts(number) for number in numbers[:HEAD_ROWS]]
+    header = find_header(name, head)
     header_row = None if header.row is None else numbers[header.row]
-    data = [
-        n for n in numbers[header.first_data :] if not header_row or rows[n] != rows[header_row]
-    ]
+    data, notes, stray_names = numbers[header.first_data :], header.notes, tuple[str, ...]()
+    said = (f"{name}: {SUMMARY_NOTE}",) if unread else ()
+    wordy = ((n, texts(n)) for n in data if not {int, float}.intersection(map(type, rows[n])))
+    if not header_row and (stray := find_stray_header(head[header.first_data :], wordy)):
+        header_row, stray_names = stray
+        unread += [n for n in data if rows[n] == rows[header_row]]
+        notes = (f"{name}: row {header_row} is the header, and is not read as a row.",)
+    data = [n for n in data if not header_row or rows[n] != rows[header_row]]
     if data and is_totals(texts(data[-1])):
         data.pop()
-    is_hidden = page.sheet_state != "visible"
-    return _Sheet(page.title, is_hidden, header, header_row, {n: rows[n] for n in data})
+    is_hidden, own = page.sheet_state != "visible", {n: rows[n] for n in data}
+    return _Sheet(page.title, is_hidden, header, header_row, own, stray_names, unread, notes + said)
 
 
 def _size(sheet: _Sheet) -> int:
@@ -175,13 +190,13 @@ def _like_largest(sheets: list[_Sheet]) -> list[_Sheet]:
 
 def _gaps(read: list[_Sheet], counted: list[_Sheet]) -> Gaps:
     """Places go first to the `counted` sheets, hidden or not: stored decisions rely on that."""
-    gaps, before = [], 0
-    for sheet in counted:
-        if sheet in read:
-            before += len(sheet.rows)
-        else:
-            gaps.append((before, len(sheet.rows)))
-    return tuple(gaps)
+
+    def rows_and_gaps(sheet: _Sheet) -> tuple[int, Gaps]:
+        if sheet not in read:
+            return 0, ((0, len(sheet.rows) + len(sheet.unread)),)
+        return len(sheet.rows), gaps_among(list(sheet.rows), sheet.unread)
+
+    return joined_gaps(list(map(rows_and_gaps, counted)))
 
 
 def _text(value: Any) -> str:

@@ -6,12 +6,13 @@ from typing import IO
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ncrt_core.io.cells import is_number
-from ncrt_core.io.document import Contents, Patch
+from ncrt_core.io.document import Contents, NewCells, Patch
 from ncrt_core.io.formats.delimited import Delimited
-from ncrt_core.io.formats.dialect import Dialect
 from ncrt_core.io.formats.lines import BLANK, Lines, extended
+from ncrt_core.io.formats.zeek_dialect import ZeekDialect, unescaped
 from ncrt_core.io.limits import check_columns
 from ncrt_core.io.names import unique_names
 
@@ -37,13 +38,13 @@ class ZeekLog:
         separator = re.fullmatch(r"\\x(09|2c|3b|7c)|([,;|])", self._first("separator", r"\x09"))
         if not separator:
             raise lines.error(0, "the separator is unusual. Have Zeek write tabs or JSON.")
-        dialect = Dialect(separator[2] or chr(int(separator[1], 16)), quote="")
-        check_columns(lines.name, fields.count(dialect.delimiter) + 1)
-        dialect = replace(
-            dialect,
+        dialect = ZeekDialect(
+            separator[2] or chr(int(separator[1], 16)),
             alias=_LABEL_GAP if _LABEL_GAP in fields else "",
-            unset=self._first("unset_field", "-"),
+            unset=unescaped(self._first("unset_field", ZeekDialect.unset)),
+            empty=unescaped(self._first("empty_field", ZeekDialect.empty)),
         )
+        check_columns(lines.name, fields.count(dialect.delimiter) + 1)
         names = unique_names(dialect.split(fields))
         kinds = zip(names, dialect.split(self._first("types", "")), strict=False)
         lists = frozenset(name for name, kind in kinds if "[" in kind)
@@ -63,7 +64,19 @@ class ZeekLog:
             for directive, cells in added.items()
             for line in self.directives.get(directive, ())
         }
-        self.body.write(patch, out, headers)
+        cells = {name: self._as_spelled_here(name, new) for name, new in patch.cells.items()}
+        self.body.write(replace(patch, cells=cells), out, headers)
+
+    def _as_spelled_here(self, name: str, cells: NewCells) -> NewCells:
+        """Zeek's versions escape differently, and a class must keep one spelling in a log."""
+        if self.body.lines.starting(r"[^#].*\\|\\").any():
+            texts = self.body.texts([name])[name]
+            wanted, examples = set(cells.values), dict(cells.examples)
+            for text in texts.filter(pc.match_substring(texts, "\\")).unique().to_pylist():
+                for value in wanted.intersection((text, unescaped(text))):
+                    examples.setdefault(value, pc.index(texts, text).as_py())
+            return replace(cells, examples=examples)
+        return cells
 
     def _first(self, directive: str, default: str) -> str:
         return next(iter(self.directives.get(directive, {}).values()), default)

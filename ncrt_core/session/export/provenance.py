@@ -183,6 +183,8 @@ def _on_decisions(plan: ExportPlan) -> list[Remark]:
         )
         said.append(Remark(text, "warning"))
     if hidden := session.history.hidden:
-        text = f"Not applied: {counted(hidden, 'decision')} on a hidden sheet, which is not read."
+        is_book = any(part.gaps and part.format == "xlsx" for part in session.data.table.parts)
+        where = ("a hidden sheet, " if is_book else "") + "a header or a summary"
+        text = f"Not applied: {counted(hidden, 'decision')} on {where}, which is not read."
         said.append(Remark(text, "warning"))
     return said

@@ -81,16 +81,23 @@ def write_download(plan: ExportPlan, scratch: Path) -> Path:
     folder = scratch / "export"
     folder.mkdir()
     paths = write_planned(plan, folder)
-    return paths[0] if len(paths) == 1 else Path(shutil.make_archive(str(folder), "zip", folder))
+    if _lone_file(plan.session, plan.layout):
+        return paths[0]
+    return Path(shutil.make_archive(str(folder), "zip", folder))
 
 
 def download_name(session: Session, options: ExportOptions) -> str:
     """Never the source's own, which a browser might offer to overwrite."""
-    names = [output.name for output in plan_outputs(session.without_noise.table, options)]
-    if len(names) > 1:
+    if not (name := _lone_file(session, options)):
         return "corrected.zip"
-    stem, dot, suffixes = PurePosixPath(names[0]).name.partition(".")
+    stem, dot, suffixes = PurePosixPath(name).name.partition(".")
     return f"{stem}-corrected{dot}{suffixes}"
+
+
+def _lone_file(session: Session, options: ExportOptions) -> str | None:
+    """The name of an export's only file, unless its folders are part of the table."""
+    first, *others = plan_outputs(session.without_noise.table, options)
+    return None if others or first.is_partition else first.name
 
 
 def refuse_overwriting(
