@@ -77,7 +77,7 @@ def test_arff_columns_are_added_before_the_weight_and_like_the_others(tmp_path):
 
 def test_arff_cells_between_commas_may_hold_spaces_or_nothing(tmp_path):
     head = ARFF.format(new="", declared="")
-    data = opened(save(tmp_path, "t.arff", head + "x y,a\nx y,\n,b c\nz,,a,\n"))
+    data = opened(save(tmp_path, "t.arff", head + "5 0%,a\nx y,\n,b c\nz,,a,\n"))
     assert labels_of(data) == ["a", None, "b c", "a"]
     with pytest.raises(InputError, match=r"line 6: .* this row has 3"):
         opened(save(tmp_path, "t.arff", head + "x\ta\nx\ty\ta\n"))

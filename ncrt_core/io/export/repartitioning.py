@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from ncrt_core.io.cells import fold, plain
+from ncrt_core.io.cells import fold
 from ncrt_core.io.document import Patch
 from ncrt_core.io.export.outputs import OutputFile, OutputTable
-from ncrt_core.io.partitions import partition_folders, with_value
+from ncrt_core.io.partitions import key_values, partition_folders, with_value
 from ncrt_core.io.table import Part, Table
 
 _FILE_SUMMARIES = ("_metadata", "_common_metadata")
@@ -52,11 +52,11 @@ class _Splitter:
     def __init__(self, table: Table, patch: Patch) -> None:
         self.table, self.patch = table, patch
         # Writers escape differently, and one value should have one folder.
-        self.folders: dict[tuple[str, Any], str] = {
-            (name, plain(table.frame[name].iloc[part.rows.start])): folder
-            for part in table.parts
-            for name, folder in self._changed_keys(part).items()
-            if part.columns[name] in part.keys
+        paths = [part.path for part in table.parts]
+        self.folders = {
+            with_value(folder, values[key].as_py()): folder
+            for path, values in zip(paths, key_values(paths), strict=True)
+            for key, folder in partition_folders(path).items()
         }
 
     def split(self, output: OutputTable) -> Iterator[OutputTable]:
@@ -67,7 +67,7 @@ class _Splitter:
         moves: dict[int, dict[str, str]] = defaultdict(dict)
         for name, old in self._changed_keys(part).items():
             cells = self.patch.cells[name].within(part.rows)
-            new = {v: self.folders.get((name, v)) or with_value(old, v) for v in set(cells.values)}
+            new = {v: self._folder(old, v) for v in set(cells.values)}
             for row, value in zip(cells.rows.tolist(), cells.values, strict=True):
                 if new[value] != old:
                     moves[row][old] = new[value]
@@ -82,6 +82,10 @@ class _Splitter:
         for folder, rows in arrivals.items():
             name = f"{folder}/{_moved_name(self.table, part)}"
             yield replace(output, name=name, only=np.array(rows))
+
+    def _folder(self, old: str, value: Any) -> str:
+        new = with_value(old, value)
+        return self.folders.get(new, new)
 
     def _changed_keys(self, part: Part) -> dict[str, str]:
         """The part's folder for each column that the patch changes somewhere."""

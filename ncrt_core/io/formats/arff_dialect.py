@@ -78,12 +78,12 @@ class ArffDialect(Dialect):
     def _readings(self) -> list[tuple[re.Pattern[str], re.Pattern[str]]]:
         """Patterns for all of a row's cells, and for each one of them.
 
-        Weka passes over spare commas. That comes last, since they may mark empty cells.
+        Weka's very own reading comes last, since it passes over empty cells and cuts 50% short.
         """
         word, more = f"(?:{_WORD.pattern})", f"{{{self.columns - 1}}}+"
         cell, last = (rf"[ \t]*+(?:{QUOTED}|{bare})" for bare in (_BARE, _LAST_BARE))
         return [
-            (re.compile(rf"[ \t]*+{word}(?:[ \t]*+,?[ \t]*+{word}){more}(?={_TAIL})"), _WORD),
+            (re.compile(rf"[ \t]*+{word}(?:[ \t]*+,?[ \t]*+{word}){more}(?!%)(?={_TAIL})"), _WORD),
             (re.compile(rf"(?:{cell}[ \t]*+,){more}{last}(?={_TAIL})"), _BETWEEN_COMMAS),
             (re.compile(rf"(?:[ \t,]*+{word}){{{self.columns}}}+(?=[ \t,]*+{_TAIL})"), _WORD),
         ]

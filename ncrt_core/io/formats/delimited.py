@@ -97,7 +97,7 @@ class Delimited:
 
     def _codes(self, table: pa.Table) -> dict[str, pa.ChunkedArray]:
         """The text of the columns in which the parser made one number of 1.1 and 1.10."""
-        is_large = len(self.lines.text) > PART_BYTES
+        is_large = len(self.lines.text) > MIB
 
         def is_worth_reading(name: str) -> bool:
             if not pa.types.is_floating(table[name].type):

@@ -28,7 +28,9 @@ def summary_lines(lines: pa.Array, filled: IntVector) -> BoolVector:
     # In CSV, the bare word stands above a header of its own and a line of sums.
     titles = found[~starting(_SENTENCES, lines.take(filled[found]))]
     is_summary[titles] = False
-    titles = titles[titles + 1 < len(filled)]
-    for title in titles[starting(f"flows{_CELL_END}", lines.take(filled[titles + 1]))]:
-        is_summary[title : title + 3] = True
+    for title in titles:
+        below = lines.take(filled[title + 1 : title + 3])
+        if starting(f"flows{_CELL_END}", below[:1]).any():
+            has_sums = starting(rf"\d[\d.]*{_CELL_END}", below[1:]).any()
+            is_summary[title : title + 2 + has_sums] = True
     return is_summary
