@@ -106,6 +106,11 @@ export default component((root, send) => {
     );
     const total = preview.cells.rows.reduce((sum, rows) => sum + rows);
     const view = { preview, state, limits, total, status: triage(preview.cells, limits) };
+    // With under two classes there are no verdicts to count, or to move with a slider.
+    const judged = !preview.group.length;
+    root.querySelector(".explorer").classList.toggle("map-alone", !judged);
+    side.hidden = summary.parentNode.hidden = !judged;
+    if (!judged) return map.draw(view);
     fill(summary, figures(view));
     reset.disabled = same(thresholds, state.suggested);
     // Each chart costs as much as the map, so the others wait until the slider pauses.

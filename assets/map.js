@@ -1,4 +1,4 @@
-// The map: a sample of the rows, coloured one of five ways.
+// The map: a sample of the rows, coloured in one of several ways.
 
 import { count, el, fill, percent } from "./dom.js";
 import { CONFIG, Plotly, baseLayout, colourOf, forgetOutline } from "./plotting.js";
@@ -35,6 +35,7 @@ const SUSPICION = [
 ];
 const TOOLS = { pan: "Pan", lasso: "Lasso", select: "Box" };
 const COLOURINGS = ["status", "given label", "proposed label", "suspicion", "decision"];
+const WITHOUT_VERDICTS = ["group", "decision"];
 
 // Each gives the legend's entries, in drawing order, and a drawn row's place among them.
 function colouring(name, { preview, state, status }, node) {
@@ -60,6 +61,11 @@ function colouring(name, { preview, state, status }, node) {
       of: (point) => SUSPICION.findIndex(([top]) => preview.suspicion[point] < top),
     };
   }
+  if (name === "group") {
+    const entries = CLASS_COLOURS.map((colour, rank) => ({ word: `group ${rank}`, colour }));
+    entries.push({ word: "smaller groups", colour: clean });
+    return { entries, of: (point) => Math.min(preview.group[point], CLASS_COLOURS.length) };
+  }
   if (name === "decision") {
     const entries = state.kinds.map((word) => ({
       word,
@@ -83,8 +89,7 @@ export function createMap(onOutline) {
   const tip = el(".tip", { hidden: true });
   const legend = el(".legend");
   const title = el("span.map-kind");
-  const options = COLOURINGS.map((name) => el("option", {}, name));
-  const colourBy = el("select", { "aria-label": "Colour by", onchange: () => draw() }, options);
+  const colourBy = el("select", { "aria-label": "Colour by", onchange: () => draw() });
   const tools = Object.entries(TOOLS).map(([mode, word]) =>
     el("button", { "aria-pressed": String(mode === "pan"), onclick: () => useTool(mode) }, word),
   );
@@ -176,6 +181,13 @@ export function createMap(onOutline) {
   function draw(next = view) {
     view = next;
     const { preview, state, total } = view;
+    const offered = preview.group.length ? WITHOUT_VERDICTS : COLOURINGS;
+    if (colourBy.length !== offered.length) {
+      fill(
+        colourBy,
+        offered.map((name) => el("option", {}, name)),
+      );
+    }
     const data = traces(colouring(colourBy.value, view, plot));
     const axis = (name) => ({
       visible: false,

@@ -11,7 +11,6 @@ from ncrt_core.arrays import spell
 from ncrt_core.io.reading import table_from_frame
 from ncrt_core.pipeline.injection.noise import inject_noise, parse_noise
 from ncrt_core.samples.catalogue import public_samples
-from ncrt_core.schema.flow_fields import find_flow_fields
 from ncrt_core.schema.labelled_table import LabelledTable
 from ncrt_core.schema.labelling import label_table
 from ncrt_core.schema.options import Grouping, TableOptions
@@ -56,18 +55,15 @@ class Case:
 
 @cache
 def read_sample(name: str, grouping: Grouping = "detailed") -> LabelledTable:
-    label = "type" if name == "ton-iot" else None  # its detailed label
-    return label_table(
-        load_table(public_samples()[name].fetch()), TableOptions(label, grouping=grouping)
-    )
+    return label_table(load_table(public_samples()[name].fetch()), TableOptions(grouping=grouping))
 
 
 def published(name: str, grouping: Grouping = "detailed", *, context: bool = False) -> Case:
     """A whole table, with its published labels taken as true. No other label column is in it."""
     data = read_sample(name, grouping)
     classes = spell(data.families.names, data.families.classes_of(data.labels.codes))
-    fields = find_flow_fields(data)
-    extra = [name for name in (fields.source, fields.target, fields.time) if context and name]
+    fields = map(data.fields.get, ("source", "destination", "start"))
+    extra = [name for name in fields if context and name]
     frame = data.table.frame[list(dict.fromkeys([*extra, *data.feature_names]))]
     return Case(frame.assign(label=classes), classes)
 

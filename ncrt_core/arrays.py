@@ -30,7 +30,7 @@ def one_hot(labels: IntVector, classes: int) -> FloatMatrix:
 def normalise(votes: FloatMatrix) -> FloatMatrix:
     """Lines that sum to 1; even where there is no vote."""
     total = votes.sum(axis=1, keepdims=True)
-    even = np.full(votes.shape, 1 / votes.shape[1])
+    even = np.full(votes.shape, 1 / max(1, votes.shape[1]))
     return np.divide(votes, total, out=even, where=total > 0)
 
 

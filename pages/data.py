@@ -5,6 +5,7 @@ import streamlit as st
 from ncrt_core.samples.catalogue import public_samples
 from ncrt_core.workspace.datasets import Dataset
 from pages.common.tab import current_dataset, current_session, say_if_deleted, show_heading
+from pages.views.data.fields import show_fields
 from pages.views.data.picker import demo_button, sample_button, show_picker
 from pages.views.data.reading import show_classes, show_columns
 from pages.views.data.scan_form import choose_scan, offer_scan, preview_noise
@@ -37,7 +38,10 @@ def welcome() -> None:
 def prepare(dataset: Dataset) -> None:
     heading = st.container()
     # First, so that another table can be opened even if this one cannot be read.
-    with st.expander("Open another table", key=f"picker{st.session_state.get('openings', 0)}"):
+    with st.expander(
+        "Open another table, or add files to this one",
+        key=f"picker{st.session_state.get('openings', 0)}",
+    ):
         show_picker(dataset)
     session = current_session()
     with heading:
@@ -50,6 +54,8 @@ def prepare(dataset: Dataset) -> None:
     with scan:
         config, noise = choose_scan(session)
         offer_scan(session, config, noise)
+    with st.container(border=True):
+        show_fields(session)
     rows, *beside = st.columns([1, 1] if noise else 1, gap="medium")
     rows.subheader("First rows", anchor=False)
     rows.dataframe(session.data.table.frame.head(50), height=250, row_height=30)

@@ -26,6 +26,15 @@ def show_pairs(session: Session) -> None:
     mount("matrix", counts.to_dict("split"), pair=lambda pair: narrow(session, by_pair(*pair)))
 
 
+def point_out_no_labels(session: Session) -> None:
+    if not session.result.has_verdicts:
+        show_text(
+            "There are too few labels to judge. Select rows, or take a group in Review, and label "
+            "them. With two classes, “Rescan with my decisions” proposes labels for the rest.",
+            "info",
+        )
+
+
 def point_out_unlike(session: Session) -> None:
     if session.result.unlike is None:
         return
@@ -50,10 +59,12 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if st.button("Review the selection" if selection(session) else "Review", type="primary"):
         st.switch_page("pages/review.py")
 with st.container(key="selection_slot"):
+    point_out_no_labels(session)
     point_out_unlike(session)
     point_out_overlap(session)
     show_selection_bar(session)
 with st.container():
     show_explorer(session)
-show_pairs(session)
-show_health(session)
+if session.result.has_verdicts:
+    show_pairs(session)
+    show_health(session)

@@ -17,7 +17,7 @@ from ncrt_core.methods.combined.ranks import Ranks
 from ncrt_core.methods.noise_model import NoiseModel
 
 
-def _all_noise(cores: Cores, totals: np.ndarray, benign: int | None) -> NoiseModel:
+def _all_noise(cores: Cores, totals: np.ndarray, benign: tuple[int, ...]) -> NoiseModel:
     """Every stray label in a core is taken for noise."""
     counts = np.where(cores.found[:, None], cores.counts, np.eye(len(totals)))
     return NoiseModel.from_counts(normalise(counts) + 1e-6)

@@ -13,7 +13,7 @@ from ncrt_core.cli.terminal import tell
 from ncrt_core.errors import InputError
 from ncrt_core.io.sources import find_files
 from ncrt_core.os_names import path_as_text
-from ncrt_core.schema.label_columns import UnclearLabel
+from ncrt_core.schema.label_choice import UnclearLabel
 from ncrt_core.session.launch import Launch, is_loopback
 from ncrt_core.session.session import open_files
 from ncrt_core.workspace.store import Workspace, open_workspace

@@ -7,9 +7,10 @@ from dataclasses import asdict, replace
 from ncrt_core.cli.reading import holdout_notes, table_flags
 from ncrt_core.cli.terminal import say, say_table, tell
 from ncrt_core.io.sources import find_sources
+from ncrt_core.known_columns import KNOWN
 from ncrt_core.schema.duplicates import held_out_duplicates
 from ncrt_core.schema.labelled_table import LabelledTable
-from ncrt_core.schema.overview import class_counts, reading_notes, size_words
+from ncrt_core.schema.overview import class_counts, fields_summary, reading_notes, size_words
 from ncrt_core.session.default_options import default_options, options_for
 from ncrt_core.session.export.provenance import skipped_note
 from ncrt_core.session.opening import read_sources
@@ -46,6 +47,10 @@ def _facts(data: LabelledTable) -> dict[str, object]:
         "classes": classes,
         "unlabelled": len(table.frame) - sum(classes.values()),
         "benign": data.benign,
+        "benign_classes": data.benign_classes,
+        "fields": data.fields.columns,
+        "duration_unit": data.fields.duration_unit,
+        "reverse_columns": data.fields.reverses,
         "features": data.feature_names,
         "columns": [asdict(column) for column in data.columns],
         "files": [
@@ -63,8 +68,9 @@ def _facts(data: LabelledTable) -> dict[str, object]:
 def _describe(data: LabelledTable, notes: list[str]) -> None:
     say(f"{data.table.name}: {size_words(data.held_out)}, {len(data.feature_names)} features")
     say()
-    say(f'Classes in "{data.label}"')
-    say_table(class_counts(data, ~data.held_out).items())
+    say(f'Classes in "{data.label}"' + ": none" * (not data.labels.names))
+    counts = class_counts(data, ~data.held_out)
+    say_table((name, n, "benign" * (name in data.benign_classes)) for name, n in counts.items())
     if data.held_out.any():
         say()
         say("Held out")
@@ -72,7 +78,24 @@ def _describe(data: LabelledTable, notes: list[str]) -> None:
     say()
     say("Columns")
     say_table((column.name, column.role, column.reason) for column in data.columns)
+    _describe_fields(data)
     if notes:
         say()
     for note in notes:
         say(note)
+
+
+def _describe_fields(data: LabelledTable) -> None:
+    fields = data.fields
+    say()
+    say(f"{fields_summary(data)} Correct or set one with --field MEANING=COLUMN.")
+    say_table(
+        (meaning, name, fields.title(meaning), fields.reasons[meaning])
+        for meaning, name in fields.columns.items()
+    )
+    if missing := [meaning for meaning in KNOWN.fields if meaning not in fields.columns]:
+        say(f"  No column for: {', '.join(missing)}")
+    if fields.reverses:
+        say()
+        say("Columns that are each other's reverse")
+        say_table(fields.reverses)

@@ -22,6 +22,13 @@ def _file(text: str) -> Path:
     return Path(text)
 
 
+def _field(text: str) -> tuple[str, str]:
+    meaning, equals, column = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f'write it MEANING=COLUMN, as in payload_out=sent, not "{text}"')
+    return meaning, column.strip()
+
+
 def _reading(
     command: ArgumentParser,
     *,
@@ -58,7 +65,21 @@ def _reading(
         choices=("detailed", "family", "binary"),
         help="judge labels as they are, by attack family, or as attack against benign",
     )
-    add("--benign", metavar="CLASS", help="default: guessed from benign, normal or 0")
+    add(
+        "--benign",
+        action="append",
+        metavar="CLASS",
+        help="a class of harmless traffic; repeatable; default: guessed from the classes' names",
+    )
+    add(
+        "--field",
+        action="append",
+        default=[],
+        type=_field,
+        metavar="MEANING=COL",
+        help="say which column is a flow field, as in payload_out=sent or duration=dur:ms; "
+        "with no column, that none is; repeatable. `ncrt inspect` lists the meanings",
+    )
 
 
 def _injecting(command: ArgumentParser) -> None:

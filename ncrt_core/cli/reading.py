@@ -13,7 +13,7 @@ from ncrt_core.wording import listed
 def table_flags(args: Namespace) -> dict[str, Any]:
     """As keywords for `TableOptions.updated`."""
     names = ("label", "ignore", "use", "holdout", "grouping", "benign")
-    return {name: getattr(args, name) for name in names}
+    return {name: getattr(args, name) for name in names} | {"fields": dict(args.field)}
 
 
 def session_from(args: Namespace, **options: Any) -> Session:

@@ -16,6 +16,7 @@ from ncrt_core.methods.triage import STATUS_WORDS, Thresholds
 from ncrt_core.pipeline.config import ScanConfig, ThresholdOverrides
 from ncrt_core.pipeline.injection.recovery import measure_recovery
 from ncrt_core.pipeline.overlap import how_to_settle
+from ncrt_core.schema.labelling import require_labels
 from ncrt_core.schema.options import TableOptions
 from ncrt_core.schema.overview import size_words
 from ncrt_core.session.export.provenance import skipped_note
@@ -39,7 +40,9 @@ def run(args: Namespace) -> None:
     if args.out and not REPORT_SUFFIXES & {suffix.lower() for suffix in args.out.suffixes}:
         raise InputError(f"{args.out}: name the report .csv or .parquet.")
     example = _open_example(args) if args.like else None
-    session = session_from(args, like_label=example and example.dataset.label)
+    session = session_from(args, like_label=example and example.data.label)
+    if not example and not (args.with_decisions and session.decided.certain.any()):
+        require_labels(session.data)
     if args.out:
         inputs = inputs_of(session) + (inputs_of(example) if example else [])
         refuse_overwriting(session.workspace, [args.out], inputs)

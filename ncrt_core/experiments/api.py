@@ -8,7 +8,7 @@ from ncrt_core.experiments.runner import run_cells
 from ncrt_core.experiments.store import settle_grid
 from ncrt_core.experiments.task import Cleaner
 from ncrt_core.schema.labelling import label_table
-from ncrt_core.schema.options import Grouping, TableOptions
+from ncrt_core.schema.options import Grouping, Names, TableOptions
 from ncrt_core.session.api import TableLike, load_table
 
 
@@ -19,12 +19,11 @@ def compare(
     *,
     label: str | None = None,
     grouping: Grouping = "detailed",
-    benign: str | None = None,
+    benign: Names | None = None,
 ) -> Results:
     """Run the grid's methods and your `own`, which come first. Nothing is written."""
     grid = grid.checked(own or {})
-    data = label_table(
-        load_table(frame_or_path), TableOptions(label, grouping=grouping, benign=benign)
-    )
+    options = TableOptions().updated(label=label, grouping=grouping, benign=benign)
+    data = label_table(load_table(frame_or_path), options)
     grid = settle_grid(grid, data)
     return Results(grid, dict(run_cells(data, grid.train_rows, grid.cells, own or {})))

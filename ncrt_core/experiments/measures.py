@@ -73,21 +73,21 @@ def measure_labels(truth: IntVector, given: IntVector, cleaned: IntVector) -> Fi
     )
 
 
-def _on_rows(truth: IntVector, predicted: IntVector, benign: int | None) -> Figures:
+def _on_rows(truth: IntVector, predicted: IntVector, benign: tuple[int, ...]) -> Figures:
     from sklearn.metrics import accuracy_score, f1_score  # slow to load, and pages read this module
 
     if not len(truth):
         return {}
     macro_f1 = f1_score(truth, predicted, labels=np.unique(truth), average="macro")
     figures = _percents(accuracy=accuracy_score(truth, predicted), macro_f1=macro_f1)
-    if benign is None:
+    if not benign:
         return figures
-    precision, recall, f1 = detection_scores(truth != benign, predicted != benign)
+    precision, recall, f1 = detection_scores(~np.isin(truth, benign), ~np.isin(predicted, benign))
     return figures | _percents(attack_precision=precision, attack_recall=recall, attack_f1=f1)
 
 
 def measure_predictions(
-    truth: IntVector, predicted: IntVector, novel: BoolVector, benign: int | None
+    truth: IntVector, predicted: IntVector, novel: BoolVector, benign: tuple[int, ...]
 ) -> Figures:
     """Macro-F1 is the mean over the classes that the rows truly have."""
     apart = _on_rows(truth[novel], predicted[novel], benign)

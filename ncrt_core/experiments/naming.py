@@ -30,7 +30,7 @@ def _facts(experiment: Experiment) -> list[str]:
         counted(grid.seeds, "seed"),
         counted(grid.train_rows or 0, "training row"),
         GROUPED[options.grouping].strip() or "every label apart",
-        f"benign is {options.benign}" if options.benign else "",
+        f"benign is {', '.join(options.benign_classes)}" if options.benign else "",
         *(f"{verb} {', '.join(names)}" if names else "" for verb, names in columns.items()),
     ]
 

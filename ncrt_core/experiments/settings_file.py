@@ -9,6 +9,7 @@ import msgspec
 from ncrt_core.errors import InputError
 from ncrt_core.experiments.grid import Grid
 from ncrt_core.experiments.store import Experiment
+from ncrt_core.io.partitions import partitioned_root
 from ncrt_core.io.sources import find_sources
 from ncrt_core.io.table import Source
 from ncrt_core.schema.options import TableOptions
@@ -29,8 +30,9 @@ class Settings:
     demo: bool = False
 
 
-def _filled(pairs: dict[str, Any]) -> dict[str, Any]:
+def _filled(settings: object) -> dict[str, Any]:
     """TOML has no word for None."""
+    pairs = msgspec.to_builtins(settings)
     return {name: value for name, value in pairs.items() if value is not None}
 
 
@@ -38,7 +40,7 @@ def settings_text(experiment: Experiment) -> str:
     dataset = experiment.dataset
     files = [NamedFile(file.origin or file.name, file.checksum) for file in dataset.files]
     settings = {"demo": True} if dataset.synthetic else {"files": files}
-    parts = {"reading": _filled(vars(experiment.options)), "grid": _filled(vars(experiment.grid))}
+    parts = {"reading": _filled(experiment.options), "grid": _filled(experiment.grid)}
     heading = "# To rerun: ncrt experiment --settings THIS-FILE\n\n"
     return heading + msgspec.toml.encode(settings | parts).decode()
 
@@ -50,12 +52,16 @@ def read_settings(path: Path) -> Settings:
         raise InputError(f"{path} is not an experiment's settings: {error}.") from None
 
 
+def _name(path: Path) -> str:
+    return path.relative_to(partitioned_root(path)).as_posix()
+
+
 def find_named(workspace: Workspace, settings: Settings, path: Path) -> tuple[Source, ...]:
     """The workspace's copies if it has them all, and otherwise the files, if they are unchanged."""
     kept = {copy.name: copy for copy in workspace.source_path("").iterdir()}
     if settings.files and all(file.checksum in kept for file in settings.files):
         return tuple(
-            Source(Path(file.path).name, kept[file.checksum], file.checksum)
+            Source(_name(Path(file.path)), kept[file.checksum], file.checksum)
             for file in settings.files
             if file.checksum
         )

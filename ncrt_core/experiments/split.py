@@ -22,7 +22,7 @@ MIN_ROWS = 20
 @dataclass(frozen=True, eq=False)
 class Split:
     names: tuple[str, ...]
-    benign: int | None
+    benign: tuple[int, ...]
     rows: FloatMatrix
     truth: IntVector
     test_rows: FloatMatrix
@@ -31,13 +31,14 @@ class Split:
     novel: BoolVector  # the test rows that have no duplicate in training
 
     def noisy(self, noise: Noise) -> IntVector:
-        return noisy_codes(self.truth, self.names, noise, self.rows)
+        return noisy_codes(self.truth, self.names, noise.settled_for(self.table), self.rows)
 
     def task(self, given: IntVector, seed: int) -> Task:
         """With copies, so that a method which writes to its input changes nothing for the next."""
         frame = self.table.features.assign(**{self.table.label: spell(self.names, given)})
         table = self.table.with_rows(frame, given.copy())
-        return Task(self.rows.copy(), given.copy(), len(self.names), seed, self.benign, table)
+        benign = next(iter(self.benign), None)
+        return Task(self.rows.copy(), given.copy(), len(self.names), seed, benign, table)
 
 
 def training_size(data: LabelledTable, wanted: int | None) -> int:
@@ -73,11 +74,14 @@ def split_table(data: LabelledTable, train_rows: int | None, seed: int) -> Split
     unique_row = unique_rows(data.features).of_row
     blank = np.full(training.sum(), UNLABELLED)
     by_class_only = replace(
-        data, labels=Labels(names, names, blank), families=Families.named([*names])
+        data,
+        labels=Labels(names, names, blank),
+        families=Families.named([*names]),
+        benign_classes=data.benign_families,
     )
     return Split(
         names=names,
-        benign=None if data.benign is None else names.index(data.benign),
+        benign=tuple(map(names.index, data.benign_families)),
         rows=rows[training],
         truth=truth[training],
         test_rows=rows[testing],
@@ -91,4 +95,4 @@ def split_table(data: LabelledTable, train_rows: int | None, seed: int) -> Split
 def injected_transitions(data: LabelledTable, train_rows: int | None, noise: Noise) -> pd.DataFrame:
     """What the noise does to the training labels of its seed."""
     split = split_table(data, train_rows, noise.seed)
-    return injected_matrix(split.truth, split.noisy(noise.settled_for(data)), split.names)
+    return injected_matrix(split.truth, split.noisy(noise), split.names)

@@ -13,7 +13,7 @@ class Task:
     labels: IntVector  # some of them wrong; each from 0 to classes - 1
     classes: int
     seed: int
-    benign: int | None  # the benign class, if one is known
+    benign: int | None  # the main benign class, if one is known
     table: LabelledTable  # the same rows and labels, as a scan reads them
 
 

@@ -58,7 +58,7 @@ class Trial:
 
     def _measure(self, cell: Cell) -> Figures:
         split = self._split
-        given = self._noisy(Noise(cell.noise, cell.rate, cell.seed).settled_for(self._data))
+        given = self._noisy(Noise(cell.noise, cell.rate, cell.seed))
         if cell.method == ALL_BENIGN:
             return self._all_benign()
         if cell.method in (NOISY, TRUTH):
@@ -76,9 +76,9 @@ class Trial:
 
     def _all_benign(self) -> Figures:
         split = self._split
-        if split.benign is None:
+        if not split.benign:
             return {}
-        predicted = np.full_like(split.test_truth, split.benign)
+        predicted = np.full_like(split.test_truth, split.benign[0])
         return measure_predictions(split.test_truth, predicted, split.novel, split.benign)
 
     def _test(self, labels: IntVector) -> Figures:

@@ -49,6 +49,19 @@ def find_name(wanted: object, names: Sequence[str], *, where: str, kind: str = "
     raise InputError(f'{where} has no {kind} "{text}". {fix}')
 
 
+def column_meant(wanted: object, columns: Sequence[str]) -> str | None:
+    """By name, whatever its case and outer spaces; or by place, as "column 3"."""
+    text = " ".join(str(wanted).split())
+    by_name = (name for name in columns if fold(name) == fold(text))
+    by_place = {f"column {place}": name for place, name in enumerate(columns, start=1)}
+    return text if text in columns else next(by_name, by_place.get(fold(text)))
+
+
+def find_column(wanted: object, columns: Sequence[str], *, where: str) -> str:
+    """`columns` are all of a table's, in order."""
+    return column_meant(wanted, columns) or find_name(wanted, columns, where=where)
+
+
 def in_quotes(names: Sequence[object]) -> str:
     """Some names for a one-line message."""
     shown = ", ".join('"' + " ".join(str(name).split())[:60] + '"' for name in names[:_LISTED])

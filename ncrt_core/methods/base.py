@@ -39,7 +39,7 @@ class MethodConfig:
     seed: int = 0
     thresholds: Thresholds | None = None  # the analyst's, for "Rerun with these thresholds"
     progress: Progress = no_progress
-    benign: int | None = None
+    benign: tuple[int, ...] = ()  # the harmless classes, the main one first
     feedback: Feedback | None = None
 
 

@@ -10,7 +10,6 @@ from ncrt_core.arrays import UNLABELLED, FloatMatrix, FloatVector, IntVector, ba
 from ncrt_core.errors import InputError
 from ncrt_core.features.encoding import fit_encoding
 from ncrt_core.features.neighbours import NeighbourIndex, rough_index
-from ncrt_core.io.cells import fold
 from ncrt_core.io.names import in_quotes
 from ncrt_core.methods.base import (
     NEW_ROW,
@@ -32,6 +31,7 @@ from ncrt_core.pipeline.reference import Reference, choose_reference
 from ncrt_core.pipeline.result import ScanResult
 from ncrt_core.schema.duplicates import unique_rows
 from ncrt_core.schema.labelled_table import Families, LabelledTable
+from ncrt_core.schema.labels import class_key
 from ncrt_core.schema.shared_features import features_like
 
 DIGITS = 6  # so that the figure in a report is the very one that a threshold met
@@ -63,8 +63,8 @@ class FittedScan:
         trusted = like or table
         self._labels, self._families = _shared_classes(table, trusted)
         # The trusted table's labels as indices into ours.
-        folded = [fold(name) for name in self._labels]
-        codes = np.array([*(folded.index(fold(name)) for name in trusted.names), UNLABELLED])
+        keys = [class_key(name) for name in self._labels]
+        codes = np.array([*(keys.index(class_key(name)) for name in trusted.names), UNLABELLED])
         labels = np.where(trusted.withheld, UNLABELLED, codes[trusted.labels])
         classes, data = self._families.classes_of(labels), trusted.data
 
@@ -85,7 +85,7 @@ class FittedScan:
             decided=classes[sample],
             labels=labels[sample],
             certain=trusted.certain[sample],
-            benign=None if data.benign is None else self._families.names.index(data.benign),
+            benign=tuple(map(self._families.names.index, data.benign_families)),
         )
         self._indexes: dict[int, NeighbourIndex] = {}
 
@@ -227,23 +227,23 @@ def _shared_classes(
     table: ReviewedTable, trusted: ReviewedTable
 ) -> tuple[tuple[str, ...], Families]:
     """Both tables' labels. One that the trusted table does not have is a class of its own."""
-    ours, theirs = set(map(fold, table.names)), set(map(fold, trusted.names))
+    ours, theirs = set(map(class_key, table.names)), set(map(class_key, trusted.names))
     own_labels = table.data.labels.names
-    if len(own_labels) > 1 and theirs.isdisjoint(map(fold, own_labels)):
+    if len(own_labels) > 1 and theirs.isdisjoint(map(class_key, own_labels)):
         raise InputError(
             f"The new table's labels ({in_quotes(own_labels)}) are none of the reviewed "
             f"one's ({in_quotes(trusted.names)}). Spell them alike, or remove the column."
         )
-    labels = table.names + tuple(name for name in trusted.names if fold(name) not in ours)
+    labels = table.names + tuple(name for name in trusted.names if class_key(name) not in ours)
     families = trusted.data.families
     known = dict(
         zip(
-            map(fold, trusted.data.labels.names),
+            map(class_key, trusted.data.labels.names),
             spell(families.names, families.of_label),
             strict=True,
         )
     )
-    return labels, Families.named([known.get(fold(name), name) for name in labels])
+    return labels, Families.named([known.get(class_key(name), name) for name in labels])
 
 
 def _require_two_classes(classes: IntVector) -> None:

@@ -43,8 +43,8 @@ def score_new_traffic(
     everyone = np.ones_like(reference.certain)
     prior = apply_nearby_decisions(scores, *known, everyone, seed, new_rows=rows).probabilities
     lookalike, benign = prior.argmax(axis=1), reference.benign
-    turns_benign = (lookalike == benign) & (given != benign)
-    unlike = find_unlike(reference.rows, reference.decided == benign, rows, turns_benign)
+    turns_benign = np.isin(lookalike, benign) & ~np.isin(given, benign)
+    unlike = find_unlike(reference.rows, np.isin(reference.decided, benign), rows, turns_benign)
     labelled = given != UNLABELLED
     foreign = unlike | (labelled & ~np.isin(given, reference.decided))
     counted = np.flatnonzero(labelled & training & ~foreign)

@@ -26,7 +26,7 @@ class Reference:
     decided: IntVector  # and after the analyst's decisions
     labels: IntVector  # the same as labels, where a class is a family of them
     certain: BoolVector
-    benign: int | None
+    benign: tuple[int, ...]
 
 
 def pilot_rows(count: int, seed: int) -> IntVector:

@@ -37,6 +37,11 @@ class ScanResult:
     unlike: BoolVector | None = None  # for a scan against another table: like no row of that
     thresholds: Thresholds | None = None  # to report by, in place of the suggested ones
 
+    @property
+    def has_verdicts(self) -> bool:
+        """With fewer than two classes, a scan only maps and groups the rows."""
+        return len(self.classes) > 1
+
     def status(self, thresholds: Thresholds | None = None) -> IntVector:
         measures = self.entropy, self.support, self.confidence
         thresholds = thresholds or self.thresholds or self.suggested

@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector
-from ncrt_core.io.cells import fold
 from ncrt_core.pipeline.feedback import ReviewedTable
 from ncrt_core.schema.labelled_table import LabelledTable, Labels
+from ncrt_core.schema.labels import class_key
 
 
 class Kind(IntEnum):
@@ -61,7 +61,8 @@ class Decided:
 
     def code(self, name: str) -> int | None:
         """Another file of the dataset may spell a class differently from the one decided on."""
-        return next((c for c, known in enumerate(self.names) if fold(known) == fold(name)), None)
+        key = class_key(name)
+        return next((c for c, known in enumerate(self.names) if class_key(known) == key), None)
 
     def as_reviewed(self, data: LabelledTable) -> ReviewedTable:
         withheld = np.isin(self.kind, (Kind.DROP, Kind.UNSURE))
@@ -78,7 +79,7 @@ class Decided:
         """Oldest first: a row's latest decision is the one that counts."""
         names, label, kind = list(self.names), self.label.copy(), self.kind.copy()
         one_by_one = self.one_by_one.copy()
-        codes = {fold(name): code for code, name in enumerate(names)}
+        codes = {class_key(name): code for code, name in enumerate(names)}
         for decision in decisions:
             if decision.kind == Kind.NOTE:
                 continue
@@ -86,7 +87,7 @@ class Decided:
             if decision.label is None:
                 label[decision.rows] = self.original[decision.rows]
                 continue
-            label[decision.rows] = code = codes.setdefault(fold(decision.label), len(names))
+            label[decision.rows] = code = codes.setdefault(class_key(decision.label), len(names))
             if code == len(names):
                 names.append(decision.label)
         return Decided(tuple(names), self.original, label, kind, one_by_one)

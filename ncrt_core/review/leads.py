@@ -9,9 +9,9 @@ from scipy.sparse import csr_array
 
 from ncrt_core.arrays import UNLABELLED, IntVector
 from ncrt_core.review.decisions import Decided
-from ncrt_core.schema.filters import Filter
-from ncrt_core.schema.flow_fields import context_columns, find_flow_fields
+from ncrt_core.schema.filters import Filter, start_times
 from ncrt_core.schema.labelled_table import LabelledTable
+from ncrt_core.schema.shown_columns import context_columns
 from ncrt_core.wording import cell_text
 
 NEARLY_ALL = 0.85
@@ -31,36 +31,40 @@ class Lead:
 
 def lead_angles(data: LabelledTable) -> list[str]:
     """What labels can be counted by."""
-    fields = find_flow_fields(data)
-    made = [HOST_PAIR] * bool(fields.source and fields.target) + [HOUR] * bool(fields.times)
-    columns = [name for name in context_columns(data) if not (fields.times and name == fields.time)]
+    times = start_times(data)
+    made = [HOST_PAIR] * (len(_hosts(data)) == 2) + [HOUR] * bool(times)
+    columns = [n for n in context_columns(data) if not (times and n == data.fields.get("start"))]
     return list(dict.fromkeys([*columns, *made]))
+
+
+def _hosts(data: LabelledTable) -> list[str]:
+    return list(filter(None, map(data.fields.get, ("source", "destination"))))
 
 
 @lru_cache(maxsize=32)
 def _values(data: LabelledTable, by: str) -> IntVector:
     """The same number for rows that share the value."""
-    fields, frame = find_flow_fields(data), data.table.frame
-    if by in frame:
-        return pd.factorize(frame[by], use_na_sentinel=False)[0]
+    if by in data.table.frame:
+        return pd.factorize(data.table.frame[by], use_na_sentinel=False)[0]
     if by == HOST_PAIR:
-        source, target = _values(data, fields.source), _values(data, fields.target)
-        return pd.factorize(source * (target.max() + 1) + target)[0]
-    assert fields.times is not None
-    times = fields.times.values
-    return pd.factorize(times.dt.floor("h") if fields.times.dated else times.dt.hour)[0]
+        source, destination = (_values(data, name) for name in _hosts(data))
+        return pd.factorize(source * (destination.max() + 1) + destination)[0]
+    times = start_times(data)
+    assert times is not None
+    return pd.factorize(times.values.dt.floor("h") if times.dated else times.values.dt.hour)[0]
 
 
 def _filters(data: LabelledTable, by: str, row: int) -> tuple[str, tuple[Filter, ...]]:
-    fields, frame = find_flow_fields(data), data.table.frame
+    frame = data.table.frame
     if by in frame or by == HOST_PAIR:
-        columns = [by] if by in frame else [str(fields.source), str(fields.target)]
+        columns = [by] if by in frame else _hosts(data)
         cells = {name: cell_text(frame[name].iloc[row], digits=None) for name in columns}
         filters = tuple(Filter(name, (cell,)) for name, cell in cells.items())
         return " → ".join(cell or "empty" for cell in cells.values()), filters
-    assert fields.times is not None
-    hour = fields.times.values.iloc[row].strftime("%Y-%m-%d %H" if fields.times.dated else "%H")
-    return f"{hour}:00", (Filter(str(fields.time), start=f"{hour}:00", end=f"{hour}:59"),)
+    times, start = start_times(data), data.fields.columns["start"]
+    assert times is not None
+    hour = times.values.iloc[row].strftime("%Y-%m-%d %H" if times.dated else "%H")
+    return f"{hour}:00", (Filter(start, start=f"{hour}:00", end=f"{hour}:59"),)
 
 
 def find_leads(

@@ -12,8 +12,7 @@ from ncrt_core.io.cells import as_numbers, is_numeric
 from ncrt_core.review.bulk import NO_LABEL
 from ncrt_core.review.decisions import Decided, Decision, Kind
 from ncrt_core.schema.edits.relabelling import check_label
-from ncrt_core.schema.filters import Filter, passing
-from ncrt_core.schema.flow_fields import find_flow_fields
+from ncrt_core.schema.filters import Filter, passing, start_times
 from ncrt_core.schema.labelled_table import LabelledTable
 from ncrt_core.schema.labels import class_meant
 from ncrt_core.schema.numbers import read_number
@@ -114,8 +113,8 @@ def suggest_filters(data: LabelledTable, rows: IntVector, peers: BoolVector) -> 
 
 def fitting_filters(data: LabelledTable, rows: IntVector) -> Iterator[Filter]:
     """For each column that has one, a condition that nearly all of the rows meet."""
-    fields = find_flow_fields(data)
-    for name in dict.fromkeys(filter(None, [fields.source, fields.target, *data.feature_names])):
+    hosts = map(data.fields.get, ("source", "destination"))
+    for name in dict.fromkeys(filter(None, [*hosts, *data.feature_names])):
         column = data.table.frame[name].iloc[rows]
         counts = column.value_counts(dropna=False)
         needed = int(np.searchsorted(counts.cumsum(), COVERAGE * len(rows))) + 1
@@ -126,8 +125,11 @@ def fitting_filters(data: LabelledTable, rows: IntVector) -> Iterator[Filter]:
             # Through text, which keeps whole numbers whole and a float32 as short as it looks.
             low, high = (read_number(str(end), name) for end in (column.min(), column.max()))
             yield Filter(name, min=low, max=high)
-    if fields.time and fields.times:
-        times = fields.times.on_busiest_day(rows)
-        if len(times) >= COVERAGE * len(rows):
-            style = "%Y-%m-%d %H:%M" if fields.times.dated else "%H:%M"
-            yield Filter(fields.time, start=f"{times.min():{style}}", end=f"{times.max():{style}}")
+    if times := start_times(data):
+        day = times.on_busiest_day(rows)
+        if len(day) >= COVERAGE * len(rows):
+            style, start = (
+                "%Y-%m-%d %H:%M" if times.dated else "%H:%M",
+                data.fields.columns["start"],
+            )
+            yield Filter(start, start=f"{day.min():{style}}", end=f"{day.max():{style}}")

@@ -4,9 +4,10 @@ import re
 from typing import get_args
 
 from ncrt_core.errors import InputError
-from ncrt_core.io.names import compact, in_quotes
+from ncrt_core.io.names import compact, in_quotes, words
 from ncrt_core.schema.labelled_table import Families
 from ncrt_core.schema.options import Grouping
+from ncrt_core.schema.vocabulary import ATTACK_WORDS
 
 # Patterns for a whole label, in lower case and with only its letters and digits.
 FAMILIES = {
@@ -20,30 +21,47 @@ FAMILIES = {
     "Port scan": "portscan.*",
     "Web attack": "webattack.*|bruteforce(web|xss)|sqlinjection",
     "Brute force": "(ftp|ssh)(patator|bruteforce).*|bruteforce",
-    "Botnet": "bot|botnet.*",
+    "Botnet": "bot|(flow(from|to))?botnet.*",
     "Infiltration": "infilt(e)?ration.*",
 }
 
 
-def group_classes(names: tuple[str, ...], grouping: Grouping, benign: str | None) -> Families:
+def names_an_attack(label: str) -> bool:
+    key = compact(label)
+    return key in ATTACK_WORDS or any(re.fullmatch(names, key) for names in FAMILIES.values())
+
+
+def is_background(label: str) -> bool:
+    """Traffic that was captured beside the labelled hosts', and that nobody vouches for."""
+    return "background" in words(label)
+
+
+def group_classes(names: tuple[str, ...], grouping: Grouping, benign: tuple[str, ...]) -> Families:
     """A class of no known family is a family of its own."""
     if grouping not in get_args(Grouping):
         raise InputError(
             f'There is no grouping "{grouping}". Choose {in_quotes(get_args(Grouping))}.'
         )
-    if grouping == "binary" and benign is None:
+    if grouping == "binary" and names and not benign:
         raise InputError(
             "Attack against benign needs a benign class.",
             command=f"Name one of {in_quotes(names)} (--benign).",
-            dashboard="Choose it under “Benign class” on the Data page first.",
+            dashboard="Choose it under “Benign classes” on the Data page first.",
         )
+    harmless = benign[0] if len(benign) == 1 else "Benign"
 
     def family(name: str) -> str:
-        if grouping == "detailed" or name == benign:
+        if grouping == "detailed":
             return name
-        if grouping == "binary":
-            return "Other" if benign == "Attack" else "Attack"
-        key = compact(name)
-        return next((f for f, members in FAMILIES.items() if re.fullmatch(members, key)), name)
+        if name in benign:
+            return harmless
+        if is_background(name):
+            found = "Background"
+        elif grouping == "binary":
+            found = "Attack"
+        else:
+            key = compact(name)
+            found = next((f for f, members in FAMILIES.items() if re.fullmatch(members, key)), name)
+        return "Other" if benign and found == harmless else found
 
     return Families.named([family(name) for name in names])

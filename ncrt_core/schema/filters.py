@@ -11,7 +11,7 @@ import pandas as pd
 from ncrt_core.arrays import BoolVector
 from ncrt_core.errors import InputError
 from ncrt_core.io.cells import is_numeric
-from ncrt_core.io.names import find_name
+from ncrt_core.io.names import find_column
 from ncrt_core.schema.labelled_table import LabelledTable
 from ncrt_core.schema.numbers import Number, equal_to_any, read_number, within
 from ncrt_core.schema.times import Times, during, read_times
@@ -52,7 +52,7 @@ class Filter(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fie
 
 @lru_cache(maxsize=32)
 def passing(data: LabelledTable, condition: Filter) -> BoolVector:
-    name = find_name(condition.column, list(data.table.frame), where=data.table.name)
+    name = find_column(condition.column, list(data.table.frame), where=data.table.name)
     column = data.table.frame[name]
     tests = []
     if condition.values:
@@ -71,6 +71,12 @@ def passing(data: LabelledTable, condition: Filter) -> BoolVector:
 @lru_cache(maxsize=8)
 def column_times(data: LabelledTable, name: str) -> Times | None:
     return read_times(data.table.frame[name])
+
+
+def start_times(data: LabelledTable) -> Times | None:
+    """None where the table has no start time, or its cells are no times."""
+    name = data.fields.get("start")
+    return column_times(data, name) if name else None
 
 
 @lru_cache(maxsize=8)

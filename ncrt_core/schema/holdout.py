@@ -13,7 +13,7 @@ import pandas as pd
 from ncrt_core.arrays import BoolVector
 from ncrt_core.errors import InputError
 from ncrt_core.io.cells import fold
-from ncrt_core.io.names import compact, find_name, in_quotes, words
+from ncrt_core.io.names import compact, find_column, in_quotes, words
 from ncrt_core.io.table import Part, Table
 from ncrt_core.schema.options import TableOptions
 
@@ -35,7 +35,7 @@ def find_holdout(table: Table, wanted: Sequence[str]) -> Holdout:
                 rows[part.rows] = True
         elif "=" in text:
             column, _, value = text.partition("=")
-            column = find_name(column, list(table.frame.columns), where=table.name)
+            column = find_column(column, list(table.frame.columns), where=table.name)
             rows |= _rows_with(table, column, value)
             columns.add(column)
         else:

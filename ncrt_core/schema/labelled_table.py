@@ -9,6 +9,7 @@ import pandas as pd
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector
 from ncrt_core.io.table import Table
+from ncrt_core.schema.flow_fields import FlowFields
 
 Role = Literal["label", "number", "category", "context"]
 
@@ -50,10 +51,11 @@ class LabelledTable:
     table: Table
     label: str  # the label column's name
     columns: tuple[Column, ...]  # one for each column of the frame, in order
+    fields: FlowFields
     labels: Labels
     families: Families
     held_out: BoolVector
-    benign: str | None  # one of `labels.names`: the analyst's choice, or a guess
+    benign_classes: tuple[str, ...]  # of `labels.names`, the main one first: chosen, or guessed
     notes: tuple[str, ...] = ()  # plain sentences on how the files were read
     suggested_holdout: tuple[str, ...] = ()  # values for `TableOptions.holdout`
     second_labels: tuple[str, ...] = ()  # columns that a changed label could contradict
@@ -63,7 +65,24 @@ class LabelledTable:
     def with_rows(self, frame: pd.DataFrame, codes: IntVector) -> "LabelledTable":
         """Other rows with these features and classes, none of them held out."""
         labels, held_out = replace(self.labels, codes=codes), np.zeros(len(frame), dtype=bool)
-        return replace(self, table=Table(frame), labels=labels, held_out=held_out)
+        fields = self.fields.among(frame.columns)
+        return replace(self, table=Table(frame), fields=fields, labels=labels, held_out=held_out)
+
+    @property
+    def benign(self) -> str | None:
+        """The class that a harmless row is given, where one must be picked."""
+        return next(iter(self.benign_classes), None)
+
+    @property
+    def benign_families(self) -> tuple[str, ...]:
+        """The benign classes as a scan tells them apart."""
+        codes = self.families.of_label[[self.labels.names.index(n) for n in self.benign_classes]]
+        return tuple(dict.fromkeys(self.families.names[code] for code in codes))
+
+    @property
+    def has_classes(self) -> bool:
+        """At least two, so that there is something to compare a label with."""
+        return len(self.labels.names) > 1
 
     @property
     def feature_names(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""A table and the analyst's options, settled into a label, roles and classes."""
+"""A table and the analyst's options, settled into a label, roles, flow fields and classes."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -6,22 +6,37 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ncrt_core.arrays import UNLABELLED
+from ncrt_core.arrays import UNLABELLED, BoolVector
 from ncrt_core.errors import InputError
 from ncrt_core.io.cells import fold, plain
 from ncrt_core.io.limits import MAX_CLASSES
-from ncrt_core.io.names import find_name, holds_label_word
+from ncrt_core.io.names import column_meant, find_column, holds_label_word, in_quotes
 from ncrt_core.io.table import Table
+from ncrt_core.schema.benign import chosen_benign, guess_benign
 from ncrt_core.schema.families import group_classes
+from ncrt_core.schema.flow_fields import CHOSEN, FlowFields, Samples, find_flow_fields
 from ncrt_core.schema.holdout import find_holdout, suggest_holdout
-from ncrt_core.schema.label_columns import LabelColumns, UnclearLabel
+from ncrt_core.schema.label_choice import (
+    NEW_LABEL,
+    UnclearLabel,
+    choose_label,
+    likely_labels,
+    named_as_label,
+)
+from ncrt_core.schema.label_columns import LabelColumns
 from ncrt_core.schema.labelled_table import Column, LabelledTable, Labels
-from ncrt_core.schema.labels import class_meant, find_classes, guess_benign, notes_on_classes
+from ncrt_core.schema.labels import class_key, find_classes, notes_on_classes
+from ncrt_core.schema.leaks import detector_scores, find_context
 from ncrt_core.schema.options import TableOptions
-from ncrt_core.schema.roles import as_feature, context_by_layout, why_context
-from ncrt_core.schema.vocabulary import is_plain_label_name
+from ncrt_core.schema.published_names import published_names
+from ncrt_core.schema.roles import assign_roles
+from ncrt_core.schema.value_kinds import ColumnSample
+from ncrt_core.schema.vocabulary import DETECTOR
 
-_CHOSEN = "chosen by you"
+_SECOND = "a second label, which would vouch for the label in doubt"
+_FOLLOWS = "follows the label in every row, so it could only vouch for it"
+_ADDED = "added, since the table has none"
+_NO_LABEL = "No column looks like a label"
 
 
 class OneClass(InputError):
@@ -29,15 +44,21 @@ class OneClass(InputError):
 
 
 def label_table(table: Table, options: TableOptions) -> LabelledTable:
-    table, options = _with_label_column(table, options)
     holdout = find_holdout(table, options.holdout)
-    candidates = LabelColumns(table, ~holdout.rows)
+    samples, fields, candidates = _survey(table, options, ~holdout.rows)
     label, why_label = _label_column(candidates, options)
-    seconds = [n for n in candidates.names if n != label and candidates.is_second_label(n, label)]
+    if why_label == _ADDED:
+        frame = table.frame.assign(**{label: pd.Series(index=table.frame.index, dtype="str")})
+        table = candidates.table = replace(table, frame=frame)
+    if (meaning := fields.meaning_of(label)) and fields.reasons[meaning] == CHOSEN:
+        raise InputError(f'"{label}" cannot be both the label and a flow field. Choose one.')
+    others = [name for name in candidates.names if name != label]
+    fields = fields.among(others)
+    seconds = [name for name in others if candidates.is_second_label(name, label)]
     linked = tuple(name for name in seconds if candidates.can_contradict(name, label))
     cells, unset_cells, notes = _filled_from_coarse(candidates, label, linked)
     labels = find_classes(cells, ~holdout.rows)
-    if len(labels.names) == 1 and not options.like_label:
+    if len(labels.names) == 1 and UNLABELLED not in labels.codes and not options.like_label:
         raise OneClass(
             f'{table.name} has only one class in "{label}": "{labels.names[0]}". '
             "At least two are needed.",
@@ -45,65 +66,127 @@ def label_table(table: Table, options: TableOptions) -> LabelledTable:
             dashboard="Add the files that hold the others, or open it as new traffic while a "
             "reviewed table is open.",
         )
-    context = dict.fromkeys(seconds, "a second label, which would vouch for the label in doubt")
-    context |= context_by_layout(table.frame[candidates.names])
+    if options.benign_classes:
+        benign = chosen_benign(labels, options.benign_classes, where=table.name)
+    else:
+        benign = guess_benign(labels, candidates, linked, fields.tool)
+
+    context = dict.fromkeys(seconds, _SECOND) | dict(candidates.context)
+    context |= dict.fromkeys(linked, _SECOND)
+    context |= {
+        name: _FOLLOWS
+        for name in others
+        if name not in context and candidates.follows_exactly(name, label)
+    }
+    scores = detector_scores(samples, fields, *_sides(labels, benign, ~holdout.rows))
+    context = dict.fromkeys(scores, DETECTOR) | context
     context |= dict.fromkeys(holdout.columns, "says which rows are held out")
     if table.file_column:
         context[table.file_column] = "the file that the row came from"
-    frame, columns, role_notes = _with_roles(
+    frame, columns, role_notes = assign_roles(
         table, Column(label, "label", why_label), context, options
     )
     frame[label] = cells
-    benign = _benign(table, labels, options.benign)
+    if why_label == _ADDED and not options.like_label:
+        notes.append(_no_label_note(candidates))
+    else:
+        notes += notes_on_classes(cells, labels)
     return LabelledTable(
         table=replace(table, frame=pd.DataFrame(frame, copy=False)),
         label=label,
         columns=columns,
+        fields=fields,
         labels=labels,
         families=group_classes(labels.names, options.grouping, benign),
         held_out=holdout.rows,
-        benign=benign,
-        notes=(*table.notes, *notes, *notes_on_classes(cells, labels), *role_notes),
+        benign_classes=benign,
+        notes=(*table.notes, *notes, *role_notes),
         suggested_holdout=suggest_holdout(table),
         second_labels=linked,
         unset_cells=unset_cells,
     )
 
 
+def require_labels(data: LabelledTable) -> None:
+    """For those who ask for verdicts, and would take none as good news."""
+    if data.has_classes:
+        return
+    added = "".join(f" {note}" for note in data.notes if note.startswith(_NO_LABEL))
+    has = "only one class" if data.labels.names else "no labels"
+    raise InputError(
+        f"{data.table.name} has {has} to judge.{added}",
+        command="Name its label column with --label, judge it by a reviewed table with --like, "
+        "label it with `ncrt export --rules`, or explore it with `ncrt app`.",
+    )
+
+
 def label_column(table: Table, options: TableOptions) -> str:
-    return _label_column(LabelColumns(table, np.ones(len(table.frame), dtype=bool)), options)[0]
+    everyone = np.ones(len(table.frame), dtype=bool)
+    return _label_column(_survey(table, options, everyone)[2], options)[0]
 
 
-def _with_label_column(table: Table, options: TableOptions) -> tuple[Table, TableOptions]:
-    """New traffic has the label column that it is judged against, its own, or none as yet."""
-    wanted = options.like_label
-    if not wanted or fold(options.label or wanted) != fold(wanted):
-        return table, options
-    if fold(wanted) not in map(fold, table.frame):
-        if any(map(is_plain_label_name, table.frame)):
-            return table, options
-        frame = table.frame.assign(**{wanted: pd.Series(index=table.frame.index, dtype="str")})
-        table = replace(table, frame=frame)
-    return table, replace(options, label=wanted)
+def _survey(
+    table: Table, options: TableOptions, training: BoolVector
+) -> tuple[Samples, FlowFields, LabelColumns]:
+    """What the columns are, as far as that can be told without the label."""
+    samples = {
+        str(name): ColumnSample(str(name), column)
+        for name, column in table.frame.items()
+        if name != table.file_column
+    }
+    fields = find_flow_fields(samples, options.fields or (), where=table.name)
+    return samples, fields, LabelColumns(table, training, fields, find_context(samples, fields))
 
 
 def _label_column(candidates: LabelColumns, options: TableOptions) -> tuple[str, str]:
-    table = candidates.table
-    if options.label is None:
-        label, reason = candidates.choose()
+    """New traffic has the label column that it is judged against, its own, or none as yet."""
+    table, wanted = candidates.table, options.label or options.like_label
+    if wanted and column_meant(wanted, candidates.names) is None:
+        wanted = published_names(table.frame[candidates.names]).get(wanted, wanted)
+    if wanted is None:
+        label, reason = choose_label(candidates) or (NEW_LABEL, _ADDED)
+    elif column_meant(wanted, candidates.names) is None and _may_add(candidates, options, wanted):
+        label, reason = wanted, _ADDED
+    elif options.label is None and column_meant(wanted, candidates.names) is None:
+        return _label_column(candidates, replace(options, like_label=None))
     else:
-        label, reason = find_name(options.label, candidates.names, where=table.name), _CHOSEN
+        label, reason = find_column(wanted, candidates.names, where=table.name), CHOSEN
         with suppress(UnclearLabel):  # a remembered label keeps the reason it was found by
-            found, why = candidates.choose()
+            found, why = choose_label(candidates) or ("", "")
             reason = why if found == label else reason
+    if reason == _ADDED:  # a column of that name may be there, as a detector's or an id
+        return (label, reason) if label not in candidates.names else (label, CHOSEN)
     if candidates.classes(label) is None:
         raise UnclearLabel(
             f'{table.name}: "{label}" has {table.frame[label].nunique():,} different values in '
             f"{len(table.frame):,} rows, so it is an id or a measurement, not a label (the limit "
             f"is {MAX_CLASSES:,} classes). Choose the column that names each row's class.",
-            candidates.likely(),
+            likely_labels(candidates),
         )
     return label, reason
+
+
+def _may_add(candidates: LabelColumns, options: TableOptions, name: str) -> bool:
+    is_expected = fold(name) in (NEW_LABEL, fold(options.like_label or NEW_LABEL))
+    return is_expected and not named_as_label(candidates)
+
+
+def _no_label_note(candidates: LabelColumns) -> str:
+    likely = likely_labels(candidates)
+    return (
+        f'{_NO_LABEL}, so an empty "{NEW_LABEL}" is added, for rules and '
+        "decisions to fill."
+        + f" If one of these is the label, choose it: {in_quotes(likely)}."
+        * bool(likely)
+    )
+
+
+def _sides(
+    labels: Labels, benign: tuple[str, ...], training: BoolVector
+) -> tuple[BoolVector, BoolVector]:
+    """Benign rows and the rest; with no benign class, the first class against the rest."""
+    is_benign = np.isin(labels.codes, [labels.names.index(name) for name in benign] or [0])
+    return is_benign & training, ~is_benign & training & (labels.codes != UNLABELLED)
 
 
 def _filled_from_coarse(
@@ -122,54 +205,8 @@ def _filled_from_coarse(
     if not unset.any():
         return cells, {}, []
     filled = cells.astype("str").mask(unset, np.array(coarse.names, dtype=object)[coarse.codes])
-    written = set(map(fold, own.names))
+    written = set(map(class_key, own.names))
     unset_cell = plain(cells[unset].value_counts(dropna=False).index[0])
     taken = [coarse.names[code] for code in np.unique(coarse.codes[unset])]
     note = f'Where "{label}" is unset, the class is taken from "{name}": {unset.sum():,} rows.'
-    return filled, {c: unset_cell for c in taken if fold(c) not in written}, [note]
-
-
-def _with_roles(
-    table: Table, label: Column, context: dict[str, str], options: TableOptions
-) -> tuple[dict[str, pd.Series], tuple[Column, ...], list[str]]:
-    names = [str(name) for name in table.frame.columns]
-    ignored = {find_name(name, names, where=table.name) for name in options.ignore}
-    used = {find_name(name, names, where=table.name) for name in options.use}
-    if clash := sorted(used & (ignored | {label.name})):
-        other = "the label" if clash[0] == label.name else "ignored"
-        raise InputError(f'"{clash[0]}" cannot be both a feature and {other}. Choose one.')
-    frame, columns, notes = {name: table.frame[name] for name in names}, [], []
-    for name in names:
-        if name == label.name:
-            columns.append(label)
-            continue
-        reason = _CHOSEN if name in ignored else context.get(name)
-        feature, note = frame[name], None
-        if name in used or not reason:
-            feature, note = as_feature(name, frame[name])
-            reason = None if name in used else why_context(name, feature, is_first=not columns)
-        if reason:
-            columns.append(Column(name, "context", reason))
-            continue
-        frame[name] = feature
-        notes += [note] if note else []
-        if pd.api.types.is_numeric_dtype(feature):
-            columns.append(Column(name, "number", _CHOSEN if name in used else "holds numbers"))
-        else:
-            columns.append(Column(name, "category", _CHOSEN if name in used else "holds text"))
-    if all(column.role in ("label", "context") for column in columns):
-        raise InputError(
-            f"{table.name} has no feature columns, only a label and context.",
-            command="Add measurements of the flows, or make a column a feature with --use.",
-            dashboard="At least one column must be a measurement of the flows.",
-        )
-    return frame, tuple(columns), notes
-
-
-def _benign(table: Table, labels: Labels, wanted: str | None) -> str | None:
-    if wanted is None:
-        return guess_benign(labels.names)
-    code = class_meant(str(wanted), labels)
-    if code is None:
-        return find_name(wanted, labels.names, where=table.name, kind="class")
-    return labels.names[code]
+    return filled, {c: unset_cell for c in taken if class_key(c) not in written}, [note]

@@ -1,5 +1,6 @@
 """A column's cells as classes."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,6 +15,15 @@ from ncrt_core.io.names import compact, in_quotes
 from ncrt_core.schema.labelled_table import Labels
 from ncrt_core.schema.vocabulary import BENIGN_CODES, BENIGN_WORDS, MEANS_NO_LABEL
 
+_WRAPPED = re.compile(r'(-?\d+)(?:\.0+|,0)|\["([^"]+)"\]')  # 1.0, and JSON's list of one
+
+
+def class_key(value: object) -> str:
+    """Equal for spellings of one class: `DoS` and `dos `, `1` and `1.0`; not `1.1` and `1.10`."""
+    text = fold(value)
+    wrapped = _WRAPPED.fullmatch(text)
+    return wrapped[1] or wrapped[2] if wrapped else text
+
 
 def find_classes(column: pd.Series, training: BoolVector) -> Labels:
     """Held-out rows affect neither the spelling nor the place of a class that training has."""
@@ -24,7 +34,7 @@ def find_classes(column: pd.Series, training: BoolVector) -> Labels:
     spellings = defaultdict(list)
     for place, value in enumerate(values):
         if fold(value) not in MEANS_NO_LABEL:
-            spellings[fold(value)].append(place)
+            spellings[class_key(value)].append(place)
 
     def commonest(key: str) -> Any:
         counts = trained if trained[spellings[key]].any() else everywhere
@@ -44,18 +54,19 @@ def find_classes(column: pd.Series, training: BoolVector) -> Labels:
 
 
 def class_meant(text: str, labels: Labels) -> int | None:
-    """The class that a typed name means: case and outer spaces aside, and 1 for 1.0."""
-    folded = [fold(name) for name in labels.names]
-    if fold(text) in folded:
-        return folded.index(fold(text))
+    """The class that a typed name means: in any of its spellings, or as a number."""
+    keys = [class_key(name) for name in labels.names]
+    if class_key(text) in keys:
+        return keys.index(class_key(text))
     with suppress(ValueError):
         return labels.values.index(float(text))
     return None
 
 
-def guess_benign(names: Sequence[str]) -> str | None:
+def called_benign(names: Sequence[str]) -> str | None:
+    """The class whose whole name says so: benign or normal, or else 0 or false."""
     by_word = {compact(name): name for name in reversed(names)}
-    by_code = {fold(name): name for name in names}
+    by_code = {class_key(name): name for name in names}
     found = [*map(by_word.get, BENIGN_WORDS), *map(by_code.get, BENIGN_CODES)]
     return next(filter(None, found), None)
 
@@ -63,11 +74,11 @@ def guess_benign(names: Sequence[str]) -> str | None:
 def notes_on_classes(column: pd.Series, labels: Labels) -> list[str]:
     spellings = defaultdict(list)
     for value in column.dropna().unique():
-        spellings[fold(value)].append(str(value))
+        spellings[class_key(value)].append(str(value))
     notes = [
-        f'The spellings {in_quotes(sorted(spellings[fold(name)]))} are one class, "{name}".'
+        f'The spellings {in_quotes(sorted(own))} are one class, "{name}".'
         for name in labels.names
-        if len(spellings[fold(name)]) > 1
+        if len(own := spellings[class_key(name)]) > 1
     ]
     if unlabelled := int((labels.codes == UNLABELLED).sum()):
         notes.append(f"Rows with an empty label or a placeholder are unlabelled: {unlabelled:,}.")

@@ -1,10 +1,15 @@
 """What the analyst says about how a table is read."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Number
 from typing import Literal
 
+from msgspec import UNSET, UnsetType
+
 from ncrt_core.io.cells import fold
+from ncrt_core.io.names import find_name
+from ncrt_core.known_columns import KNOWN
 from ncrt_core.os_names import readable
 
 Grouping = Literal["detailed", "family", "binary"]
@@ -20,9 +25,15 @@ class TableOptions:
     use: tuple[str, ...] = ()  # columns to treat as features
     holdout: tuple[str, ...] = ()  # each a file's name, or COLUMN=VALUE
     grouping: Grouping = "detailed"
-    benign: str | None = None
+    benign: str | tuple[str, ...] | None = None
     # The label column of a table that this one is judged against. It then needs no two classes.
     like_label: str | None = None
+    # Meanings with their columns, or with "" for none. Unset, it stays out of experiments' ids.
+    fields: tuple[tuple[str, str], ...] | UnsetType = UNSET
+
+    @property
+    def benign_classes(self) -> tuple[str, ...]:
+        return as_tuple(self.benign or ())
 
     def updated(
         self,
@@ -32,22 +43,44 @@ class TableOptions:
         use: Names = (),
         holdout: Names | None = None,
         grouping: Grouping | None = None,
-        benign: str | None = None,
+        benign: Names | None = None,
         like_label: str | None = None,
+        fields: Mapping[str, str | None] | None = None,
     ) -> "TableOptions":
         """With whatever is given laid over these. The latest word on a column's role counts."""
-        ignore, use = _as_tuple(ignore), _as_tuple(use)
+        ignore, use = as_tuple(ignore), as_tuple(use)
+        classes = tuple(filter(None, as_tuple(() if benign is None else benign)))
         named = {fold(name) for name in (*ignore, *use)}
         return TableOptions(
             label=self.label if label is None else str(label),
             ignore=(*(name for name in self.ignore if fold(name) not in named), *ignore),
             use=(*(name for name in self.use if fold(name) not in named), *use),
-            holdout=self.holdout if holdout is None else tuple(map(readable, _as_tuple(holdout))),
+            holdout=self.holdout if holdout is None else tuple(map(readable, as_tuple(holdout))),
             grouping=grouping or self.grouping,
-            benign=self.benign if benign in (None, "") else benign,
+            benign=one_or_several(classes) or self.benign,
             like_label=like_label or self.like_label,
+            fields=self._with_fields(fields or {}),
         )
 
+    def _with_fields(
+        self, given: Mapping[str, str | None]
+    ) -> tuple[tuple[str, str], ...] | UnsetType:
+        """A column that is given a new meaning loses its old one."""
+        meanings = list(KNOWN.fields)
+        new = {
+            find_name(meaning, meanings, where="ncrt", kind="flow field"): str(column or "")
+            for meaning, column in given.items()
+        }
+        taken = {fold(column) for column in new.values() if column}
+        kept = {meaning: name for meaning, name in self.fields or () if fold(name) not in taken}
+        return tuple(sorted((kept | new).items())) or UNSET
 
-def _as_tuple(names: Names) -> tuple[str, ...]:
-    return (names,) if isinstance(names, str) else tuple(map(str, names))
+
+def as_tuple(names: Names) -> tuple[str, ...]:
+    """A lone class may be a number, as 0 is."""
+    return (str(names),) if isinstance(names, str | Number) else tuple(map(str, names))
+
+
+def one_or_several(classes: tuple[str, ...]) -> str | tuple[str, ...] | None:
+    """As benign classes are stored: the ids of datasets and experiments follow from that form."""
+    return classes[0] if len(classes) == 1 else classes or None

@@ -39,6 +39,14 @@ def reading_notes(data: LabelledTable) -> tuple[str, ...]:
     return tuple(notes)
 
 
+def fields_summary(data: LabelledTable) -> str:
+    fields = data.fields
+    if not fields.columns:
+        return "No column is known as a flow field."
+    tool = f", read as {fields.tool.name} writes them" if fields.tool else ""
+    return f"{counted(len(fields.columns), 'flow field')}{tool}."
+
+
 def holdout_offers(data: LabelledTable) -> list[str]:
     """What could be held out without typing: suggested splits, then any one of several files."""
     files = [part.name for part in data.table.parts]

@@ -6,8 +6,8 @@ from ncrt_core.errors import InputError
 from ncrt_core.io.cells import fold
 from ncrt_core.io.names import in_quotes
 from ncrt_core.io.table import Table
+from ncrt_core.schema.feature_values import as_feature
 from ncrt_core.schema.labelled_table import LabelledTable
-from ncrt_core.schema.roles import as_feature
 
 
 def features_like(table: Table, example: LabelledTable) -> pd.DataFrame:

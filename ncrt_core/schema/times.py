@@ -10,16 +10,17 @@ import pandas as pd
 from ncrt_core.arrays import BoolVector, IntVector
 from ncrt_core.errors import InputError
 from ncrt_core.io.cells import is_numeric
-from ncrt_core.schema.roles import epoch_unit
 
 CLOCK = re.compile(r"\d{1,2}:\d\d(:\d\d)?")
 ZONE = r":\d\d(?:[.,]\d+)? ?(?:Z|UTC|GMT|[+-]\d\d)"
+_EPOCH_SECONDS = (8e8, 4e9)  # 1995 to 2096
+_EPOCH_UNITS = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 
 
 @dataclass(frozen=True, eq=False)
 class Times:
     values: pd.Series  # without a zone: as written, or UTC for epochs and offsets
-    dated: bool = True  # False where day and month cannot be told apart, as in 4/7/2017
+    dated: bool = True  # False where day and month are unclear, as in 4/7/2017, or are not there
     in_utc: bool = False  # False where the column does not say what zone it is in
 
     def on_busiest_day(self, rows: IntVector) -> pd.Series:
@@ -52,8 +53,16 @@ def read_times(column: pd.Series) -> Times | None:
     # A capture's days follow one another, so the wrong reading scatters them over months.
     spans = [times.max() - times.min() for times in (by_day, by_month)]
     best = by_month if spans[1] < spans[0] else by_day
-    dated = spans[0] != spans[1] or by_day.equals(by_month)
+    has_dates = not sample.str.match(r"\s*\d\d?:[\d:.,]+( ?[AaPp][Mm])?\s*$").all()
+    dated = has_dates and (spans[0] != spans[1] or by_day.equals(by_month))
     return Times(best.iloc[codes].set_axis(column.index), dated, in_utc)
+
+
+def epoch_unit(column: pd.Series) -> str | None:
+    """For seconds since 1970, or thousandths, millionths or billionths of them."""
+    usual = column.dropna().astype(float).quantile([0.05, 0.95])
+    fitting = (u for u, per in _EPOCH_UNITS.items() if (usual / per).between(*_EPOCH_SECONDS).all())
+    return next(fitting, None)
 
 
 def _plain(values: pd.Series, **how: object) -> pd.Series:

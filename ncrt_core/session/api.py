@@ -1,7 +1,7 @@
 """The Python way in."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -20,7 +20,7 @@ from ncrt_core.pipeline.fitted_scan import FittedScan
 from ncrt_core.pipeline.result import ScanResult
 from ncrt_core.schema.holdout import also_holding, suggest_holdout
 from ncrt_core.schema.labelled_table import LabelledTable
-from ncrt_core.schema.labelling import label_table
+from ncrt_core.schema.labelling import label_table, require_labels
 from ncrt_core.schema.options import Grouping, Names, TableOptions
 from ncrt_core.session.session import Session, open_files
 from ncrt_core.session.unapplied import unapplied_notes
@@ -43,24 +43,31 @@ def scan(
     use: Names = (),
     holdout: Names | None = None,
     grouping: Grouping = "detailed",
+    benign: Names | None = None,
+    fields: Mapping[str, str | None] | None = None,
     like: TableLike | None = None,
     reference_rows: int = REFERENCE_ROWS,
 ) -> ScanResult:
     """Judge the labels of a DataFrame, a file, a folder or several. Nothing is written.
 
     The options are those of `ncrt scan`; `confidence` is a percentage. `like` is a table whose
-    labels are trusted, and `label`, `ignore`, `use` and `grouping` then describe that one.
+    labels are trusted, and the options that say how a table is read then describe that one.
     What names call a test split is held out, unless `holdout` says otherwise: `()` for nothing.
     """
     config = ScanConfig(method, seed, reference_rows=reference_rows)
     overrides = ThresholdOverrides(theta_h, theta_p, confidence)
-    options = TableOptions().updated(label=label, ignore=ignore, use=use, grouping=grouping)
+    options = TableOptions().updated(
+        label=label, ignore=ignore, use=use, grouping=grouping, benign=benign, fields=fields
+    )
     example = None
     if like is not None:
         holds_nothing = holdout is not None and not len(holdout)
         example = ReviewedTable.undecided(_read(like, options, () if holds_nothing else None))
         options = TableOptions(like_label=example.data.label)
-    result = FittedScan(_read(frame_or_path, options, holdout), config, like=example).result
+    data = _read(frame_or_path, options, holdout)
+    if not example:
+        require_labels(data)
+    result = FittedScan(data, config, like=example).result
     return replace(result, thresholds=overrides.applied_to(result.suggested))
 
 
@@ -73,12 +80,15 @@ def open(
     use: Names = (),
     holdout: Names | None = None,
     grouping: Grouping | None = None,
-    benign: str | None = None,
+    benign: Names | None = None,
+    fields: Mapping[str, str | None] | None = None,
 ) -> Session:
     """The files' session in the workspace, as the commands and the dashboard see it."""
     folder = None if workspace is None else Path(workspace)
     roles = {"label": label, "ignore": ignore, "use": use, "grouping": grouping, "benign": benign}
-    session = open_files(folder, _paths(path), None, holdout=holdout, **roles).stored()
+    session = open_files(
+        folder, _paths(path), None, holdout=holdout, fields=fields, **roles
+    ).stored()
     if holdout is None:
         _say_held_out(session.options)
     for note in unapplied_notes(session.workspace, session.dataset):

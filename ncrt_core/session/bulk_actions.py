@@ -38,6 +38,7 @@ class BulkAction:
 
 def proposals(session: Session, rows: BoolVector) -> list[Decision]:
     result = session.result
+    rows = rows & (result.offered != UNLABELLED)
     return naming(np.flatnonzero(rows), Kind.ACCEPT, result.labels, result.offered)
 
 
@@ -82,7 +83,7 @@ def decide_rows(rows: BoolVector, kind: Kind, label: str, about: str) -> BulkAct
     def decisions(session: Session) -> list[Decision]:
         decided = session.decided
         if kind == Kind.ACCEPT:
-            codes = np.array([decided.code(name) for name in session.result.labels], dtype=float)
+            codes = np.array([*map(decided.code, session.result.labels), UNLABELLED], dtype=float)
             return proposals(session, rows & (codes[session.result.offered] != decided.label))
         if kind == Kind.RELABEL:
             return [Decision(np.flatnonzero(rows), kind, check_label(session.data, label))]

@@ -4,8 +4,11 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain, count
 from pathlib import Path
 
+from ncrt_core.errors import InputError
+from ncrt_core.io.names import column_meant
 from ncrt_core.io.reading import read_table
 from ncrt_core.io.sources import find_sources
 from ncrt_core.io.table import Source, Table
@@ -78,7 +81,8 @@ def identify_dataset(
 ) -> datasets.Dataset:
     """The dataset that these files are, once they are known to be readable. Nothing is stored.
 
-    Files that are a dataset already keep its order, in which its scans count their rows.
+    Files that are a dataset already keep its order, in which its scans count their rows, and
+    its name for the label column, under which its decisions are filed.
     """
     data = read_sources(workspace, sources, options)
     files = {source.checksum: datasets.stored_file(workspace, source) for source in sources}
@@ -86,11 +90,13 @@ def identify_dataset(
     demos = {other.files[0].checksum for other in stored if other.synthetic}
     noise = noise and noise.settled_for(data)
     given = datasets.Dataset(tuple(files.values()), data.label, noise, files.keys() <= demos)
+    columns = list(data.table.frame)
     same = [
         other
         for other in stored
         if {file.checksum for file in other.files} == files.keys()
-        and (other.label, other.noise) == (given.label, given.noise)
+        and other.noise == given.noise
+        and (other.label == options.label or column_meant(other.label, columns) == data.label)
     ]
     scanned = {row["dataset"] for row in workspace.query("SELECT dataset FROM scans")}
     # A workspace may hold several orders, each with its own scans and its own draw of noise.
@@ -98,7 +104,7 @@ def identify_dataset(
         same, key=lambda d: (bool(noise) or d.id in scanned, d.id == given.id), default=given
     )
     in_order = tuple(files[file.checksum] for file in known.files)
-    return datasets.with_known_origins(workspace, replace(given, files=in_order))
+    return datasets.with_known_origins(workspace, replace(given, files=in_order, label=known.label))
 
 
 def store_dataset(
@@ -132,6 +138,18 @@ def open_dataset(
     return store_dataset(
         workspace, replace(dataset, synthetic=synthetic or dataset.synthetic), options
     )
+
+
+def joined_sources(old: Sequence[Source], new: Sequence[Source]) -> tuple[Source, ...]:
+    """A dataset's files and some more. One whose name is taken goes under a numbered folder."""
+    sources = list(old)
+    for source in new:
+        if same := next((s for s in sources if s.checksum == source.checksum), None):
+            raise InputError(f"{source.name} is in the table already, as {same.name}.")
+        names = chain([source.name], (f"{number}/{source.name}" for number in count(2)))
+        free = next(name for name in names if all(name != s.name for s in sources))
+        sources.append(replace(source, name=free))
+    return tuple(sources)
 
 
 def open_demo(workspace: Workspace) -> datasets.Dataset:

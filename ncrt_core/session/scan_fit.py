@@ -54,5 +54,5 @@ def _effects(workspace: Workspace, dataset: Dataset, options: TableOptions) -> d
             label: families.names[family]
             for label, family in zip(data.labels.names, families.of_label, strict=True)
         },
-        "the benign class": data.benign,
+        "the benign classes": data.benign_classes,
     }

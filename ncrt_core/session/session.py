@@ -129,13 +129,21 @@ class Session:
         progress: Progress = no_progress,
         **rest_of_config: Any,
     ) -> "Session":
-        """In this process. `like` is the id of a reviewed dataset to learn from instead."""
+        """In this process. `like` is the id of a reviewed dataset to learn from instead.
+
+        With no two classes to learn from, it only maps and groups the rows.
+        """
         from ncrt_core.pipeline.fitted_scan import FittedScan  # only a scan needs scikit-learn
+        from ncrt_core.pipeline.unlabelled import scan_unlabelled
 
         config = ScanConfig(method, seed, **rest_of_config)
-        table = self.caught_up().decided.as_reviewed(self.data) if with_decisions else self.data
+        decided = self.caught_up().decided
+        table = decided.as_reviewed(self.data) if with_decisions else self.data
         example = self._example(like) if like else None
-        result = FittedScan(table, config, like=example, progress=progress).result
+        if example or self.data.has_classes or (with_decisions and decided.certain.any()):
+            result = FittedScan(table, config, like=example, progress=progress).result
+        else:
+            result = scan_unlabelled(self.data, config)
         progress("Saving", 0.98)
         settings = ScanSettings(config, self.options, with_decisions, like)
         thresholds = overrides.applied_to(config.thresholds or result.suggested)

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import msgspec
 
 from ncrt_core.identifiers import new_id, now, to_json
-from ncrt_core.io.cells import fold
 from ncrt_core.review.decisions import Kind
 from ncrt_core.review.history import Action
 from ncrt_core.review.spot_check import Estimate, Sample, draw_sample, estimate_error
+from ncrt_core.schema.labels import class_key
 from ncrt_core.session.session import Session
 
 HOW = "spot check"
@@ -85,7 +85,7 @@ def _read_check(session: Session, stored: sqlite3.Row) -> SpotCheck:
             row = int(decision.rows[0])
             if row in shown and decision.kind != Kind.NOTE:
                 settled = decision.kind not in (Kind.UNSURE, Kind.DROP)
-                wrong = fold(decision.label or shown[row]) != fold(shown[row])
+                wrong = class_key(decision.label or shown[row]) != class_key(shown[row])
                 answers[row] = wrong if settled else None
                 analysts.add(action.act.who)
     return SpotCheck(

@@ -59,7 +59,7 @@ def test_label_figures_on_a_worked_example():
 def test_classifier_figures_match_scikit_learns():
     truth, predicted = np.random.default_rng(0).integers(4, size=(2, 500))
     novel = np.arange(500) < 200
-    found = measure_predictions(truth, predicted, novel, benign=2)
+    found = measure_predictions(truth, predicted, novel, benign=(2,))
     attack = precision_recall_fscore_support(truth != 2, predicted != 2, average="binary")[:3]
     names = "attack_precision", "attack_recall", "attack_f1"
     assert [found[name] / 100 for name in names] == pytest.approx(attack)

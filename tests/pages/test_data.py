@@ -29,7 +29,7 @@ def test_a_change_of_roles_outdates_the_scan_until_it_is_taken_back(tab, shown):
     assert "after a change" not in text(press(page, "Use the suggested roles"))
     widget(page.multiselect, "never evidence").set_value([]).run()
     assert "The suggested roles are in use" in text(page)
-    assert "Columns: 5 features" in text(page)
+    assert "Columns: 4 features" in text(page)
 
 
 def test_a_typed_holdout_and_another_label_column_say_what_no_longer_applies(tab, shown):
@@ -45,7 +45,7 @@ def test_a_typed_holdout_and_another_label_column_say_what_no_longer_applies(tab
 def test_a_stale_tab_keeps_what_another_changed(tab, shown, tmp_path):
     page = tab("data")
     open_file(shown.workspace, tmp_path / "flows.csv", ignore=("bytes",))
-    widget(page.selectbox, "Benign class").select("scan").run()
+    widget(page.multiselect, "Benign classes").set_value(["scan"]).run()
     assert shown.refreshed().options == replace(shown.options, ignore=("bytes",), benign="scan")
 
 
@@ -56,7 +56,7 @@ def test_a_deleted_dataset_stays_deleted_and_no_other_takes_its_place(tab, shown
     press(page, "Delete this dataset")
     widget(page.button, "Delete this dataset").click()  # AppTest reruns the page, not the dialog
     assert "no longer in the workspace" in text(press(page, "Delete for good"))
-    assert "no longer in" in text(widget(stale.selectbox, "Benign class").select("scan").run())
+    assert "no longer in" in text(widget(stale.multiselect, "Benign classes").select("scan").run())
     assert list_datasets(shown.workspace) == [other]
 
 
@@ -75,7 +75,7 @@ def test_a_folder_that_is_not_one_table_is_offered_file_by_file(tab, shown, tmp_
     page = tab("data")
     assert "These files do not make one table" in text(page)
     widget(page.multiselect, "Files or a folder").select("flows.csv").run()
-    assert "Columns: 5 features" in text(press(page, "Open table"))
+    assert "Columns: 4 features" in text(press(page, "Open table"))
 
 
 def test_a_sample_is_fetched_only_by_its_button(tab, mirror):
@@ -86,3 +86,14 @@ def test_a_sample_is_fetched_only_by_its_button(tab, mirror):
     mirror.files["flows.csv"] = content
     assert "Columns: 3 features" in text(press(page, "Flows, 7 kB, downloads from"))
     assert widget(page.button, "Flows, 7 kB, on this machine")
+
+
+def test_a_flow_field_is_set_and_cleared_without_outdating_the_scan(tab, shown):
+    page = widget(tab("data").selectbox, "Payload bytes out").select("bytes").run()
+    widget(page.selectbox, "Duration's unit").select("ms").run()
+    widget(page.selectbox, "Service").set_value(None).run()
+    now = shown.refreshed()
+    assert (now.data.fields.get("payload_out"), now.data.fields.duration_unit) == ("bytes", "ms")
+    assert (now.data.fields.get("service"), now.scan) == (None, shown.scan)
+    press(page, "Use the suggested fields")
+    assert shown.refreshed().options == shown.options

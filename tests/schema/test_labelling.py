@@ -5,7 +5,7 @@ import pytest
 from ncrt_core.errors import InputError
 from ncrt_core.schema.duplicates import held_out_duplicates
 from ncrt_core.schema.edits.relabelling import check_label
-from ncrt_core.schema.label_columns import UnclearLabel
+from ncrt_core.schema.label_choice import UnclearLabel
 from tests.helpers import labelled, opened
 from tests.io.samples import CSV, FLOWS, context_of, labels_of, save
 

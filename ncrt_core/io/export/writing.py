@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from ncrt_core.io.archives import Member, compressing, other_entries, tables_in
 from ncrt_core.io.atomic import atomic_folder, atomic_write
-from ncrt_core.io.cells import column_of
+from ncrt_core.io.cells import column_of, plain
 from ncrt_core.io.columns import patched, stack, with_cells
 from ncrt_core.io.document import NewCells, Patch
 from ncrt_core.io.export.outputs import (
@@ -162,13 +162,9 @@ def _part_patch(table: Table, patch: Patch, part: Part) -> Patch:
 
 
 def _examples(column: pd.Series, new: NewCells) -> dict[object, int]:
-    """Text files spell one number or boolean in many ways: 1, 1.0, +1, TRUE."""
+    """Text files spell one number, boolean or gap in many ways: 1, 1.0, +1, TRUE, ---."""
     if not pd.api.types.is_numeric_dtype(column):
         return {}
-    firsts = column.reset_index(drop=True).dropna().drop_duplicates()
-    wanted = set(new.values)
-    return {
-        value: row
-        for row, value in zip(firsts.index, firsts.tolist(), strict=True)
-        if value in wanted
-    }
+    firsts, wanted = column.reset_index(drop=True).drop_duplicates(), set(new.values)
+    rows = dict(zip(map(plain, firsts.tolist()), firsts.index, strict=True))
+    return {value: row for value, row in rows.items() if value in wanted}

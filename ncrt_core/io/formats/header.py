@@ -8,9 +8,9 @@ from itertools import islice
 from statistics import median
 
 from ncrt_core.io.cells import PLACEHOLDERS, fold
-from ncrt_core.io.formats.layouts import LAYOUTS
 from ncrt_core.io.names import holds_label_word
 from ncrt_core.io.numerals import looks_numeric
+from ncrt_core.known_columns import KNOWN
 
 HEAD_ROWS = 100
 _TRIED_ROWS = 1000  # as a stray header
@@ -138,10 +138,9 @@ def _fitted(names: Row, data: Sequence[Row]) -> tuple[str, ...]:
 
 
 def _headerless(name: str, row: Row, start: int) -> Header:
-    for layout in LAYOUTS:
-        if layout.fits(row):
-            spare = row[len(layout.columns) :]
-            note = f"{name} has no header; its columns are named as in {layout.name}."
-            return Header(None, start, (*layout.columns, *spare), (note,))
+    for tool in KNOWN.tools:
+        if known := tool.header_for(row):
+            note = f"{name} has no header; its columns are named as in {tool.name}."
+            return Header(None, start, (*known, *row[len(known) :]), (note,))
     names = tuple(f"column {place}" for place in range(1, len(row) + 1))
     return Header(None, start, names, (f"{name} has no header; its columns are numbered.",))

@@ -29,13 +29,12 @@ class ErrorKind:
     cells_needed: int = 2  # one cell cannot show that a rate is shared
 
 
-def estimate_noise(cores: Cores, totals: IntVector, benign: int | None) -> NoiseModel:
+def estimate_noise(cores: Cores, totals: IntVector, benign: tuple[int, ...]) -> NoiseModel:
     """`totals` holds each label's rows in the whole table."""
     steps = np.zeros((len(totals), len(totals)), dtype=int)  # each cell's index into RATES
     # A label with no core may be a class that the columns cannot see, so it is no evidence.
-    informative = (
-        cores.found | (np.arange(len(totals)) == benign) | (cores.corrected + cores.kept > 0)
-    )
+    is_benign = np.isin(np.arange(len(totals)), benign[:1])
+    informative = cores.found | is_benign | (cores.corrected + cores.kept > 0)
     evidence = cores.found[:, None] & informative & ~np.eye(len(totals), dtype=bool)
     for kind in _error_kinds(cores, benign, steps):
         classes, labels = (
@@ -49,15 +48,18 @@ def estimate_noise(cores: Cores, totals: IntVector, benign: int | None) -> Noise
     return NoiseModel(_transition_matrix(RATES[steps], cores.counts.sum(axis=1), totals))
 
 
-def _error_kinds(cores: Cores, benign: int | None, steps: IntMatrix) -> Iterator[ErrorKind]:
+def _error_kinds(cores: Cores, benign: tuple[int, ...], steps: IntMatrix) -> Iterator[ErrorKind]:
     """The widest first. Each is tested on what those before it have left in `steps`."""
     every, owners = np.arange(len(steps)), np.flatnonzero(cores.found)
     counts = cores.counts
     yield ErrorKind(every[:, None], every, USUAL)
-    if benign is not None:
-        needed = (MISSED_ATTACKS, 1) if _is_one_way(cores, benign, steps[benign]) else (USUAL, 2)
-        yield ErrorKind(every, every[[benign]], *needed)
-        yield ErrorKind(every[[benign]], every, USUAL)
+    if benign:
+        main, attacks = benign[0], np.setdiff1d(every, benign)
+        is_one_way = _is_one_way(cores, main, np.intersect1d(attacks, owners), steps[main])
+        yield ErrorKind(
+            attacks, every[[main]], *((MISSED_ATTACKS, 1) if is_one_way else (USUAL, 2))
+        )
+        yield ErrorKind(every[[main]], attacks, USUAL)
     for label in owners:
         yield ErrorKind(every, every[[label]], UNUSUAL)
     if len(owners) > 2:
@@ -67,9 +69,8 @@ def _error_kinds(cores: Cores, benign: int | None, steps: IntMatrix) -> Iterator
         yield ErrorKind(every[[owner]], every[[label]], UNUSUAL, cells_needed=1)
 
 
-def _is_one_way(cores: Cores, benign: int, settled: IntVector) -> bool:
+def _is_one_way(cores: Cores, benign: int, attacks: IntVector, settled: IntVector) -> bool:
     """Overlap with the attacks would also put their labels in the benign core, beyond any noise."""
-    attacks = np.flatnonzero(cores.found & (np.arange(len(settled)) != benign))
     sizes = cores.counts.sum(axis=1)
     both_ways = exceeds_chance(
         cores.counts[benign, attacks], sizes[benign], RATES[settled[attacks]] + FAINT

@@ -1,5 +1,7 @@
 """Noise that depends on where a row lies among the others."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.metrics import pairwise_distances_argmin_min
@@ -58,11 +60,11 @@ def miss_blocks(
     truth: IntVector,
     given: IntVector,
     share: float,
-    benign: int,
+    benign: Sequence[int],
     rng: np.random.Generator,
 ) -> IntVector:
     """Whole clusters become benign, until they come as near `share` of the attacks as they can."""
-    noisy, attack = given.copy(), ~np.isin(truth, (benign, UNLABELLED))
+    noisy, attack = given.copy(), ~np.isin(truth, (*benign, UNLABELLED))
     clusters = [
         cluster
         for code in np.unique(truth[attack])
@@ -72,6 +74,6 @@ def miss_blocks(
     for place in rng.permutation(len(clusters)):
         fresh = (given == truth)[clusters[place]].sum()
         if fresh < 2 * wanted:
-            noisy[clusters[place]] = benign
+            noisy[clusters[place]] = benign[0]
             wanted -= fresh
     return noisy

@@ -16,7 +16,7 @@ from ncrt_core.pipeline.config import ScanConfig
 from ncrt_core.schema.agreement import cross_counts
 from ncrt_core.schema.labelled_table import LabelledTable, Labels
 from ncrt_core.schema.labelling import label_table
-from ncrt_core.schema.options import TableOptions
+from ncrt_core.schema.options import TableOptions, as_tuple, one_or_several
 
 NOISE_KINDS = {
     "uniform": "A row takes any other class, all equally likely.",
@@ -45,7 +45,7 @@ class Noise:
     kind: str  # or several joined by "+", which share the rate evenly
     percent: float
     seed: int = 0
-    benign: str | None = None  # left out: the table's own
+    benign: str | tuple[str, ...] | None = None  # left out: the table's own
 
     def __post_init__(self) -> None:
         mixture(self.kinds)
@@ -71,13 +71,15 @@ class Noise:
         return self.percent >= limits.get(self.kind, np.inf)
 
     def settled_for(self, data: LabelledTable) -> "Noise":
-        """With the benign class named where it matters, so that equal noise compares equal."""
-        benign = None
-        if NEED_BENIGN & set(self.kinds) and (benign := self.benign or data.benign) is None:
+        """With the benign classes named where it matters, so that equal noise compares equal."""
+        if not data.has_classes:
+            raise InputError("Noise can only be injected into a table with two classes or more.")
+        benign, own = None, one_or_several(data.benign_classes)
+        if NEED_BENIGN & set(self.kinds) and (benign := self.benign or own) is None:
             raise InputError(
                 f'"{self.kind}" noise needs to know which class is benign.',
                 command="Name it with --benign.",
-                dashboard="Choose it under “Benign class” on the Data page.",
+                dashboard="Choose it under “Benign classes” on the Data page.",
             )
         return Noise(mixture(self.kinds), float(self.percent), self.seed, benign)
 
@@ -100,9 +102,13 @@ def noisy_codes(
     rng, share = np.random.default_rng(noise.seed), noise.percent / 100 / len(noise.kinds)
     draw = np.where(truth == UNLABELLED, np.inf, rng.random(len(truth)))
     other = (truth + rng.integers(1, len(names), len(truth))) % len(names)
-    benign = UNLABELLED if noise.benign is None else names.index(noise.benign)
-    missed = np.full_like(other, benign)
-    becomes = {"uniform": other, "missed": missed, "swap": np.where(truth == benign, other, missed)}
+    benign = [names.index(name) for name in as_tuple(noise.benign or ())] or [UNLABELLED]
+    is_benign, attacks = np.isin(truth, benign), np.setdiff1d(np.arange(len(names)), benign)
+    missed, false_alarm = np.where(is_benign, truth, benign[0]), other
+    if len(benign) > 1 and len(attacks):  # `other` may be another benign class
+        false_alarm = rng.choice(attacks, len(truth))
+    swap = np.where(is_benign, false_alarm, missed)
+    becomes = {"uniform": other, "missed": missed, "swap": swap}
     given = truth
     for place, kind in enumerate(noise.kinds):
         if kind in BY_CHANCE:

@@ -6,39 +6,48 @@ import pandas as pd
 
 from ncrt_core.arrays import IntVector
 from ncrt_core.io.cells import as_numbers, is_numeric
-from ncrt_core.schema.filters import as_address
-from ncrt_core.schema.flow_fields import find_flow_fields
+from ncrt_core.schema.filters import as_address, start_times
 from ncrt_core.schema.labelled_table import LabelledTable
 from ncrt_core.schema.times import Times
 from ncrt_core.wording import cell_text, counted, short_number
 
 MOST = 0.8
 MAX_STRAYS = 5_000  # they travel to the browser and back
+_AMOUNTS = (("packets_out", "packet", "no packets out"), ("payload_out", "byte", "no payload"))
+_PLACES = (
+    ("destination_port", "to port", "{} ports"),
+    ("source", "from", "from {} hosts"),
+    ("destination", "to", "to {} hosts"),
+)
 
 
 def describe(data: LabelledTable, rows: IntVector) -> list[str]:
     """Phrases such as "one packet out", "940 ports" and "all from 192.168.10.8"."""
-    fields, frame = find_flow_fields(data), data.table.frame
-    phrases = []
-    if fields.packets_out and is_numeric(frame[fields.packets_out]):
-        phrases.append(_amount(frame[fields.packets_out].iloc[rows], "packet", "no packets out"))
-    if fields.payload_out and is_numeric(frame[fields.payload_out]):
-        phrases.append(_amount(frame[fields.payload_out].iloc[rows], "byte", "no payload"))
-    if fields.port:
-        phrases.append(_places(frame[fields.port].iloc[rows], "to port", "{} ports"))
-    if fields.source:
-        phrases.append(_places(frame[fields.source].iloc[rows], "from", "from {} hosts"))
-    if fields.target:
-        phrases.append(_places(frame[fields.target].iloc[rows], "to", "to {} hosts"))
-    if fields.times:
-        phrases.append(_period(fields.times, rows))
+    cells = {
+        meaning: data.table.frame[name].iloc[rows] for meaning, name in data.fields.columns.items()
+    }
+    phrases = [
+        _amount(cells[meaning], noun, nothing)
+        for meaning, noun, nothing in _AMOUNTS
+        if meaning in cells and is_numeric(cells[meaning])
+    ]
+    phrases += [
+        _places(cells[meaning], one, many) for meaning, one, many in _PLACES if meaning in cells
+    ]
+    if times := start_times(data):
+        phrases.append(_period(times, rows))
     return [phrase for phrase in phrases if phrase]
 
 
 def find_strays(data: LabelledTable, rows: IntVector) -> dict[str, list[int]]:
     """Where most rows share a host or a port, the few that do not: "not from 192.168.10.8"."""
-    fields, strays = find_flow_fields(data), {}
-    for name, words in ((fields.source, "from"), (fields.target, "to"), (fields.port, "to port")):
+    strays = {}
+    for meaning, words in (
+        ("source", "from"),
+        ("destination", "to"),
+        ("destination_port", "to port"),
+    ):
+        name = data.fields.get(meaning)
         if name and (column := data.table.frame[name].iloc[rows]).notna().any():
             usual = column.mode()[0]
             others = rows[~column.isin([usual]).to_numpy()]

@@ -6,6 +6,7 @@ from ncrt_core.pipeline.result import ScanResult
 
 LITTLE_SUPPORT = 0.5
 NO_DOUBT = 0.9
+NO_VERDICT = "The scan had no two classes to go by, so nothing is proposed."
 
 
 def row_verdict(
@@ -14,6 +15,8 @@ def row_verdict(
     """`weighs_labels`: the method counts a row's own label as evidence, beside its surroundings."""
     given = result.given[row]
     proposal, confidence = result.proposal[row], result.confidence[row]
+    if not result.has_verdicts:
+        return NO_VERDICT
     sure = f"{_percent(confidence)} sure that it is {result.classes[proposal]}"
     if given == UNLABELLED:
         return f"Going by rows like this one, the scan is {sure}."

@@ -15,7 +15,7 @@ from ncrt_core.errors import InputError
 from ncrt_core.io.cells import fold
 from ncrt_core.io.names import in_quotes
 from ncrt_core.schema.labelled_table import LabelledTable
-from ncrt_core.schema.labels import class_meant
+from ncrt_core.schema.labels import class_key, class_meant
 from ncrt_core.schema.vocabulary import MEANS_NO_LABEL
 
 _UNTYPED_FORMATS = ("csv", "text")
@@ -83,16 +83,16 @@ def relabel(data: LabelledTable, edits: Edits) -> Relabelling:
     labels = data.labels
     names = list(labels.names)
     values = [data.unset_cells.get(n, value) for n, value in zip(names, labels.values, strict=True)]
-    code_of = {fold(name): code for code, name in enumerate(names)}
+    code_of = {class_key(name): code for code, name in enumerate(names)}
     picks, texts = pd.factorize(np.asarray(edits.labels, dtype=object))
     targets = []
     for text in texts:
         name = check_label(data, str(text))
-        if fold(name) not in code_of:
-            code_of[fold(name)] = len(names)
+        if class_key(name) not in code_of:
+            code_of[class_key(name)] = len(names)
             names.append(name)
             values.append(cell_value(data, data.label, name))
-        targets.append(code_of[fold(name)])
+        targets.append(code_of[class_key(name)])
     codes = labels.codes.astype(np.int64)
     codes[np.asarray(edits.rows, dtype=int)] = np.array(targets, dtype=int)[picks]
     kept = np.ones(len(codes), dtype=bool) if edits.leave_out is None else ~edits.leave_out
@@ -105,6 +105,8 @@ def suggests_merge(data: LabelledTable, edits: Edits) -> bool:
         return False
     after = relabel(data, edits)
     for part in data.table.parts:
+        if part.columns.get(data.label) in part.keys:  # its rows move to their class's folder
+            continue
         old = set(np.unique(data.labels.codes[part.rows])) - {UNLABELLED}
         new = set(np.unique(after.codes[part.rows][after.kept[part.rows]])) - {UNLABELLED}
         if len(old) == 1 and new - old:

@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 
 from ncrt_core.arrays import BoolVector, IntMatrix, IntVector
-from ncrt_core.io.cells import fold, plain
+from ncrt_core.io.cells import plain
 from ncrt_core.io.document import NewCells
 from ncrt_core.io.export.outputs import ExportOptions
 from ncrt_core.io.names import find_name
 from ncrt_core.schema.agreement import cross_counts
 from ncrt_core.schema.edits.relabelling import Edits, Relabelling, cell_value, relabel
 from ncrt_core.schema.labelled_table import LabelledTable, Labels
-from ncrt_core.schema.labels import class_meant, find_classes, guess_benign
+from ncrt_core.schema.labels import called_benign, class_key, class_meant, find_classes
 from ncrt_core.schema.vocabulary import is_plain_label_name
 
 _STRAY_SHARE = 1 / 3  # of a class's rows; a commoner value is not put down to wrong labels
@@ -43,7 +43,7 @@ def open_questions(data: LabelledTable, edits: Edits, options: ExportOptions) ->
 def second_cells(data: LabelledTable, after: Relabelling, options: ExportOptions) -> SecondCells:
     where = f"Among its second label columns, {data.table.name}"
     answers = {
-        (find_name(column, data.second_labels, where=where), fold(label)): text
+        (find_name(column, data.second_labels, where=where), class_key(label)): text
         for (column, label), text in options.second_labels.items()
     }
     result = SecondCells({}, [])
@@ -54,7 +54,7 @@ def second_cells(data: LabelledTable, after: Relabelling, options: ExportOptions
         for code in np.unique(after.codes[moved]):
             fitting = column.fitting(code)
             rows = moved & (after.codes == code) & ~np.isin(column.codes, fitting)
-            answer = answers.get((name, fold(after.names[code])))
+            answer = answers.get((name, class_key(after.names[code])))
             if answer is not None:
                 new[rows] = column.meant(answer)
             elif len(fitting) == 1:
@@ -116,16 +116,16 @@ class _SecondColumn:
 
     def _flag_for(self, code: int) -> int | None:
         """An attack flag's value follows from its meaning, however many labels are wrong."""
-        names, benign = self.classes.names, self.data.benign
-        off = guess_benign(names)
-        if len(names) != 2 or off is None or benign is None or not is_plain_label_name(self.name):
+        names, benign = self.classes.names, self.data.benign_classes
+        off = called_benign(names)
+        if len(names) != 2 or off is None or not benign or not is_plain_label_name(self.name):
             return None
-        benign_code, off_code = self.data.labels.names.index(benign), names.index(off) + 1
-        own = self.counts[benign_code]
+        benign_codes, off_code = [*map(self.data.labels.names.index, benign)], names.index(off) + 1
+        own = self.counts[benign_codes].sum(axis=0)
         others = self.counts.sum(axis=0) - own
         if own[off_code] * others.sum() <= others[off_code] * own.sum():
             return None  # the flag is no likelier to be off in benign rows, so it means otherwise
-        if code == benign_code:
+        if code in benign_codes:
             return off_code
         return 3 - off_code if self.counts[code, 3 - off_code] else None
 

@@ -12,10 +12,10 @@ from ncrt_core.review.decisions import Kind
 from ncrt_core.review.explanations.describing import describe, find_strays
 from ncrt_core.review.explanations.explainer import Explanation, commonest, explainer_for
 from ncrt_core.review.explanations.profiles import Reason
-from ncrt_core.review.explanations.verdicts import row_verdict
+from ncrt_core.review.explanations.verdicts import NO_VERDICT, row_verdict
 from ncrt_core.review.group_parts import can_split
 from ncrt_core.review.notes import Note, notes_on
-from ncrt_core.schema.flow_fields import context_columns, find_flow_fields, shown_cells
+from ncrt_core.schema.shown_columns import context_columns, shown_cells
 from ncrt_core.session.session import Session
 from ncrt_core.wording import cell_text, counted, listed
 from ncrt_core.workspace.maps import load_map
@@ -58,10 +58,10 @@ class Card:
 def _texts(session: Session, rows: IntVector) -> pd.DataFrame:
     """Those rows' cells as text, indexed by position."""
     rows = np.unique(rows)
-    frame, fields = session.data.table.frame, find_flow_fields(session.data)
+    frame = session.data.table.frame
     cells = frame.iloc[rows].astype(object)
-    if fields.time:
-        cells[fields.time] = shown_cells(session.data, fields.time, rows).astype(object)
+    if start := session.data.fields.get("start"):
+        cells[start] = shown_cells(session.data, start, rows).astype(object)
     texts = np.frompyfunc(cell_text, 1, 1)(cells.to_numpy())
     return pd.DataFrame(texts, index=rows, columns=frame.columns, dtype=object)
 
@@ -146,7 +146,7 @@ def row_cards(session: Session, rows: IntVector) -> list[Card]:
         )
         alone = np.array([row])
         remarks += _overlap_remark(session, alone, explanation.rival)
-        proposal = _offer(session, alone, result.labels[result.offered[row]])
+        proposal = _offer(session, alone, spell(result.labels, result.offered[alone])[0])
         if result.unlike is not None and result.unlike[row]:
             remarks.append("It is unlike any row of the reviewed table.")
         if (original := session.decided.original[row]) != session.decided.label[row]:
@@ -199,6 +199,14 @@ def _duplicates_remark(session: Session, row: int, duplicates: IntVector) -> lis
     return [f"One of {len(duplicates):,} identical rows: {listed(mix)}.{ending}"]
 
 
+def _group_verdict(session: Session, rows: IntVector) -> str:
+    if not session.result.has_verdicts:
+        return NO_VERDICT
+    if doubted := int((session.status[rows] != Status.CLEAN).sum()):
+        return f"The scan doubts {doubted:,} of {counted(len(rows), 'row')}."
+    return "Row by row they look clean, since they vouch for each other."
+
+
 def group_cards(session: Session, parts: list[tuple[str, IntVector]]) -> list[Card]:
     result, decided = session.result, session.decided
     layout = load_map(session.workspace, session.scan.id)
@@ -213,7 +221,6 @@ def group_cards(session: Session, parts: list[tuple[str, IntVector]]) -> list[Ca
         phrases = describe(session.data, rows) or [
             f"{r.feature} {r.value}" for r in explanation.reasons
         ]
-        doubted = int((session.status[rows] != Status.CLEAN).sum())
         offer = _offer(session, rows, explanation.rival_label)
         overlap = _overlap_remark(session, rows, explanation.rival)
         cards.append(
@@ -224,9 +231,7 @@ def group_cards(session: Session, parts: list[tuple[str, IntVector]]) -> list[Ca
                 proposal=None if overlap else offer,
                 lookalike=offer if overlap else None,
                 status=STATUS_WORDS[commonest(session.status[rows])],
-                verdict=f"The scan doubts {doubted:,} of {counted(len(rows), 'row')}."
-                if doubted
-                else "Row by row they look clean, since they vouch for each other.",
+                verdict=_group_verdict(session, rows),
                 places=layout.at(rows[:: 1 + len(rows) // PLACES_SHOWN]).tolist(),
                 halves=listed(list(spell(decided.names, halved))) or None,
                 remarks=overlap + _family_remarks(session, rows),

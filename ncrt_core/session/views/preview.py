@@ -9,7 +9,7 @@ from ncrt_core.arrays import UNLABELLED, FloatVector, IntVector
 from ncrt_core.features.sampling import fair_sample, rarity
 from ncrt_core.methods.triage import Status
 from ncrt_core.pipeline.result import ScanResult
-from ncrt_core.schema.flow_fields import find_flow_fields, shown_cells
+from ncrt_core.schema.shown_columns import LEADING_FIELDS, shown_cells
 from ncrt_core.session.session import Session
 from ncrt_core.wording import cell_text
 from ncrt_core.workspace.maps import Map
@@ -42,6 +42,7 @@ class Preview:
     given: list[int]
     proposal: list[int]
     suspicion: list[float]
+    group: list[int]  # only where there are no verdicts to colour by
     hover: dict[str, list[str]]
     classes: tuple[str, ...]
     by_size: list[int]  # the classes, largest first
@@ -92,6 +93,7 @@ def build_preview(session: Session, layout: Map, rows: IntVector) -> Preview:
         given=result.given[rows].tolist(),
         proposal=result.proposal[rows].tolist(),
         suspicion=result.suspicion[rows].round(2).tolist(),
+        group=[] if result.has_verdicts else result.group[rows].tolist(),
         hover=_hover_cells(session, rows),
         classes=result.classes,
         by_size=np.argsort(-sizes, kind="stable").tolist(),
@@ -101,8 +103,8 @@ def build_preview(session: Session, layout: Map, rows: IntVector) -> Preview:
 
 
 def _hover_cells(session: Session, rows: IntVector) -> dict[str, list[str]]:
-    data, fields = session.data, find_flow_fields(session.data)
-    known = [fields.time, fields.source, fields.target, fields.port, fields.packets_out]
+    data = session.data
+    known = map(data.fields.get, (*LEADING_FIELDS, "packets_out"))
     names = list(dict.fromkeys(filter(None, [*known, *data.feature_names])))
     cells = {}
     for name in names[:HOVER_COLUMNS]:

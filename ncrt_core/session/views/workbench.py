@@ -5,8 +5,8 @@ from typing import Any
 
 from ncrt_core.identifiers import fingerprint
 from ncrt_core.review.history import Action, action_words
-from ncrt_core.schema.flow_fields import context_columns
 from ncrt_core.schema.overview import class_counts
+from ncrt_core.schema.shown_columns import context_columns
 from ncrt_core.session.session import Session
 from ncrt_core.session.spot_checks import HOW
 from ncrt_core.workspace.maps import load_map

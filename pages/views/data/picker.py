@@ -12,11 +12,11 @@ from ncrt_core.errors import EXPECTED_ERRORS, explain
 from ncrt_core.io.sources import find_sources
 from ncrt_core.os_names import readable
 from ncrt_core.samples.catalogue import PublicSample, public_samples
-from ncrt_core.schema.label_columns import UnclearLabel
+from ncrt_core.schema.label_choice import NEW_LABEL, UnclearLabel
 from ncrt_core.schema.labelling import OneClass
 from ncrt_core.session.default_options import options_for
 from ncrt_core.session.launch import offered_files, read_launch
-from ncrt_core.session.opening import open_dataset, open_demo
+from ncrt_core.session.opening import joined_sources, open_dataset, open_demo
 from ncrt_core.session.session import open_session
 from ncrt_core.workspace.datasets import Dataset, list_datasets, save_dataset
 from pages.common.tab import switch_to, workspace
@@ -30,6 +30,7 @@ class Picked:
     paths: Sequence[Path]
     uploads: tempfile.TemporaryDirectory[str] | None = None  # removed when this is dropped
     like: Dataset | None = None  # the table that these files are new traffic for
+    added_to: Dataset | None = None
 
 
 def show_picker(current: Dataset | None) -> None:
@@ -38,13 +39,19 @@ def show_picker(current: Dataset | None) -> None:
         st.write("These files do not make one table. Choose one, or several that belong together.")
     elif launch.named and not launch.dataset and "dataset" not in st.session_state:
         st.session_state.setdefault("picked", Picked(launch.paths))
+    adding = current and st.toggle(
+        "Add the files to the table that is open",
+        help="Its decisions and settings stay. Otherwise they open as a table of their own.",
+        key=f"adding{st.session_state.get('openings', 0)}",
+    )
+    added_to = current if adding else None
     machine, upload, before, demo = st.tabs(
         ["On this machine", "Upload", "Opened before", "Demo and samples"]
     )
     with machine:
-        _pick_from_folders()
+        _pick_from_folders(added_to)
     with upload:
-        _pick_upload()
+        _pick_upload(added_to)
     with before:
         _pick_earlier()
     with demo:
@@ -82,7 +89,7 @@ def _offers() -> dict[str, list[Path]]:
     return offered_files(Path.cwd(), read_launch().paths)
 
 
-def _pick_from_folders() -> None:
+def _pick_from_folders(added_to: Dataset | None) -> None:
     offers = _offers()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         names = st.multiselect(
@@ -94,19 +101,22 @@ def _pick_from_folders() -> None:
             select_all=False,
             key=f"files{st.session_state.get('openings', 0)}",
         )
-        if st.button("Open table", disabled=not names):
-            st.session_state["picked"] = Picked([path for name in names for path in offers[name]])
+        if st.button("Add to the table" if added_to else "Open table", disabled=not names):
+            paths = [path for name in names for path in offers[name]]
+            st.session_state["picked"] = Picked(paths, added_to=added_to)
     show_text(
         readable(f"Under {Path.cwd()}. For another place, start with: ncrt app PATH"), "quiet"
     )
 
 
-def _pick_upload() -> None:
+def _pick_upload(added_to: Dataset | None) -> None:
     key = f"upload{st.session_state.get('openings', 0)}"
 
     def keep() -> None:
         uploads = st.session_state[key]
-        st.session_state["picked"] = _saved(uploads) if uploads else None
+        st.session_state["picked"] = (
+            replace(_saved(uploads), added_to=added_to) if uploads else None
+        )
 
     st.file_uploader(
         "CSV, TSV, Parquet, JSON Lines, xlsx, ARFF, Zeek or Argus; plain, gzip or zip",
@@ -150,11 +160,16 @@ def _open(picked: Picked, current: Dataset | None) -> None:
         with st.spinner("Reading the table…"):
             sources = find_sources(picked.paths)
             label, like = st.session_state.get(label_key), picked.like and picked.like.label
+            if picked.added_to:
+                sources = joined_sources(picked.added_to.sources(workspace()), sources)
+                label = label or picked.added_to.label
             options = options_for(workspace(), sources, label=label, like_label=like)
             dataset = open_dataset(workspace(), sources, options, temporary=bool(picked.uploads))
     except UnclearLabel as unclear:
         show_text("It is not clear which column holds the labels.", "warning")
-        st.selectbox("Which column is the label?", unclear.candidates, index=None, key=label_key)
+        offers = {name: name for name in unclear.candidates}
+        offers |= {NEW_LABEL: "None: it has no labels"} if unclear.may_be_none else {}
+        st.selectbox("Which column is the label?", offers, None, offers.__getitem__, key=label_key)
         _offer_as_new_traffic(picked, current)
     except OneClass as error:
         show_text(explain(error), "error")

@@ -1,8 +1,6 @@
 """How the open table is read, with the means to change it."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -10,14 +8,12 @@ import streamlit as st
 from ncrt_core.schema.options import TableOptions
 from ncrt_core.schema.overview import class_counts, holdout_offers, reading_notes
 from ncrt_core.session.export.provenance import skipped_note
-from ncrt_core.session.opening import current_options
 from ncrt_core.session.session import Session
 from ncrt_core.session.unapplied import unapplied_notes
-from ncrt_core.workspace.datasets import find_dataset
 from ncrt_core.workspace.options import recall_options
-from pages.common.tab import switch_to
 from pages.common.tables import show_table
-from pages.common.text import errors_shown, flash, show_text
+from pages.common.text import flash, show_text
+from pages.views.data.settings import setting, store
 
 GROUPINGS = {
     "detailed": "Each label",
@@ -25,39 +21,6 @@ GROUPINGS = {
     "binary": "Attack against benign",
 }
 TABLE_HEIGHT = 277
-
-
-@errors_shown(flash)
-def _store(session: Session, change: Callable[[TableOptions], TableOptions]) -> None:
-    """Changes what is stored now, which another tab may have changed, if it can then be read."""
-    st.session_state["settings tried"] = st.session_state.get("settings tried", 0) + 1
-    workspace, old = session.workspace, session.dataset
-    if find_dataset(workspace, old.id) is None:
-        return
-    options = change(current_options(workspace, old))
-    noise = old.noise if options.label == old.label else None
-    new = switch_to(session.reopened(options, noise).dataset)
-    if new.label != old.label:
-        flash(
-            f'With the label column "{new.label}", this is a dataset of its own. The scans and '
-            f'decisions for "{old.label}" are kept: choose that column to return to them.',
-            "info",
-        )
-
-
-def _setting(
-    session: Session, name: str, shown: object, change: Callable[[TableOptions, Any], TableOptions]
-) -> dict[str, Any]:
-    """A widget's key and callback. The key changes so that it always shows what is stored."""
-    tries = st.session_state.get("settings tried")
-    key = f"{name} {session.dataset.id} {hash(session.options)} {tries}"
-
-    def store() -> None:
-        # A browser may send again what it was shown, which must not turn a guess into a choice.
-        if (value := st.session_state[key]) != shown:
-            _store(session, lambda options: change(options, value))
-
-    return {"key": key, "on_change": store}
 
 
 def show_classes(session: Session) -> None:
@@ -73,29 +36,48 @@ def show_classes(session: Session) -> None:
             "Label column",
             names,
             names.index(data.label),
-            **_setting(session, "label", data.label, for_label),
+            **setting(session, "label", data.label, for_label),
         )
         st.selectbox(
-            "Benign class",
-            data.labels.names,
-            None if data.benign is None else data.labels.names.index(data.benign),
-            placeholder="None",
-            help="The class of harmless traffic. Scans, grouping and injected noise use it.",
-            **_setting(session, "benign", data.benign, lambda now, name: replace(now, benign=name)),
+            "Tell apart",
+            GROUPINGS,
+            list(GROUPINGS).index(options.grouping),
+            format_func=GROUPINGS.__getitem__,
+            help="Rows that nobody changes keep their detailed label either way.",
+            disabled=not data.has_classes,
+            **setting(
+                session, "grouping", options.grouping, lambda now, by: now.updated(grouping=by)
+            ),
         )
-    st.selectbox(
-        "Tell apart",
-        GROUPINGS,
-        list(GROUPINGS).index(options.grouping),
-        format_func=GROUPINGS.__getitem__,
-        help="Rows that nobody changes keep their detailed label either way.",
-        **_setting(session, "grouping", options.grouping, lambda now, by: now.updated(grouping=by)),
-    )
-    _show_counts(session)
+    if data.has_classes:
+        _choose_benign(session)
+        _show_counts(session)
     for note in unapplied_notes(session.workspace, session.dataset):
         show_text(note, "warning")
     for note in reading_notes(data):
         show_text(note, "info")
+
+
+def _choose_benign(session: Session) -> None:
+    benign = list(session.data.benign_classes)
+
+    def change(options: TableOptions, names: list[str]) -> TableOptions:
+        if not names:
+            flash(
+                "The suggested benign classes are in use. Add one before you remove the last.",
+                "info",
+            )
+        return replace(options, benign=None).updated(benign=names)
+
+    st.multiselect(
+        "Benign classes",
+        session.data.labels.names,
+        benign,
+        placeholder="None",
+        select_all=False,
+        help="Harmless traffic. Scans, grouping and injected noise use it.",
+        **setting(session, "benign", benign, change),
+    )
 
 
 def _show_counts(session: Session) -> None:
@@ -134,7 +116,7 @@ def show_columns(session: Session) -> None:
         placeholder="None",
         select_all=False,
         wrap=True,
-        **_setting(session, "context", context, with_context),
+        **setting(session, "context", context, with_context),
     )
     in_order = sorted(data.columns, key=lambda c: (c.role != "label", c.role != "context"))
     st.dataframe(
@@ -144,7 +126,7 @@ def show_columns(session: Session) -> None:
         column_config={"Role": st.column_config.TextColumn(width=70)},
     )
     if options != _suggested_roles(options):
-        st.button("Use the suggested roles", on_click=_store, args=(session, _suggested_roles))
+        st.button("Use the suggested roles", on_click=store, args=(session, _suggested_roles))
 
 
 def choose_holdout(session: Session) -> None:
@@ -160,14 +142,14 @@ def choose_holdout(session: Session) -> None:
         placeholder="None",
         select_all=False,
         help="Held-out rows are scored, but never learned from or changed in bulk.",
-        **_setting(session, "holdout", held, lambda now, parts: now.updated(holdout=parts)),
+        **setting(session, "holdout", held, lambda now, parts: now.updated(holdout=parts)),
     )
     # A box of its own, since in a list Enter takes the nearest offer and not what was typed.
     st.text_input(
         "Rows to hold out",
         placeholder="Or type COLUMN=VALUE",
         label_visibility="collapsed",
-        **_setting(session, "holdout rows", "", adding),
+        **setting(session, "holdout rows", "", adding),
     )
     if note := skipped_note(session):
         show_text(note, "warning")

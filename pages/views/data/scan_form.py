@@ -66,7 +66,11 @@ def choose_scan(session: Session) -> tuple[ScanConfig, Noise | None]:
     first_seed = session.dataset.noise.seed if session.dataset.noise else last.seed
     seed = right.number_input("Seed", 0, MAX_SEED, first_seed, key=f"seed {key}")
     st.caption(METHODS[method].summary)
-    noise = choose_noise(session, seed)
+    if not session.data.has_classes:
+        show_text(
+            "With no two classes to learn from, a scan only maps and groups the rows.", "info"
+        )
+    noise = choose_noise(session, seed) if session.data.has_classes else None
     choose_holdout(session)
     return ScanConfig(method, seed, reference_rows=last.reference_rows), noise
 

@@ -55,7 +55,7 @@ def _import_log(session: Session) -> None:
     with summary:
         show_text(
             f"From {listed(log.authors)}: {plan.rows:,} to import, {log.agreed:,} that you "
-            f"decided the same way, {log.elsewhere:,} about other files or hidden sheets."
+            f"decided the same way, {log.elsewhere:,} about other files or rows that are not read."
         )
         for caution in replace(plan, already_decided=0).cautions:
             show_text(caution, "warning")

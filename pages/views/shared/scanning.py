@@ -71,7 +71,10 @@ def _offer_scan(session: Session) -> None:
         show_text(f"{why} Your decisions are kept.", "info")
         st.button("Scan it again", type="primary", on_click=session.rescan)
     else:
-        st.write("This table has not been scanned yet. A scan finds its suspect labels.")
+        does = (
+            "finds its suspect labels" if session.data.has_classes else "maps and groups its rows"
+        )
+        st.write(f"This table has not been scanned yet. A scan {does}.")
         st.button("Scan it now", type="primary", on_click=session.start_scan)
 
 

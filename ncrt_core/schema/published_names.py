@@ -1,0 +1,12 @@
+"""The columns of a known dataset that were given a header of somebody's own."""
+
+import pandas as pd
+
+from ncrt_core.known_columns import KNOWN
+
+
+def published_names(frame: pd.DataFrame) -> dict[str, str]:
+    """For each name that the dataset's makers use, the column that stands in its place."""
+    row = [str(column.iloc[0]) for _, column in frame.items()]
+    known = next(filter(None, (tool.header_for(row) for tool in KNOWN.tools)), ())
+    return dict(zip(known, frame.columns, strict=False))
