@@ -36,7 +36,8 @@ class Tool(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def header_for(self, row: Sequence[str]) -> tuple[str, ...] | None:
         """Its column names, if this is a row of its files."""
-        if self.row and pattern(self.row).match(",".join(row).lower()):
+        line = ",".join(cell.replace(",", ".") for cell in row).lower()
+        if self.row and pattern(self.row).match(line):
             usual = tuple(self.columns.split())
             for names in ((*usual, *self.optional_last), usual):
                 if len(row) >= len(names) and not any(row[len(names) :]):
