@@ -3,6 +3,7 @@
 from argparse import Namespace
 from typing import Any
 
+from ncrt_core.errors import InputError
 from ncrt_core.pipeline.injection.noise import Noise, parse_noise
 from ncrt_core.schema.options import TableOptions
 from ncrt_core.session.session import Session, open_files
@@ -13,7 +14,10 @@ from ncrt_core.wording import listed
 def table_flags(args: Namespace) -> dict[str, Any]:
     """As keywords for `TableOptions.updated`."""
     names = ("label", "ignore", "use", "holdout", "grouping", "benign")
-    return {name: getattr(args, name) for name in names} | {"fields": dict(args.field)}
+    fields = dict(args.field)
+    if repeated := [meaning for meaning, column in args.field if fields[meaning] != column]:
+        raise InputError(f"--field gives {repeated[0]} two columns. A flow field has one.")
+    return {name: getattr(args, name) for name in names} | {"fields": fields}
 
 
 def session_from(args: Namespace, **options: Any) -> Session:

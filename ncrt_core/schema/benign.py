@@ -1,15 +1,15 @@
 """Which classes are harmless traffic."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from ncrt_core.arrays import UNLABELLED
-from ncrt_core.io.names import find_name, words
+from ncrt_core.io.names import compact, find_name, words
 from ncrt_core.known_columns import Tool
 from ncrt_core.schema import vocabulary
-from ncrt_core.schema.agreement import cross_counts
-from ncrt_core.schema.families import is_background
+from ncrt_core.schema.families import is_background, names_an_attack
 from ncrt_core.schema.label_columns import LabelColumns
 from ncrt_core.schema.labelled_table import Labels
 from ncrt_core.schema.labels import called_benign, class_meant
@@ -35,36 +35,43 @@ def guess_benign(
     if tool and tool.benign and set(labels.names) <= {tool.benign, "-1", "-2"}:
         return tuple(name for name in labels.names if name == tool.benign)
     called = called_benign(labels.names)
-    found = (
-        _by_coarse_label(labels, columns, seconds, called)
-        or list(filter(_says_benign, labels.names))
-        or ([] if called else list(filter(is_background, labels.names)))
-    )
+    is_worded = called is not None and compact(called) in vocabulary.BENIGN_WORDS
+    found = _by_coarse_label(labels, columns, seconds, called if is_worded else None)
+    if not found:
+        found = [name for name in labels.names if name == called or _says_benign(name, is_worded)]
+    found = found or list(filter(is_background, labels.names))
     codes = labels.codes[columns.training]
     sizes = np.bincount(codes[codes != UNLABELLED], minlength=len(labels.names))
-    found.sort(key=lambda name: -sizes[labels.names.index(name)])
-    return tuple(dict.fromkeys([called, *found] if called else found))
+    return tuple(sorted(found, key=lambda n: (n != called, -sizes[labels.names.index(n)])))
 
 
-def _says_benign(name: str) -> bool:
+def _says_benign(name: str, at_start: bool) -> bool:
     """`From-Normal-V42`, but not `From_malicious-To_benign` or `not normal`."""
-    own = set(words(name))
-    return bool(own & {*vocabulary.BENIGN_WORDS}) and not own & (vocabulary.ATTACK_WORDS | _DENIALS)
+    own = words(name)
+    says_so = set(own[:1] if at_start else own).intersection(vocabulary.BENIGN_WORDS)
+    return bool(says_so) and _DENIALS.isdisjoint(own) and not _mentions_an_attack(name)
+
+
+def _mentions_an_attack(name: str) -> bool:
+    own = words(name)
+    return any(map(names_an_attack, [*own, *map("".join, pairwise(own))]))
 
 
 def _by_coarse_label(
     labels: Labels, columns: LabelColumns, seconds: Sequence[str], called: str | None
 ) -> list[str]:
+    """Wrong labels lower every class's share, so each is compared with the highest."""
     for name in seconds:
-        coarse = columns.classes(name)
-        harmless = coarse and called_benign(coarse.names)
         is_flag = columns.count(name) == 2 and vocabulary.names_an_attack_flag(name)
-        if not coarse or not harmless or not (is_flag or columns.names_benign(name)):
+        shares = columns.benign_shares(labels, name)
+        if shares is None or not (is_flag or columns.names_benign(name)):
             continue
-        shape, rows = (len(labels.names) + 1, len(coarse.names) + 1), columns.training
-        counts = cross_counts(labels.codes[rows] + 1, coarse.codes[rows] + 1, shape)[1:]
-        shares = counts[:, 1 + coarse.names.index(harmless)] / counts.sum(axis=1).clip(1)
-        found = [labels.names[code] for code in np.flatnonzero(shares >= _NEARLY_ALL)]
+        least = max(0.5, _NEARLY_ALL * shares.max(initial=0))
+        found = [
+            own
+            for own, share in zip(labels.names, shares, strict=True)
+            if share == 1 or (share > least and not _mentions_an_attack(own))
+        ]
         # A flag that is on for the class called benign means something else.
         if 0 < len(found) < len(labels.names) and called in (None, *found):
             return found

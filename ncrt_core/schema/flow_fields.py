@@ -1,9 +1,7 @@
 """Which column is the source, the duration, the payload and so on. Any may be missing."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import cast, get_args
 
 import numpy as np
 import pandas as pd
@@ -13,6 +11,7 @@ from ncrt_core.io.cells import as_numbers
 from ncrt_core.io.names import compact, find_column, words
 from ncrt_core.known_columns import KNOWN, Tool, Unit, pattern
 from ncrt_core.schema.feature_values import as_feature
+from ncrt_core.schema.options import without_unit
 from ncrt_core.schema.reverse_columns import reverse_pairs
 from ncrt_core.schema.times import read_times
 from ncrt_core.schema.value_kinds import ColumnSample, sampled
@@ -122,9 +121,8 @@ def _checked(
 ) -> tuple[dict[str, str], Unit | None]:
     columns, unit = dict.fromkeys((meaning for meaning, _ in chosen), ""), None
     for meaning, text in filter(lambda choice: choice[1], chosen):
-        with_unit = re.fullmatch(rf"(.+):({'|'.join(get_args(Unit))})", text)
-        if meaning == "duration" and with_unit and text not in samples:
-            text, unit = with_unit[1], cast(Unit, with_unit[2])
+        if meaning == "duration" and text not in samples:
+            text, unit = without_unit(text)
         name, title = find_column(text, list(samples), where=where), KNOWN.fields[meaning].title
         if name in columns.values():
             raise InputError(f'"{name}" cannot be two flow fields. Choose one meaning for it.')
@@ -147,7 +145,9 @@ def _bytes_are_payload(samples: Samples, columns: dict[str, str]) -> bool:
         has_packets = bool(columns.get(f"packets_{way}"))
         if columns.get(f"bytes_{way}") and (has_packets or way == "out"):
             sent = numbers(f"packets_{way}") > 0 if has_packets else True
-            if ((numbers(f"bytes_{way}") == 0) & sent).mean() >= _SOME_ROWS:
+            counts = numbers(f"bytes_{way}")
+            is_scaled = np.nanmax(counts, initial=0) <= 1 or (counts % 1 > 0).any()
+            if not is_scaled and ((counts == 0) & sent).mean() >= _SOME_ROWS:
                 return True
     return False
 

@@ -3,9 +3,12 @@
 from collections.abc import Callable, Sequence
 
 from ncrt_core.errors import InputError
+from ncrt_core.io.limits import MAX_CLASSES
 from ncrt_core.io.names import compact, holds_label_word, in_quotes, words
 from ncrt_core.schema import vocabulary
-from ncrt_core.schema.label_columns import LabelColumns
+from ncrt_core.schema.label_columns import FEW_VALUES, LabelColumns
+from ncrt_core.schema.label_forms import is_detailed_form
+from ncrt_core.schema.labels import called_benign
 
 NEW_LABEL = "label"  # the column that a table without one is given
 
@@ -22,13 +25,17 @@ class UnclearLabel(InputError):
 
 def choose_label(columns: LabelColumns) -> tuple[str, str] | None:
     """The label column and the reason; None where no column looks like one."""
-    if named := named_as_label(columns):
+    named = named_as_label(columns)
+    if named and not _flags_only_attacks(columns, named):
         return _finest(columns, named)
     likely = likely_labels(columns)
+    if named:
+        kinds = [n for n in likely if vocabulary.may_name_a_label(n) or vocabulary.names_a_label(n)]
+        return _finest(columns, kinds or named)
     hinted = [n for n in likely if vocabulary.hints_at_a_label(n) or columns.names_benign(n)]
     for name in hinted:
         others = [other for other in hinted if other != name]
-        if others and all(columns.names_classes_of(name, other) for other in others):
+        if others and all(is_detailed_form(columns, name, other) for other in others):
             return name, f"the detailed form of {in_quotes(others)}"
     if not hinted and not any(map(vocabulary.is_numbered, likely)):
         return None
@@ -42,12 +49,20 @@ def choose_label(columns: LabelColumns) -> tuple[str, str] | None:
     )
 
 
+def _flags_only_attacks(columns: LabelColumns, named: list[str]) -> bool:
+    """In a file of attacks the flag has one value, and nothing can nest in it."""
+    classes = [columns.classes(name) for name in named]
+    return all(own and len(own.names) == 1 and not called_benign(own.names) for own in classes)
+
+
 def likely_labels(columns: LabelColumns) -> list[str]:
     """Columns of a few values, the likeliest first: benign among them, telling names, text."""
     few = [
         name
         for name in reversed(columns.names)
-        if name not in columns.context and not columns.is_measured(name) and columns.count(name) > 1
+        if name not in columns.context
+        and not columns.is_measured(name)
+        and 1 < columns.count(name) <= (MAX_CLASSES if columns.is_text(name) else FEW_VALUES)
     ]
     return sorted(
         few,
@@ -63,7 +78,7 @@ def named_as_label(columns: LabelColumns) -> list[str]:
     def is_named(name: str) -> bool:
         if words(name)[-1:] in (["label"], ["class"]) and not columns.is_measured(name):
             return True
-        is_aside = vocabulary.has_word(name, "detector", "about_a_class")
+        is_aside = vocabulary.names_a_detector(name) or vocabulary.has_word(name, "about_a_class")
         says_so = vocabulary.names_a_label(name) or vocabulary.may_name_a_label(name)
         if not says_so:  # `flow_label` is one, unless it holds IPv6's
             return words(name)[-1:] == ["label"] and columns.names_benign(name)
@@ -88,7 +103,7 @@ def _finest(columns: LabelColumns, named: list[str]) -> tuple[str, str]:
         and not vocabulary.names_an_opinion(name)
         and not vocabulary.has_word(name, "about_a_class")
         and (name not in columns.context or columns.names_benign(name))
-        and any(columns.names_classes_of(name, coarse) for coarse in named)
+        and any(is_detailed_form(columns, name, coarse) for coarse in named)
     ]
     rivals = [name for name in columns.names if name in (*named, *unnamed)]
     finest = [name for name in rivals if not any(columns.refines(o, name) for o in rivals)]

@@ -61,6 +61,7 @@ class LabelledTable:
     second_labels: tuple[str, ...] = ()  # columns that a changed label could contradict
     # For classes that only the coarse label names, what their cell in the label column holds.
     unset_cells: Mapping[str, object] = field(default_factory=dict)
+    possible_labels: tuple[str, ...] = ()  # where an empty label column was added
 
     def with_rows(self, frame: pd.DataFrame, codes: IntVector) -> "LabelledTable":
         """Other rows with these features and classes, none of them held out."""

@@ -24,6 +24,7 @@ from ncrt_core.schema.label_choice import (
     named_as_label,
 )
 from ncrt_core.schema.label_columns import LabelColumns
+from ncrt_core.schema.label_forms import can_contradict, follows_the_label, is_second_label
 from ncrt_core.schema.labelled_table import Column, LabelledTable, Labels
 from ncrt_core.schema.labels import class_key, find_classes, notes_on_classes
 from ncrt_core.schema.leaks import detector_scores, find_context
@@ -34,9 +35,8 @@ from ncrt_core.schema.value_kinds import ColumnSample
 from ncrt_core.schema.vocabulary import DETECTOR
 
 _SECOND = "a second label, which would vouch for the label in doubt"
-_FOLLOWS = "follows the label in every row, so it could only vouch for it"
+_FOLLOWS = "follows the label row by row, so it could only vouch for it"
 _ADDED = "added, since the table has none"
-_NO_LABEL = "No column looks like a label"
 
 
 class OneClass(InputError):
@@ -47,15 +47,16 @@ def label_table(table: Table, options: TableOptions) -> LabelledTable:
     holdout = find_holdout(table, options.holdout)
     samples, fields, candidates = _survey(table, options, ~holdout.rows)
     label, why_label = _label_column(candidates, options)
-    if why_label == _ADDED:
+    is_added = label not in candidates.names
+    if is_added:
         frame = table.frame.assign(**{label: pd.Series(index=table.frame.index, dtype="str")})
         table = candidates.table = replace(table, frame=frame)
     if (meaning := fields.meaning_of(label)) and fields.reasons[meaning] == CHOSEN:
         raise InputError(f'"{label}" cannot be both the label and a flow field. Choose one.')
     others = [name for name in candidates.names if name != label]
     fields = fields.among(others)
-    seconds = [name for name in others if candidates.is_second_label(name, label)]
-    linked = tuple(name for name in seconds if candidates.can_contradict(name, label))
+    seconds = [name for name in others if is_second_label(candidates, name, label)]
+    linked = tuple(name for name in seconds if can_contradict(candidates, name, label))
     cells, unset_cells, notes = _filled_from_coarse(candidates, label, linked)
     labels = find_classes(cells, ~holdout.rows)
     if len(labels.names) == 1 and UNLABELLED not in labels.codes and not options.like_label:
@@ -73,11 +74,9 @@ def label_table(table: Table, options: TableOptions) -> LabelledTable:
 
     context = dict.fromkeys(seconds, _SECOND) | dict(candidates.context)
     context |= dict.fromkeys(linked, _SECOND)
-    context |= {
-        name: _FOLLOWS
-        for name in others
-        if name not in context and candidates.follows_exactly(name, label)
-    }
+    rest = [name for name in others if name not in context]
+    followers = [name for name in rest if follows_the_label(candidates, name, label)]
+    context |= dict.fromkeys(followers, _FOLLOWS) if followers != rest else {}
     scores = detector_scores(samples, fields, *_sides(labels, benign, ~holdout.rows))
     context = dict.fromkeys(scores, DETECTOR) | context
     context |= dict.fromkeys(holdout.columns, "says which rows are held out")
@@ -87,8 +86,12 @@ def label_table(table: Table, options: TableOptions) -> LabelledTable:
         table, Column(label, "label", why_label), context, options
     )
     frame[label] = cells
-    if why_label == _ADDED and not options.like_label:
-        notes.append(_no_label_note(candidates))
+    likely = tuple(likely_labels(candidates)) if is_added else ()
+    if is_added and not options.like_label:
+        notes.append(
+            f'No column looks like a label, so an empty "{label}" is added, for rules and '
+            f"decisions to fill.{_offer(likely)}"
+        )
     else:
         notes += notes_on_classes(cells, labels)
     return LabelledTable(
@@ -104,6 +107,7 @@ def label_table(table: Table, options: TableOptions) -> LabelledTable:
         suggested_holdout=suggest_holdout(table),
         second_labels=linked,
         unset_cells=unset_cells,
+        possible_labels=likely,
     )
 
 
@@ -111,10 +115,9 @@ def require_labels(data: LabelledTable) -> None:
     """For those who ask for verdicts, and would take none as good news."""
     if data.has_classes:
         return
-    added = "".join(f" {note}" for note in data.notes if note.startswith(_NO_LABEL))
     has = "only one class" if data.labels.names else "no labels"
     raise InputError(
-        f"{data.table.name} has {has} to judge.{added}",
+        f"{data.table.name} has {has} to judge.{_offer(data.possible_labels)}",
         command="Name its label column with --label, judge it by a reviewed table with --like, "
         "label it with `ncrt export --rules`, or explore it with `ncrt app`.",
     )
@@ -154,9 +157,7 @@ def _label_column(candidates: LabelColumns, options: TableOptions) -> tuple[str,
         with suppress(UnclearLabel):  # a remembered label keeps the reason it was found by
             found, why = choose_label(candidates) or ("", "")
             reason = why if found == label else reason
-    if reason == _ADDED:  # a column of that name may be there, as a detector's or an id
-        return (label, reason) if label not in candidates.names else (label, CHOSEN)
-    if candidates.classes(label) is None:
+    if label in candidates.names and candidates.classes(label) is None:
         raise UnclearLabel(
             f'{table.name}: "{label}" has {table.frame[label].nunique():,} different values in '
             f"{len(table.frame):,} rows, so it is an id or a measurement, not a label (the limit "
@@ -171,14 +172,8 @@ def _may_add(candidates: LabelColumns, options: TableOptions, name: str) -> bool
     return is_expected and not named_as_label(candidates)
 
 
-def _no_label_note(candidates: LabelColumns) -> str:
-    likely = likely_labels(candidates)
-    return (
-        f'{_NO_LABEL}, so an empty "{NEW_LABEL}" is added, for rules and '
-        "decisions to fill."
-        + f" If one of these is the label, choose it: {in_quotes(likely)}."
-        * bool(likely)
-    )
+def _offer(names: tuple[str, ...]) -> str:
+    return f" If one of these is the label, choose it: {in_quotes(names)}." * bool(names)
 
 
 def _sides(

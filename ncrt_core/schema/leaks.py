@@ -19,11 +19,13 @@ from ncrt_core.schema.value_kinds import (
     ENOUGH_ROWS,
     ID,
     SAMPLE_ROWS,
+    SOURCE_PORT,
     TIME,
     ColumnSample,
     sampled,
 )
 
+_PERIODS = {"month": 12, "day": 31, "day_of_week": 7, "hour": 24, "minute": 60, "second": 60}
 _FEW_SCORES = 2  # with more columns between 0 and 1, they are rates, or the table was scaled
 _SEPARATES = 0.9  # the area under a detector's ROC curve
 
@@ -33,6 +35,9 @@ def find_context(samples: Samples, fields: FlowFields) -> dict[str, str]:
     reasons = {name: _why_context(sample) for name, sample in samples.items()}
     reasons |= dict.fromkeys(_time_parts(samples, fields), "part of a time")
     reasons |= _renamed_last_column(samples)
+    if fields.get("destination_port"):  # or else it may be that
+        ports = [name for name, sample in samples.items() if sample.kind == SOURCE_PORT]
+        reasons |= dict.fromkeys(ports, KNOWN.fields["source_port"].context)
     reasons |= {name: KNOWN.fields[meaning].context for meaning, name in fields.columns.items()}
     rest = [name for name, reason in reasons.items() if not reason]
     counters = [name for name in rest if samples[name].counts_rows and not fields.meaning_of(name)]
@@ -66,13 +71,13 @@ def _time_parts(samples: Samples, fields: FlowFields) -> Iterator[str]:
     if not times or times.values.count() < ENOUGH_ROWS:
         return
     clock = times.values.dt
-    parts = (clock.month, clock.day, clock.day_of_week, clock.hour, clock.minute, clock.second)
-    varied = [part for part in map(as_numbers, parts) if np.nanstd(part) > 0]
+    parts = [(as_numbers(getattr(clock, part)), period) for part, period in _PERIODS.items()]
+    varied = [(part, period) for part, period in parts if np.nanstd(part) > 0]
     for name, sample in samples.items():
-        if is_numeric(sample.column):
+        if is_numeric(sample.column) and sample.cells.between(0, 60).all():
             values = as_numbers(sampled(sample.column))
             # Another time zone, or another first day of the week, shifts every value alike.
-            for shift in (values - part for part in varied):
+            for shift in ((values - part) % period for part, period in varied):
                 known = shift[np.isfinite(shift)]
                 if len(known) >= ENOUGH_ROWS and (known == known[0]).all():
                     yield name

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Number
-from typing import Literal
+from typing import Literal, cast, get_args
 
 from msgspec import UNSET, UnsetType
 
 from ncrt_core.io.cells import fold
 from ncrt_core.io.names import find_name
-from ncrt_core.known_columns import KNOWN
+from ncrt_core.known_columns import KNOWN, Unit
 from ncrt_core.os_names import readable
 
 Grouping = Literal["detailed", "family", "binary"]
@@ -71,9 +71,17 @@ class TableOptions:
             find_name(meaning, meanings, where="ncrt", kind="flow field"): str(column or "")
             for meaning, column in given.items()
         }
-        taken = {fold(column) for column in new.values() if column}
-        kept = {meaning: name for meaning, name in self.fields or () if fold(name) not in taken}
+        taken = {fold(without_unit(column)[0]) for column in new.values() if column}
+        kept = {
+            m: name for m, name in self.fields or () if fold(without_unit(name)[0]) not in taken
+        }
         return tuple(sorted((kept | new).items())) or UNSET
+
+
+def without_unit(text: str) -> tuple[str, Unit | None]:
+    """`dur:ms` is the column `dur`, in milliseconds."""
+    name, _, unit = text.rpartition(":")
+    return (name, cast(Unit, unit)) if name and unit in get_args(Unit) else (text, None)
 
 
 def as_tuple(names: Names) -> tuple[str, ...]:

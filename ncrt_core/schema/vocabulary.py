@@ -1,6 +1,7 @@
 """What the names of columns and classes say, by the words in `known_columns.toml`."""
 
 import re
+from itertools import takewhile
 
 from ncrt_core.io.cells import PLACEHOLDERS
 from ncrt_core.io.names import compact, holds_label_word, words
@@ -13,6 +14,7 @@ ATTACK_WORDS = frozenset(KNOWN.labels.attack.split())
 DETECTOR, REMARK = "a detector's verdict or score", "somebody's remarks"
 
 _WORDS = {kind: frozenset(text.split()) for kind, text in KNOWN.words.items()}
+_PORT = KNOWN.fields["source_port"].context  # `src_port_entropy` is no port
 _CONTEXT = [
     *KNOWN.context.items(),
     *((field.context, field.names) for field in KNOWN.fields.values() if field.context),
@@ -38,7 +40,11 @@ def names_a_label(name: str) -> bool:
 def may_name_a_label(name: str) -> bool:
     """`type` or `traffic_class`: a label in one table and a feature in another."""
     if holds_label_word(name):
-        return not has_word(name, "measure")
+        return not names_a_measurement(name) or names_a_label(name)
+    return _is_likely(name)
+
+
+def _is_likely(name: str) -> bool:
     return bool(pattern(KNOWN.labels.likely_name).fullmatch(compact(name)))
 
 
@@ -59,7 +65,13 @@ def names_an_attack_flag(name: str) -> bool:
 
 def names_an_opinion(name: str) -> bool:
     """`original_label` records what somebody said, so a new label does not contradict it."""
-    return has_word(name, "opinion", "detector") or compact(name).startswith("ncrt")
+    return has_word(name, "opinion") or names_a_detector(name) or compact(name).startswith("ncrt")
+
+
+def names_a_detector(name: str) -> bool:
+    before = takewhile(lambda word: word not in _WORDS["traffic"], words(name))
+    is_weakly_named = _WORDS["maybe_detector"].intersection(before) and not _is_likely(name)
+    return has_word(name, "detector") or bool(is_weakly_named)
 
 
 def is_numbered(name: str) -> bool:
@@ -70,8 +82,8 @@ def is_numbered(name: str) -> bool:
 def context_by_name(name: str) -> str | None:
     key = compact(name)
     for reason, names in _CONTEXT:
-        if pattern(names).fullmatch(key):
+        if pattern(names).fullmatch(key) and not (reason == _PORT and has_word(name, "measure")):
             return reason
-    if has_word(name, "detector"):
+    if names_a_detector(name):
         return DETECTOR
     return REMARK if has_word(name, "remark") and not has_word(name, "traffic") else None

@@ -10,7 +10,7 @@ from ncrt_core.identifiers import now, to_json
 from ncrt_core.io.cells import fold
 from ncrt_core.io.table import Source
 from ncrt_core.schema.options import TableOptions
-from ncrt_core.workspace.datasets import StoredFile
+from ncrt_core.workspace.datasets import StoredFile, list_datasets
 from ncrt_core.workspace.store import Workspace
 
 Files = Sequence[StoredFile | Source]
@@ -68,8 +68,9 @@ def recall_options(workspace: Workspace, files: Files, label: str | None = None)
     adding one does not let a test split back in.
     """
     row = _closest(workspace, files, label)
-    if row is None:
-        return TableOptions(label)
+    if row is None:  # version 0.1.0 stored an experiment's dataset without options
+        stored = (d.label for d in list_datasets(workspace) if _key(d.files) == _key(files))
+        return TableOptions(label or next(stored, None))
     options = by_name(msgspec.json.decode(row["choices"], type=TableOptions), files)
     if label is None or fold(label) == fold(row["label"]):
         return replace(options, label=label or options.label)

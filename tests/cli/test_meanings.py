@@ -74,7 +74,8 @@ def test_a_stored_dataset_keeps_its_label_column_and_its_decisions(
     rows = [row.format(n % 9, n % 2).replace("1,normal", f"1,worm{n % 4}") for n in range(40)]
     (tmp_path / "flows.csv").write_text("".join([header, *rows[:20], middle, *rows[20:]]))
     files = (keep_bytes(workspace, find_sources([tmp_path / "flows.csv"])[0]),)
-    remember_options(workspace, files, TableOptions(label))
+    if not header:  # it kept none for a table that only an experiment had used
+        remember_options(workspace, files, TableOptions(label))
     decide(open_session(workspace, save_dataset(workspace, Dataset(files, label))), [1], Kind.DROP)
     assert "Wrote 39 rows" in ncrt("export", "flows.csv", "--out", "out.csv")
     assert not ncrt.told

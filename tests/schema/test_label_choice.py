@@ -22,8 +22,13 @@ def table(columns, *kinds):
         ("type", "label|type", ["0|normal", "1|wibble", "1|wobble"]),
         ("type", "label|type", ["0|normal", "1|wibble"]),
         ("label", "label|class", ["0|normal", "1|attack"]),
-        ("episode", "Label|episode", ["0|quiet", "1|wibble", "1|wobble"]),
-        ("Label", "Label|device", ["0|plug", "0|lamp", "1|laptop"]),
+        ("episode", "Label|episode", ["0|normal", "1|wibble", "1|wobble"]),
+        ("category", "Label|category", ["0|quiet", "1|wibble", "1|wobble"]),
+        ("type", "label|type", ["0|2", "1|0", "1|1"]),
+        ("type", "label|type", ["1|wibble", "1|wobble"]),
+        ("Label", "Label|room", ["0|office", "1|lab", "1|yard"]),
+        ("label", "label|gt|type_normal|type_a", ["0|0|1|0", "1|1|0|1", "1|1|0|0"]),
+        ("Label", "Label|thing", ["0|plug", "0|lamp", "1|laptop"]),
         ("traffic_category", "Label|traffic_category", ["0|Benign", "0|Background", "1|Wibble"]),
         ("Sub_Cat", "Label|Cat|Sub_Cat", ["Normal|Normal|Normal", "Anomaly|A|a1", "Anomaly|A|a2"]),
         (
@@ -90,7 +95,9 @@ def test_a_column_that_may_be_the_label_is_asked_about_and_can_be_declined():
     [
         ("Label", ["From-Normal-A", "From-Normal-B", "From-Botnet-A", "Background"], 2),
         ("detailed_label|label", ["Printer|Benign", "Mail|Benign", "To_benign|Malicious"], 2),
-        ("type|label", ["idle|0", "updates|0", "wibble|1"], 2),
+        ("type|label", ["idle|0", "updates|0", "wibble|1", "wobble|1"], 2),
+        ("attack_cat|label", ["2|0", "0|1", "1|1"], 1),
+        ("label", ["Normal", "Normal Brute Force", "Slow-Normal-Rate"], 1),
         ("attack_cat|is_benign", ["Normal|1", "wibble|0", "wobble|0"], 1),
         ("label", ["benign", "not benign", "From_malicious-To_benign"], 1),
     ],
@@ -138,6 +145,8 @@ def test_leaks_are_context_by_their_names_and_by_their_values():
     }
     features = {
         "min": noise(60),
+        "src_port_entropy": noise(),
+        "tls_alert": noise(),
         "error_rate": 0.5 * attack + 0.4 * rng.random(rows),
         "total_bytes": np.sort(noise(10**6)),
         "tcp_window": 1024 + noise(64000),
