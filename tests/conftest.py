@@ -33,7 +33,8 @@ if FOLDER_SETTING in os.environ:  # tests and their servers run in other folders
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Two lanes, so that UMAP and pynndescent are each compiled once, and side by side."""
+    """Two lanes. pynndescent's tests come last, to reuse what UMAP has compiled by then."""
+    items.sort(key=lambda item: item.path.name == "test_neighbours.py")
     for item in items:
         lane = "browser" if item.path.parent.name == "browser" else "core"
         item.add_marker(pytest.mark.xdist_group(lane))

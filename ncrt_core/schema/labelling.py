@@ -144,15 +144,14 @@ def _survey(
 def _label_column(candidates: LabelColumns, options: TableOptions) -> tuple[str, str]:
     """New traffic has the label column that it is judged against, its own, or none as yet."""
     table, wanted = candidates.table, options.label or options.like_label
-    if wanted and column_meant(wanted, candidates.names) is None:
-        wanted = published_names(table.frame[candidates.names]).get(wanted, wanted)
-    if wanted is None:
+    is_missing = wanted is None or column_meant(wanted, candidates.names) is None
+    if wanted and is_missing and _may_add(candidates, options, wanted):
+        return wanted, _ADDED
+    if wanted is None or (is_missing and options.label is None):
         label, reason = choose_label(candidates) or (NEW_LABEL, _ADDED)
-    elif column_meant(wanted, candidates.names) is None and _may_add(candidates, options, wanted):
-        label, reason = wanted, _ADDED
-    elif options.label is None and column_meant(wanted, candidates.names) is None:
-        return _label_column(candidates, replace(options, like_label=None))
     else:
+        if is_missing:
+            wanted = published_names(table.frame[candidates.names]).get(wanted, wanted)
         label, reason = find_column(wanted, candidates.names, where=table.name), CHOSEN
         with suppress(UnclearLabel):  # a remembered label keeps the reason it was found by
             found, why = choose_label(candidates) or ("", "")

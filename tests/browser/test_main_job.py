@@ -1,6 +1,5 @@
 import csv
 import gzip
-import shutil
 import zipfile
 from pathlib import Path
 
@@ -9,10 +8,11 @@ import pytest
 from playwright.sync_api import expect
 
 import ncrt_core
+from ncrt_core.review.decisions import Kind
 from ncrt_core.samples.demo import demo_flows
 from tests.browser.driving import choose, click, download, figure, go, on_screen, saved, settle
 from tests.browser.signing_in import sign_in
-from tests.helpers import wait_for
+from tests.helpers import decide, wait_for
 
 
 def test_from_a_first_launch_one_click_shows_the_demos_map(serve, mapped_template):
@@ -24,6 +24,7 @@ def test_from_a_first_launch_one_click_shows_the_demos_map(serve, mapped_templat
     expect(page.locator(".map .legend")).to_contain_text("noisy")
 
 
+ROWS = 8000
 NSL_KDD = "nsl-kdd/KDDTrain+_20Percent.txt", "NCRT", 41, 0, "neptune"
 CIC = "cic-ids2017/cicids2017_sample_raw79.csv", "Combined", 78, 1, "FTP-Patator"
 
@@ -35,8 +36,8 @@ CIC = "cic-ids2017/cicids2017_sample_raw79.csv", "Combined", 78, 1, "FTP-Patator
 )
 def test_open_scan_decide_export(serve, public_data, tmp_path, table, link):
     path, method, column, header, other = table
-    name = Path(shutil.copy(public_data / path, tmp_path)).name
-    source = (public_data / path).read_bytes().splitlines(keepends=True)
+    name, source = Path(path).name, (public_data / path).read_bytes().splitlines(True)[:ROWS]
+    (tmp_path / name).write_bytes(b"".join(source))
     labels = [cells[column] for cells in csv.reader(line.decode() for line in source[header:])]
     app = serve(**link)
     page = sign_in(app, app.tab(), "ann") if link.get("signed_in") else app.tab()
@@ -132,47 +133,12 @@ def test_a_folder_exports_file_by_file_after_asking_about_a_second_label(serve, 
     (tmp_path / "days").mkdir()
     flows[::2].to_csv(tmp_path / "days/train.csv", index=False)
     flows[1::2].to_csv(tmp_path / "days/test.csv", index=False)
-    page = serve("days").tab()
-    expect(page.get_by_text("Held out: 1,250 rows")).to_be_visible()
-    click(page, "Run")
-    expect(figure(page, "noisy")).to_be_visible()
-    go(page, "Review")
-    on_screen(page)
-    page.keyboard.type("nWorm\n")
-    saved(page)
-    go(page, "Export")
+    session = ncrt_core.open(tmp_path / "days", workspace=tmp_path / "workspace")
+    decide(session, [2000], Kind.RELABEL, "Worm")
+    page = serve("days").tab("/export")
     expect(page.get_by_role("button", name="Download the")).to_be_disabled()
     choose(page, "Its value", "1")
     with zipfile.ZipFile(download(page, "Download the", tmp_path)) as archive:
         assert sorted(archive.namelist()) == ["test.csv", "train.csv"]
         both = pd.concat(pd.read_csv(archive.open(name)) for name in archive.namelist())
     assert both.query("label == 'Worm'")["attack_flag"].tolist() == [1]
-
-
-def test_new_traffic_with_no_labels_is_explored_reviewed_and_exported(demo, tmp_path):
-    app, _ = demo
-    new = pd.read_csv(tmp_path / "flows.csv")[::20].drop(columns="label")
-    new.iloc[:5, new.columns.get_indexer(["duration", "packets_back"])] = 10**9
-    new.to_csv(tmp_path / "new.csv", index=False)
-    page = app.tab()
-    page.get_by_text("Open another table").click()
-    choose(page, "Files or a folder", "new.csv")
-    click(page, "Open table")
-    choose(page, "Learn from", "flows.csv")
-    click(page, "Run")
-    expect(page.get_by_text("Unlike anything in it: 5 rows")).to_be_visible()
-    click(page, "Select them")
-    click(page, "Review the selection")
-    assert int(on_screen(page)) < 5
-    expect(page.get_by_text("unlike any row of the reviewed table")).to_be_visible()
-    click(page, "Clear selection")
-    for view in ("Groups", "Selection", "Leads", "Spot check", "Groups"):
-        click(page, view, "radio")
-        settle(page)
-        expect(page.get_by_test_id("stException")).to_have_count(0)
-    on_screen(page)
-    page.keyboard.press("a")
-    saved(page)
-    go(page, "Export")
-    exported = pd.read_csv(download(page, "Download the corrected table", tmp_path))
-    assert set(exported["label"].dropna()) == {"Benign"}

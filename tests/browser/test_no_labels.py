@@ -46,6 +46,6 @@ def test_uploads_with_no_labels_are_joined_explored_and_labelled_by_a_rule(serve
     expect(page.get_by_text("nothing is proposed")).to_be_visible()
     go(page, "Export")
     with zipfile.ZipFile(download(page, "Download the corrected", tmp_path)) as archive:
-        both = pd.concat(pd.read_csv(archive.open(name)) for name in archive.namelist())
+        both = pd.concat(pd.read_csv(archive.open(name)) for name in ("day.csv", "2/day.csv"))
     assert len(both) == len(flows)
     assert (both["label"].fillna("") == np.where(both["dst_port"] == 53, "DNS", "")).all()

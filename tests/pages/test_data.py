@@ -89,7 +89,11 @@ def test_a_sample_is_fetched_only_by_its_button(tab, mirror):
 
 
 def test_a_flow_field_is_set_and_cleared_without_outdating_the_scan(tab, shown):
-    page = widget(tab("data").selectbox, "Payload bytes out").select("bytes").run()
+    page = tab("data")
+    page.session_state["missing fields"] = True
+    widget(page.run().selectbox, "Payload bytes out").select("bytes")
+    page.session_state["missing fields"] = True
+    page.run()
     widget(page.selectbox, "Duration's unit").select("ms").run()
     widget(page.selectbox, "Service").set_value(None).run()
     now = shown.refreshed()

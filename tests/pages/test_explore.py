@@ -2,14 +2,11 @@ import json
 
 import numpy as np
 
-from ncrt_core.workspace.maps import load_map
-from ncrt_core.workspace.scans import array_path, save_array
-from tests.pages.driving import text
+from tests.pages.driving import text, without_umap
 
 
 def test_the_heat_map_is_the_matrix_that_the_method_used(tab, session):
-    places = load_map(session.workspace, session.scan.id).places
-    save_array(array_path(session.workspace, session.scan.id, "umap"), places)  # so no job starts
+    without_umap(session)
     page = tab("explore")
     assert "Health: about" in text(page)
     heat_map = json.loads(page.get("plotly_chart")[0].proto.spec)["data"][0]

@@ -18,17 +18,20 @@ WIDTH = 215
 
 
 def show_fields(session: Session) -> None:
-    data = session.data
+    data, pairs = session.data, session.data.fields.reverses
     st.subheader("Flow fields", anchor=False)
     st.caption(f"{fields_summary(data)} “Out” is from the host that opened the flow.")
     found = [meaning for meaning in KNOWN.fields if data.fields.get(meaning)]
     missing = [meaning for meaning in KNOWN.fields if meaning not in found]
     _show_grid(session, found, with_unit="duration" in found)
-    if missing:
-        with st.expander(f"Fields that have no column ({len(missing)})", key="missing fields"):
+    # Drawn only when open, since each box lists every column.
+    title = f"Fields that have no column ({len(missing)})"
+    if missing and (fold := st.expander(title, key="missing fields", on_change="rerun")).open:
+        with fold:
             _show_grid(session, missing)
-    if pairs := data.fields.reverses:
-        with st.expander(f"Columns that are each other's reverse ({len(pairs)})", key="reverses"):
+    title = f"Columns that are each other's reverse ({len(pairs)})"
+    if pairs and (fold := st.expander(title, key="reverses", on_change="rerun")).open:
+        with fold:
             show_table(pd.DataFrame(pairs, columns=["Out", "Back"]))
     if session.options.fields:
         st.button("Use the suggested fields", on_click=store, args=(session, _suggested))
