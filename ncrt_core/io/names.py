@@ -3,9 +3,11 @@
 import difflib
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from ncrt_core.errors import InputError
 from ncrt_core.io.cells import fold
+from ncrt_core.io.limits import MAX_COLUMNS
 
 UNNAMED = "Unnamed: "
 _LISTED = 8
@@ -32,6 +34,7 @@ def words(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)))
 
 
+@lru_cache(maxsize=MAX_COLUMNS)
 def compact(name: str) -> str:
     return "".join(words(name))
 

@@ -6,6 +6,7 @@ a telling name or telling values, and the weaker those are, the closer the nesti
 
 import numpy as np
 
+from ncrt_core.io.cells import as_numbers
 from ncrt_core.io.names import compact, words
 from ncrt_core.schema import vocabulary
 from ncrt_core.schema.families import names_an_attack
@@ -116,9 +117,8 @@ def _encodes(columns: LabelColumns, name: str, label: str) -> bool:
 
 def _holds_codes(columns: LabelColumns, name: str, highest: int) -> bool:
     """A quick look, which spares most measurements from being counted in full."""
-    return bool(
-        sampled(columns.table.frame[name]).dropna().astype(float).isin(range(highest + 1)).all()
-    )
+    values = as_numbers(sampled(columns.table.frame[name]))
+    return bool(np.isin(values[~np.isnan(values)], range(highest + 1)).all())
 
 
 def _nests(columns: LabelColumns, first: str, second: str, share: float) -> bool:

@@ -7,12 +7,16 @@ from functools import lru_cache
 from itertools import chain, count
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
+
+from ncrt_core.arrays import UNLABELLED
 from ncrt_core.errors import InputError
 from ncrt_core.io.names import column_meant
 from ncrt_core.io.reading import read_table
 from ncrt_core.io.sources import find_sources
 from ncrt_core.io.table import Source, Table
-from ncrt_core.pipeline.injection.noise import Noise, inject_noise
+from ncrt_core.pipeline.injection.noise import BY_CHANCE, Noise, inject_noise, with_labels
 from ncrt_core.samples.demo import DEMO_NAME, demo_flows
 from ncrt_core.schema.labelled_table import LabelledTable
 from ncrt_core.schema.labelling import label_table
@@ -20,6 +24,7 @@ from ncrt_core.schema.options import TableOptions
 from ncrt_core.workspace import datasets
 from ncrt_core.workspace.column_cache import keep_columns, kept_columns
 from ncrt_core.workspace.options import recall_options, remember_options
+from ncrt_core.workspace.scans import list_scans, load_result
 from ncrt_core.workspace.store import Workspace
 
 
@@ -66,7 +71,22 @@ def read_sources(
 def read_dataset(
     workspace: Workspace, dataset: datasets.Dataset, options: TableOptions
 ) -> LabelledTable:
-    return read_sources(workspace, dataset.sources(workspace), options, dataset.noise)
+    data = read_sources(workspace, dataset.sources(workspace), options, dataset.noise)
+    if dataset.noise and not BY_CHANCE.issuperset(dataset.noise.kinds):
+        scans = reversed(list_scans(workspace, dataset))
+        if first := next((s for s in scans if s.settings.options.grouping == "detailed"), None):
+            return _with_noise_of(workspace, first.id, data)
+    return data
+
+
+@lru_cache(maxsize=4)
+def _with_noise_of(workspace: Workspace, scan_id: str, data: LabelledTable) -> LabelledTable:
+    """Noise that goes by position moves when another version takes other columns as features."""
+    found, names = load_result(workspace, scan_id, data), data.labels.names
+    if len(found.given) != len(data.held_out) or set(found.classes[: len(names)]) != set(names):
+        return data
+    codes = np.append(pd.Index(names).get_indexer(found.classes), UNLABELLED)[found.given]
+    return data if np.array_equal(codes, data.labels.codes) else with_labels(data, codes)
 
 
 def current_options(workspace: Workspace, dataset: datasets.Dataset) -> TableOptions:

@@ -7,6 +7,8 @@ holding out the same rows in other words, outdates no scan.
 import hashlib
 from functools import lru_cache
 
+import numpy as np
+
 from ncrt_core.errors import InputError
 from ncrt_core.schema.options import TableOptions
 from ncrt_core.session.opening import read_dataset
@@ -37,6 +39,8 @@ def changes_since(
     same = (
         len(found.given) == len(labels.codes) and found.labels[: len(labels.names)] == labels.names
     )
+    if same and dataset.noise:
+        same = np.array_equal(found.given, data.families.classes_of(labels.codes))
     return [] if same else ["how the files are read"]
 
 

@@ -1,15 +1,18 @@
 import json
 
+import numpy as np
 import pytest
 
 import ncrt_core
 from ncrt_core.io.sources import find_sources
+from ncrt_core.pipeline.injection.noise import Noise
 from ncrt_core.review.decisions import Kind
 from ncrt_core.schema.options import TableOptions
+from ncrt_core.session.opening import read_sources
 from ncrt_core.session.session import open_session
 from ncrt_core.workspace.datasets import Dataset, keep_bytes, save_dataset
 from ncrt_core.workspace.options import remember_options
-from tests.helpers import decide, small_flows
+from tests.helpers import decide, scan_file, small_flows
 
 RULE = '[[rule]]\nname = "r"\nreplace = "{}"\nwith = "{}"\nwhere = [{{ column = "{}", min = {} }}]'
 
@@ -79,3 +82,14 @@ def test_a_stored_dataset_keeps_its_label_column_and_its_decisions(
     decide(open_session(workspace, save_dataset(workspace, Dataset(files, label))), [1], Kind.DROP)
     assert "Wrote 39 rows" in ncrt("export", "flows.csv", "--out", "out.csv")
     assert not ncrt.told
+
+
+def test_stored_noise_stays_where_it_was_when_the_features_change(workspace, tmp_path, monkeypatch):
+    small_flows().to_csv(tmp_path / "flows.csv", index=False)
+    old = scan_file(workspace, tmp_path / "flows.csv", noise=Noise("boundary", 20))
+    elsewhere = np.random.default_rng(0).random((240, 2))
+    monkeypatch.setattr("ncrt_core.pipeline.injection.noise._places", lambda _: elsewhere)
+    read_sources.cache_clear()
+    now = old.refreshed()
+    assert np.array_equal(now.data.labels.codes, old.data.labels.codes)
+    assert now.scan == old.scan

@@ -141,12 +141,16 @@ def _fixed_order(labels: Labels) -> list[int]:
 
 def inject_noise(data: LabelledTable, noise: Noise) -> LabelledTable:
     """The same table with noise in its label column; nothing in it recalls the true labels."""
-    labels, frame = data.labels, data.table.frame
+    labels = data.labels
     rows = None if BY_CHANCE.issuperset(noise.kinds) else _places(data)
     order = _fixed_order(labels)
     truth = np.append(np.argsort(order), UNLABELLED)[labels.codes]
     drawn = noisy_codes(truth, tuple(labels.names[c] for c in order), noise.settled_for(data), rows)
-    codes = np.append(order, UNLABELLED)[drawn]
+    return with_labels(data, np.append(order, UNLABELLED)[drawn])
+
+
+def with_labels(data: LabelledTable, codes: IntVector) -> LabelledTable:
+    labels, frame = data.labels, data.table.frame
     cells = frame[data.label].astype(object)
     cells = cells.where(codes == labels.codes, spell(labels.values, codes))
     table = replace(data.table, frame=frame.assign(**{data.label: cells.infer_objects()}))

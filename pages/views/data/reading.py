@@ -75,6 +75,7 @@ def _choose_benign(session: Session) -> None:
         benign,
         placeholder="None",
         select_all=False,
+        wrap=True,
         help="Harmless traffic. Scans, grouping and injected noise use it.",
         **setting(session, "benign", benign, change),
     )
