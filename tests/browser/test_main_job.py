@@ -24,9 +24,8 @@ def test_from_a_first_launch_one_click_shows_the_demos_map(serve, mapped_templat
     expect(page.locator(".map .legend")).to_contain_text("noisy")
 
 
-ROWS = 8000
-NSL_KDD = "nsl-kdd/KDDTrain+_20Percent.txt", "NCRT", 41, 0, "neptune"
-CIC = "cic-ids2017/cicids2017_sample_raw79.csv", "Combined", 78, 1, "FTP-Patator"
+NSL_KDD = "nsl-kdd/KDDTrain+_20Percent.txt", 8000, "NCRT", 41, 0, "neptune"
+CIC = "cic-ids2017/cicids2017_sample_raw79.csv", None, "Combined", 78, 1, "FTP-Patator"
 
 
 @pytest.mark.parametrize(
@@ -35,8 +34,8 @@ CIC = "cic-ids2017/cicids2017_sample_raw79.csv", "Combined", 78, 1, "FTP-Patator
     ids=["near", "far and signed in"],
 )
 def test_open_scan_decide_export(serve, public_data, tmp_path, table, link):
-    path, method, column, header, other = table
-    name, source = Path(path).name, (public_data / path).read_bytes().splitlines(True)[:ROWS]
+    path, rows, method, column, header, other = table
+    name, source = Path(path).name, (public_data / path).read_bytes().splitlines(True)[:rows]
     (tmp_path / name).write_bytes(b"".join(source))
     labels = [cells[column] for cells in csv.reader(line.decode() for line in source[header:])]
     app = serve(**link)
