@@ -124,8 +124,15 @@ def require_labels(data: LabelledTable) -> None:
 
 
 def label_column(table: Table, options: TableOptions) -> str:
-    everyone = np.ones(len(table.frame), dtype=bool)
-    return _label_column(_survey(table, options, everyone)[2], options)[0]
+    """One that the table has itself."""
+    candidates = _survey(table, options, np.ones(len(table.frame), dtype=bool))[2]
+    label = _label_column(candidates, options)[0]
+    if label not in candidates.names:
+        raise InputError(
+            f"{table.name} has no label column.{_offer(tuple(likely_labels(candidates)))}",
+            command="Name it with --label.",
+        )
+    return label
 
 
 def _survey(

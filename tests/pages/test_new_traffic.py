@@ -14,6 +14,7 @@ def test_a_capture_of_one_class_is_judged_by_the_open_table(tab, session, tmp_pa
     st.cache_data.clear()
     page = widget(tab("data").multiselect, "Files or a folder").select("new.csv").run()
     press(press(page, "Open table"), "Open it as new traffic")
+    assert widget(page.multiselect, "Benign classes").value == ["Benign"]
     assert widget(page.selectbox, "Learn from").value == session.dataset.id
     press(page, "Run")
     dataset = list_datasets(session.workspace)[0]

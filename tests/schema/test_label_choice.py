@@ -2,8 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from ncrt_core.errors import InputError
+from ncrt_core.io.reading import table_from_frame
 from ncrt_core.pipeline.injection.noise import Noise, inject_noise
 from ncrt_core.schema.label_choice import UnclearLabel
+from ncrt_core.schema.labelling import label_column
+from ncrt_core.schema.options import TableOptions
 from tests.helpers import labelled
 from tests.io.samples import context_of, labels_of
 
@@ -80,6 +84,8 @@ def test_a_table_with_no_label_opens_with_an_empty_one(columns, kinds):
     data = labelled(table(columns, *kinds))
     assert (data.label, set(labels_of(data))) == ("label", {None})
     assert "No column looks like a label" in data.notes[0]
+    with pytest.raises(InputError, match="has no label column"):  # as a cluster's scan asks
+        label_column(table_from_frame(table(columns, *kinds)), TableOptions())
 
 
 def test_a_column_that_may_be_the_label_is_asked_about_and_can_be_declined():

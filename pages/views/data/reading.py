@@ -49,7 +49,7 @@ def show_classes(session: Session) -> None:
                 session, "grouping", options.grouping, lambda now, by: now.updated(grouping=by)
             ),
         )
-    if data.has_classes:
+    if data.labels.names:
         _choose_benign(session)
         _show_counts(session)
     for note in unapplied_notes(session.workspace, session.dataset):
