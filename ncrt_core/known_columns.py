@@ -29,7 +29,8 @@ class Tool(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     fields: dict[str, tuple[str, ...]] = {}
     duration_unit: Unit | None = None
     payload_if_zero: bool = False  # its byte counts may be either, which the values then show
-    benign: str | None = None
+    benign: str | None = None  # its code for that, if every other label is among `attacks`
+    attacks: tuple[str, ...] = ()
     row: str = ""
     columns: str = ""
     optional_last: dict[str, str] = {}  # its name, and a pattern for those that people give it

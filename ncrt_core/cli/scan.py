@@ -41,7 +41,7 @@ def run(args: Namespace) -> None:
         raise InputError(f"{args.out}: name the report .csv or .parquet.")
     example = _open_example(args) if args.like else None
     session = session_from(args, like_label=example and example.data.label)
-    if not example and not (args.with_decisions and session.decided.certain.any()):
+    if not example and not session.has_labels_to_learn(with_decisions=args.with_decisions):
         require_labels(session.data)
     if args.out:
         inputs = inputs_of(session) + (inputs_of(example) if example else [])

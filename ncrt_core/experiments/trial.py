@@ -42,7 +42,7 @@ class Trial:
     def __init__(
         self, data: LabelledTable, train_rows: int | None, seed: int, own: Mapping[str, Cleaner]
     ) -> None:
-        self._data, self._seed, self._own = data, seed, own
+        self._seed, self._own = seed, own
         self._split = split_table(data, train_rows, seed)
         self._noisy = lru_cache(maxsize=1)(self._split.noisy)
         self._tested: dict[int, Figures] = {}

@@ -41,12 +41,9 @@ def compact(name: str) -> str:
 
 def find_name(wanted: object, names: Sequence[str], *, where: str, kind: str = "column") -> str:
     """The name that `wanted` means, whatever its case and outer spaces."""
-    text = " ".join(str(wanted).split())
-    folded = {fold(name): name for name in reversed(names)}
-    if text in names:
-        return text
-    if fold(text) in folded:
-        return folded[fold(text)]
+    if (found := _name_meant(wanted, names)) is not None:
+        return found
+    text, folded = _trimmed(wanted), {fold(name): name for name in reversed(names)}
     close = difflib.get_close_matches(fold(text), folded, n=1)
     fix = f'Did you mean "{folded[close[0]]}"?' if close else f"It has {in_quotes(names)}."
     raise InputError(f'{where} has no {kind} "{text}". {fix}')
@@ -54,10 +51,17 @@ def find_name(wanted: object, names: Sequence[str], *, where: str, kind: str = "
 
 def column_meant(wanted: object, columns: Sequence[str]) -> str | None:
     """By name, whatever its case and outer spaces; or by place, as "column 3"."""
-    text = " ".join(str(wanted).split())
-    by_name = (name for name in columns if fold(name) == fold(text))
     by_place = {f"column {place}": name for place, name in enumerate(columns, start=1)}
-    return text if text in columns else next(by_name, by_place.get(fold(text)))
+    return _name_meant(wanted, columns) or by_place.get(fold(_trimmed(wanted)))
+
+
+def _name_meant(wanted: object, names: Sequence[str]) -> str | None:
+    text = _trimmed(wanted)
+    return text if text in names else next((n for n in names if fold(n) == fold(text)), None)
+
+
+def _trimmed(wanted: object) -> str:
+    return " ".join(str(wanted).split())
 
 
 def find_column(wanted: object, columns: Sequence[str], *, where: str) -> str:

@@ -128,8 +128,6 @@ def fitting_filters(data: LabelledTable, rows: IntVector) -> Iterator[Filter]:
     if times := start_times(data):
         day = times.on_busiest_day(rows)
         if len(day) >= COVERAGE * len(rows):
-            style, start = (
-                "%Y-%m-%d %H:%M" if times.dated else "%H:%M",
-                data.fields.columns["start"],
-            )
+            start = data.fields.columns["start"]
+            style = "%Y-%m-%d %H:%M" if times.dated else "%H:%M"
             yield Filter(start, start=f"{day.min():{style}}", end=f"{day.max():{style}}")

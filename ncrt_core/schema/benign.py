@@ -32,7 +32,7 @@ def guess_benign(
     labels: Labels, columns: LabelColumns, seconds: Sequence[str], tool: Tool | None
 ) -> tuple[str, ...]:
     """The class that is called so comes first, and then the largest."""
-    if tool and tool.benign and set(labels.names) <= {tool.benign, "-1", "-2"}:
+    if tool and tool.benign and set(labels.names) <= {tool.benign, *tool.attacks}:
         return tuple(name for name in labels.names if name == tool.benign)
     called = called_benign(labels.names)
     is_worded = called is not None and compact(called) in vocabulary.BENIGN_WORDS

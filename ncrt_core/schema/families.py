@@ -27,8 +27,12 @@ FAMILIES = {
 
 
 def names_an_attack(label: str) -> bool:
+    return compact(label) in ATTACK_WORDS or _family_of(label) is not None
+
+
+def _family_of(label: str) -> str | None:
     key = compact(label)
-    return key in ATTACK_WORDS or any(re.fullmatch(names, key) for names in FAMILIES.values())
+    return next((family for family, names in FAMILIES.items() if re.fullmatch(names, key)), None)
 
 
 def is_background(label: str) -> bool:
@@ -60,8 +64,7 @@ def group_classes(names: tuple[str, ...], grouping: Grouping, benign: tuple[str,
         elif grouping == "binary":
             found = "Attack"
         else:
-            key = compact(name)
-            found = next((f for f, members in FAMILIES.items() if re.fullmatch(members, key)), name)
+            found = _family_of(name) or name
         return "Other" if benign and found == harmless else found
 
     return Families.named([family(name) for name in names])

@@ -1,7 +1,7 @@
 """Which column is the source, the duration, the payload and so on. Any may be missing."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -32,11 +32,11 @@ Samples = Mapping[str, ColumnSample]
 
 @dataclass(frozen=True, eq=False)
 class FlowFields:
-    columns: Mapping[str, str] = field(default_factory=dict)  # by meaning, for those it has
-    reasons: Mapping[str, str] = field(default_factory=dict)  # likewise
-    duration_unit: Unit | None = None
-    reverses: tuple[tuple[str, str], ...] = ()  # the outward column of each pair comes first
-    tool: Tool | None = None
+    columns: Mapping[str, str]  # by meaning, for those it has
+    reasons: Mapping[str, str]  # likewise
+    duration_unit: Unit | None
+    reverses: tuple[tuple[str, str], ...]  # the outward column of each pair comes first
+    tool: Tool | None
 
     def get(self, meaning: str) -> str | None:
         assert meaning in KNOWN.fields

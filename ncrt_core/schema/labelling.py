@@ -54,7 +54,7 @@ def label_table(table: Table, options: TableOptions) -> LabelledTable:
     if (meaning := fields.meaning_of(label)) and fields.reasons[meaning] == CHOSEN:
         raise InputError(f'"{label}" cannot be both the label and a flow field. Choose one.')
     others = [name for name in candidates.names if name != label]
-    fields = fields.among(others)
+    fields = fields.among(set(others))
     seconds = [name for name in others if is_second_label(candidates, name, label)]
     linked = tuple(name for name in seconds if can_contradict(candidates, name, label))
     cells, unset_cells, notes = _filled_from_coarse(candidates, label, linked)
@@ -158,7 +158,8 @@ def _label_column(candidates: LabelColumns, options: TableOptions) -> tuple[str,
         label, reason = choose_label(candidates) or (NEW_LABEL, _ADDED)
     else:
         if is_missing:
-            wanted = published_names(table.frame[candidates.names]).get(wanted, wanted)
+            own = {name: table.frame[name] for name in candidates.names}
+            wanted = published_names(own).get(wanted, wanted)
         label, reason = find_column(wanted, candidates.names, where=table.name), CHOSEN
         with suppress(UnclearLabel):  # a remembered label keeps the reason it was found by
             found, why = choose_label(candidates) or ("", "")

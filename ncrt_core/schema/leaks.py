@@ -85,7 +85,7 @@ def _time_parts(samples: Samples, fields: FlowFields) -> Iterator[str]:
 
 def _renamed_last_column(samples: Samples) -> dict[str, str | None]:
     """NSL-KDD's difficulty, under the names that people give it in headers of their own."""
-    own = published_names(pd.DataFrame({name: s.column.iloc[:1] for name, s in samples.items()}))
+    own = published_names({name: sample.column for name, sample in samples.items()})
     return {
         own[usual]: vocabulary.context_by_name(usual)
         for tool in KNOWN.tools

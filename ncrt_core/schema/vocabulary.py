@@ -1,9 +1,11 @@
 """What the names of columns and classes say, by the words in `known_columns.toml`."""
 
 import re
+from functools import lru_cache
 from itertools import takewhile
 
 from ncrt_core.io.cells import PLACEHOLDERS
+from ncrt_core.io.limits import MAX_COLUMNS
 from ncrt_core.io.names import compact, holds_label_word, words
 from ncrt_core.known_columns import KNOWN, pattern
 
@@ -22,7 +24,13 @@ _CONTEXT = [
 
 
 def has_word(name: str, *kinds: str) -> bool:
-    return any(_WORDS[kind].intersection(words(name)) for kind in kinds)
+    return not _kinds_in(name).isdisjoint(kinds)
+
+
+@lru_cache(maxsize=MAX_COLUMNS)
+def _kinds_in(name: str) -> frozenset[str]:
+    own = words(name)
+    return frozenset(kind for kind, known in _WORDS.items() if not known.isdisjoint(own))
 
 
 def is_plain_label_name(name: str) -> bool:

@@ -134,21 +134,25 @@ class Session:
         With no two classes to learn from, it only maps and groups the rows.
         """
         from ncrt_core.pipeline.fitted_scan import FittedScan  # only a scan needs scikit-learn
-        from ncrt_core.pipeline.unlabelled import scan_unlabelled
 
         config = ScanConfig(method, seed, **rest_of_config)
-        decided = self.caught_up().decided
-        table = decided.as_reviewed(self.data) if with_decisions else self.data
+        now = self.caught_up()
+        table = now.decided.as_reviewed(self.data) if with_decisions else self.data
         example = self._example(like) if like else None
-        if example or self.data.has_classes or (with_decisions and decided.certain.any()):
+        if example or now.has_labels_to_learn(with_decisions=with_decisions):
             result = FittedScan(table, config, like=example, progress=progress).result
         else:
+            from ncrt_core.pipeline.unlabelled import scan_unlabelled
+
             result = scan_unlabelled(self.data, config)
         progress("Saving", 0.98)
         settings = ScanSettings(config, self.options, with_decisions, like)
         thresholds = overrides.applied_to(config.thresholds or result.suggested)
         scan = save_scan(self.workspace, self.dataset, settings, result, thresholds)
         return replace(self.caught_up(), latest_scan=scan)
+
+    def has_labels_to_learn(self, *, with_decisions: bool) -> bool:
+        return self.data.has_classes or (with_decisions and bool(self.decided.certain.any()))
 
     def start_scan(
         self,

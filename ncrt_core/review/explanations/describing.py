@@ -24,7 +24,9 @@ _PLACES = (
 def describe(data: LabelledTable, rows: IntVector) -> list[str]:
     """Phrases such as "one packet out", "940 ports" and "all from 192.168.10.8"."""
     cells = {
-        meaning: data.table.frame[name].iloc[rows] for meaning, name in data.fields.columns.items()
+        meaning: data.table.frame[name].iloc[rows]
+        for meaning, *_ in (*_AMOUNTS, *_PLACES)
+        if (name := data.fields.get(meaning))
     }
     phrases = [
         _amount(cells[meaning], noun, nothing)
