@@ -10,9 +10,11 @@ from ncrt_core.cli.terminal import say, say_table, tell
 from ncrt_core.errors import InputError
 from ncrt_core.io.atomic import write_whole
 from ncrt_core.io.export.outputs import ExportOptions, check_name
+from ncrt_core.io.names import in_quotes
 from ncrt_core.io.sheets import write_sheet
 from ncrt_core.io.signatures import BINARY_FORMATS, table_suffix
-from ncrt_core.review.rules import Rule, matches_by_class, parse_rules
+from ncrt_core.review.rule_files import parse_rules
+from ncrt_core.review.rules import OWN_LABEL, Rule, matches_by_class
 from ncrt_core.schema.edits.relabelling import suggests_merge
 from ncrt_core.schema.edits.second_labels import open_questions
 from ncrt_core.session.bulk_actions import Batch, accept_noisy, accept_unlabelled, fillable
@@ -62,11 +64,14 @@ def run(args: Namespace) -> None:
 
 def _describe(batch: Batch, rules: Sequence[Rule], names: list[str]) -> None:
     for rule, step in zip(rules, batch.steps, strict=False):
-        say(f'Rule "{rule.name}" relabels {counted(step.plan.rows, "row")}. Its filter matches:')
+        does = f"{'drops' if rule.drop else 'relabels'} {counted(step.plan.rows, 'row')}"
+        say(f'Rule "{rule.name}" {does}. Its filter matches:')
         matches = matches_by_class(batch.session.data, step.before, rule)
         say_table((name, count, "of", size) for name, count, size, _ in matches.to_numpy().tolist())
         if not matches["replaced"].any():
-            tell(f'{rule.name}: no matching row is labelled "{rule.old}".')
+            labels = "as an attack" if rule.any_attack else in_quotes(rule.labels)
+            marked = ", or it is marked already" * (OWN_LABEL in (rule.new or ""))
+            tell(f"{rule.name}: no matching row is labelled {labels}{marked}.")
     for name, step in zip(names, batch.steps, strict=True):
         for caution in step.plan.cautions:
             tell(f"{name}: {caution}")

@@ -1,68 +1,71 @@
-"""Rules: a filter, the label it replaces and the new one. They are data, never code."""
+"""Rules: which labels to relabel or drop, and where. They are data, never code."""
 
-from collections.abc import Iterator, Sequence
+import re
+from dataclasses import dataclass, replace
 
-import msgspec
 import numpy as np
 import pandas as pd
 
-from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector, spell
+from ncrt_core.arrays import UNLABELLED, BoolVector, spell
 from ncrt_core.errors import InputError
-from ncrt_core.io.cells import as_numbers, is_numeric
-from ncrt_core.review.bulk import NO_LABEL
+from ncrt_core.io.cells import fold
+from ncrt_core.review.bulk import NO_LABEL, leaving
 from ncrt_core.review.decisions import Decided, Decision, Kind
 from ncrt_core.schema.edits.relabelling import check_label
-from ncrt_core.schema.filters import Filter, passing, start_times
+from ncrt_core.schema.filters import Filter, passing
 from ncrt_core.schema.labelled_table import LabelledTable
 from ncrt_core.schema.labels import class_meant
-from ncrt_core.schema.numbers import read_number
-from ncrt_core.wording import cell_text
+from ncrt_core.wording import listed
 
-COVERAGE = 0.97  # of a group, that each suggested condition must keep
-MAX_CONDITIONS = 4
-FEW_VALUES = 3
-CONTEXT_PREFERENCE = 3.0  # hosts and times are what an analyst can check
+OWN_LABEL = "{label}"
 
 
-class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+@dataclass(frozen=True, kw_only=True)
+class Rule:
     name: str
-    old: str = msgspec.field(name="replace")  # "" stands for rows with no label
-    new: str = msgspec.field(name="with")
-    where: tuple[Filter, ...]
+    labels: tuple[str, ...] = ()  # to replace; "" stands for rows with no label
+    any_attack: bool = False  # in place of `labels`: every class that is not benign
+    new: str | None = None  # may hold OWN_LABEL
+    drop: bool = False  # in place of `new`
+    where: tuple[Filter, ...] = ()
+    reason: str = ""
+    earlier_runs: tuple[str, ...] = ()  # the ids of its runs under other names
 
     def __post_init__(self) -> None:
-        if not self.where:
-            raise InputError(f'Rule "{self.name}" has no filter.')
+        if bool(self.labels) == self.any_attack:
+            raise InputError(
+                f'Rule "{self.name}" needs either "replace" with a label or more, or '
+                '"any_attack = true", and not both.'
+            )
+        if bool(self.new) if self.drop else self.new is None:
+            raise InputError(
+                f'Rule "{self.name}" needs either "with" or "drop = true", and not both.'
+            )
+
+    @property
+    def labels_words(self) -> str:
+        names = [label or NO_LABEL for label in self.labels]
+        return "any attack" if self.any_attack else listed(names, len(names))
+
+    @property
+    def change_words(self) -> str:
+        return f"{self.labels_words} → {'(dropped)' if self.drop else self.new}"
 
     @property
     def words(self) -> str:
         conditions = ", ".join(condition.words for condition in self.where)
-        return f"{self.old or NO_LABEL} → {self.new} where {conditions}"
-
-
-class _RuleFile(msgspec.Struct, forbid_unknown_fields=True):
-    rule: tuple[Rule, ...] = ()
-
-
-def rules_text(rules: Sequence[Rule]) -> bytes:
-    return msgspec.toml.encode(_RuleFile(tuple(rules)))
-
-
-def parse_rules(content: bytes, name: str) -> tuple[Rule, ...]:
-    try:
-        # Through plain types, so that a time typed without quotes is the text that it looks like.
-        plain = msgspec.to_builtins(msgspec.toml.decode(content.decode("utf-8-sig")))
-        return msgspec.convert(plain, _RuleFile).rule
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise InputError(f"{name} is not a rules file in UTF-8 TOML: {error}") from None
+        return self.change_words + f" where {conditions}" * bool(conditions)
 
 
 def matching(data: LabelledTable, rule: Rule) -> BoolVector:
     """Rows that pass the rule's filters, whatever their label."""
+    rows = np.ones(len(data.labels.codes), dtype=bool)
     try:
-        return np.logical_and.reduce([passing(data, condition) for condition in rule.where])
+        for condition in rule.where:
+            rows &= passing(data, condition)
     except InputError as error:
         raise InputError(f'Rule "{rule.name}": {error}') from None
+    return rows
 
 
 def matches_by_class(data: LabelledTable, decided: Decided, rule: Rule) -> pd.DataFrame:
@@ -74,60 +77,70 @@ def matches_by_class(data: LabelledTable, decided: Decided, rule: Rule) -> pd.Da
             "label": spell(decided.names, codes, NO_LABEL),
             "matches": matches.to_numpy(),
             "of": pd.Series(decided.label).value_counts()[codes].to_numpy(),
-            "replaced": codes == _old_code(data, decided, rule),
+            "replaced": np.isin(codes, _replaced_codes(data, decided, rule)),
         }
     )
 
 
-def _old_code(data: LabelledTable, decided: Decided, rule: Rule) -> int | None:
-    """None if no row has that label, as may well be in a new capture."""
-    if not rule.old:
-        return UNLABELLED
-    code = class_meant(rule.old, data.labels)
-    return decided.code(rule.old) if code is None else code
+def rule_decisions(data: LabelledTable, decided: Decided, rule: Rule) -> list[Decision]:
+    """One for each label that it writes, and none that is empty."""
+    replaced = np.isin(decided.label, _replaced_codes(data, decided, rule))
+    rows = np.flatnonzero(matching(data, rule) & replaced)
+    if rule.drop:
+        decisions = leaving(rows, Kind.DROP, decided)
+    elif template := _template(data, rule):
+        codes = decided.label[rows]
+        written = {c: template.replace(OWN_LABEL, decided.names[c]) for c in np.unique(codes)}
+        decisions = [
+            Decision(rows[codes == code], Kind.RELABEL, check_label(data, label))
+            for code, label in written.items()
+        ]
+    else:
+        decisions = [Decision(rows, Kind.RELABEL, check_label(data, rule.new or ""))]
+    return [replace(decision, note=rule.reason) for decision in decisions if len(decision.rows)]
 
 
-def rule_decision(data: LabelledTable, decided: Decided, rule: Rule) -> Decision:
-    rows = np.flatnonzero(matching(data, rule) & (decided.label == _old_code(data, decided, rule)))
-    return Decision(rows, Kind.RELABEL, check_label(data, rule.new))
+def _replaced_codes(data: LabelledTable, decided: Decided, rule: Rule) -> list[int]:
+    """A label that no row has, as may well be in a new capture, is passed over."""
+    if rule.any_attack:
+        codes = _attack_codes(data, decided, rule)
+    else:
+        named = (_code(data, decided, label) for label in rule.labels)
+        codes = [code for code in named if code is not None]
+    if not (template := _template(data, rule)):
+        return codes
+    # Or a second run would make "DoS - Attempted - Attempted".
+    written = re.compile(".+".join(map(re.escape, fold(template).split(OWN_LABEL))))
+    return [code for code in codes if not written.fullmatch(fold(decided.names[code]))]
 
 
-def suggest_filters(data: LabelledTable, rows: IntVector, peers: BoolVector) -> tuple[Filter, ...]:
-    """A few conditions that keep `rows` and shut out the rest of `peers`, their class."""
-    strangers = peers.copy()
-    strangers[rows] = False
-    offers = {condition: passing(data, condition) for condition in fitting_filters(data, rows)}
-    context = {column.name for column in data.columns if column.role == "context"}
-    chosen: list[Filter] = []
-    while offers and len(chosen) < MAX_CONDITIONS and (strangers.any() or not chosen):
-        shut_out = {c: int((strangers & ~passes).sum()) for c, passes in offers.items()}
-        best = max(
-            offers, key=lambda c: shut_out[c] * (CONTEXT_PREFERENCE if c.column in context else 1)
+def _attack_codes(data: LabelledTable, decided: Decided, rule: Rule) -> list[int]:
+    if not data.benign_classes:
+        raise InputError(
+            f'Rule "{rule.name}" is for any attack, but no class of this table is known as benign.',
+            command="Name one with --benign.",
+            dashboard="Choose one on the Data page, or name the labels to replace.",
         )
-        if chosen and not shut_out[best]:
-            break
-        chosen.append(best)
-        strangers &= offers.pop(best)
-    return tuple(chosen)
+    return [code for code, name in enumerate(decided.names) if name not in data.benign_classes]
 
 
-def fitting_filters(data: LabelledTable, rows: IntVector) -> Iterator[Filter]:
-    """For each column that has one, a condition that nearly all of the rows meet."""
-    hosts = map(data.fields.get, ("source", "destination"))
-    for name in dict.fromkeys(filter(None, [*hosts, *data.feature_names])):
-        column = data.table.frame[name].iloc[rows]
-        counts = column.value_counts(dropna=False)
-        needed = int(np.searchsorted(counts.cumsum(), COVERAGE * len(rows))) + 1
-        whole = not is_numeric(column) or (as_numbers(column) % 1 == 0).all()
-        if needed <= FEW_VALUES and whole:
-            yield Filter(name, tuple(cell_text(value) for value in counts.index[:needed]))
-        elif is_numeric(column) and np.isfinite(as_numbers(column)).all():
-            # Through text, which keeps whole numbers whole and a float32 as short as it looks.
-            low, high = (read_number(str(end), name) for end in (column.min(), column.max()))
-            yield Filter(name, min=low, max=high)
-    if times := start_times(data):
-        day = times.on_busiest_day(rows)
-        if len(day) >= COVERAGE * len(rows):
-            start = data.fields.columns["start"]
-            style = "%Y-%m-%d %H:%M" if times.dated else "%H:%M"
-            yield Filter(start, start=f"{day.min():{style}}", end=f"{day.max():{style}}")
+def _code(data: LabelledTable, decided: Decided, label: str) -> int | None:
+    if not label:
+        return UNLABELLED
+    code = class_meant(label, data.labels)
+    return decided.code(label) if code is None else code
+
+
+def _template(data: LabelledTable, rule: Rule) -> str | None:
+    """The new label, if each row's own goes into it. A class of the file is taken as it is."""
+    if not rule.new or OWN_LABEL not in rule.new or class_meant(rule.new, data.labels) is not None:
+        return None
+    if rule.new.strip() == OWN_LABEL:
+        raise InputError(
+            f'Rule "{rule.name}" would change no label. Add to it, as in "{OWN_LABEL} - Attempted".'
+        )
+    if "" in rule.labels:
+        raise InputError(
+            f'Rule "{rule.name}" replaces rows with no label, which have no {OWN_LABEL} to write.'
+        )
+    return rule.new

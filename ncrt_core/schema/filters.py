@@ -30,6 +30,7 @@ class Filter(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fie
     networks: tuple[str, ...] = ()
     start: str | None = None  # "2017-07-06 14:00", or "14:00" on any day
     end: str | None = None
+    negate: bool = False  # just the other rows pass, those with an empty cell among them
 
     def __post_init__(self) -> None:
         # To Python, True equals 1, which would make two different filters equal.
@@ -38,16 +39,24 @@ class Filter(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fie
 
     @property
     def words(self) -> str:
-        parts = []
+        parts, no = [], "not " * self.negate
         if self.values:
             shown = [cell_text(value, digits=None) or "empty" for value in self.values]
-            parts.append(("is " if len(shown) == 1 else "is one of ") + listed(shown))
+            parts.append(f"is {no}{'one of ' * (len(shown) > 1)}{listed(shown)}")
         if self.networks:
-            parts.append(f"in {listed(self.networks)}")
-        for low, high in ((self.min, self.max), (self.start, self.end)):
-            ends = [(word, end) for word, end in (("from", low), ("to", high)) if end is not None]
-            parts += [f"{word} {cell_text(end, digits=None)}" for word, end in ends]
-        return " ".join([self.column, *parts])
+            parts.append(f"{no}in {listed(self.networks)}")
+        parts.append(self._range_words(self.min, self.max, "below", "above"))
+        parts.append(self._range_words(self.start, self.end, "before", "after"))
+        said = (" or " if self.negate else " ").join(filter(None, parts))
+        return f"{self.column} {said}" if said else self.column
+
+    def _range_words(self, low: object, high: object, under: str, over: str) -> str:
+        if not self.negate:
+            words = ("from", "to")
+        else:
+            words = (under, over) if low is None or high is None else ("outside", "to")
+        ends = zip(words, (low, high), strict=True)
+        return " ".join(f"{w} {cell_text(end, digits=None)}" for w, end in ends if end is not None)
 
 
 @lru_cache(maxsize=32)
@@ -65,7 +74,7 @@ def passing(data: LabelledTable, condition: Filter) -> BoolVector:
         tests.append(during(name, column_times(data, name), condition.start, condition.end))
     if not tests:
         raise InputError(f'The filter on "{name}" has no values, range, networks or times.')
-    return np.logical_and.reduce(tests)
+    return np.logical_and.reduce(tests) != condition.negate
 
 
 @lru_cache(maxsize=8)

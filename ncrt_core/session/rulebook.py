@@ -1,8 +1,9 @@
 """A dataset's saved rules, kept as a file that `ncrt export --rules` can read."""
 
+import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
@@ -13,14 +14,9 @@ from ncrt_core.io.atomic import write_whole
 from ncrt_core.review.bulk import NO_LABEL
 from ncrt_core.review.explanations.explainer import commonest, explainer_for
 from ncrt_core.review.history import RULE, Action
-from ncrt_core.review.rules import (
-    Rule,
-    fitting_filters,
-    parse_rules,
-    rule_decision,
-    rules_text,
-    suggest_filters,
-)
+from ncrt_core.review.rule_files import parse_rules, rules_text
+from ncrt_core.review.rules import Rule, rule_decisions
+from ncrt_core.review.suggested_filters import fitting_filters, suggest_filters
 from ncrt_core.schema.filters import Filter
 from ncrt_core.session.bulk_actions import BulkAction
 from ncrt_core.session.selection import Step, selected
@@ -45,28 +41,62 @@ def change_rules(session: Session, add: Sequence[Rule] = (), remove: Sequence[Ru
         write_whole(_path(session), rules_text(rules))
 
 
+def save_edit(session: Session, before: Rule, after: Rule) -> None:
+    """It keeps its place in the order, and its claim to the runs made under its old name."""
+    with session.workspace.writing():
+        runs = list(before.earlier_runs)
+        if after.name != before.name:
+            actions = session.caught_up().history.actions
+            runs += [action.act.id for action in actions if _is_run(session, action, before.name)]
+        after = replace(after, earlier_runs=tuple(dict.fromkeys(runs)))
+        rules = [
+            after if rule.name == before.name else rule
+            for rule in saved_rules(session)
+            if rule.name == before.name or rule.name != after.name
+        ]
+        write_whole(_path(session), rules_text(list(dict.fromkeys([*rules, after]))))
+
+
 def unused_rule_name(session: Session) -> str:
     """One under which a new rule replaces neither a saved rule nor a run."""
-    saved = {rule.name for rule in saved_rules(session)}
+    saved, actions = {rule.name for rule in saved_rules(session)}, session.history.not_undone()
     names = (f"Rule {number}" for number in count(len(saved) + 1))
-    return next(name for name in names if name not in saved and not _runs_of(session, name))
+    return next(
+        name
+        for name in names
+        if name not in saved and not any(_is_run(session, action, name) for action in actions)
+    )
 
 
 def rule_about(rule: Rule) -> str:
-    return f"{rule.name}: {rule.words}"
+    """The log knows a run only by this, so quotes mark the name's end if a label has a colon."""
+    name = _quoted(rule.name) if ": " in f"{rule.change_words} " else rule.name
+    return f"{name}: {rule.words}"
 
 
-def _runs_of(session: Session, name: str) -> list[Action]:
-    """The log has only `rule_about`, where a colon can be part of the name or of a class."""
-    pattern = re.compile(rf"{re.escape(name)}: (.*?) → (.*?) where ", re.DOTALL)
+def _quoted(name: str) -> str:
+    return json.dumps(name, ensure_ascii=False)
+
+
+def _is_run(session: Session, action: Action, name: str) -> bool:
+    about = action.act.about
+    if action.act.how != RULE:
+        return False
+    if about.startswith(f"{_quoted(name)}: "):
+        return True
+    # A further colon is part of a longer name or, in older logs, which never quote, of a class.
+    found = re.match(rf"{re.escape(name)}: (.*?) → (.*?)(?: where |$)", about, re.DOTALL)
+    return found is not None and all(
+        ": " not in text or session.decided.code(text) is not None for text in found.groups()
+    )
+
+
+def rule_runs(session: Session, rule: Rule) -> list[Action]:
+    """Those that stand, whatever the rule said at the time."""
     return [
         action
         for action in session.history.not_undone()
-        if action.act.how == RULE
-        and (found := pattern.match(action.act.about))
-        and all(
-            ": " not in text or session.decided.code(text) is not None for text in found.groups()
-        )
+        if action.act.id in rule.earlier_runs or _is_run(session, action, rule.name)
     ]
 
 
@@ -74,8 +104,8 @@ def rule_action(rule: Rule) -> BulkAction:
     return BulkAction(
         RULE,
         rule_about(rule),
-        lambda session: [rule_decision(session.data, session.decided, rule)],
-        lambda session: _runs_of(session, rule.name),
+        lambda session: rule_decisions(session.data, session.decided, rule),
+        lambda session: rule_runs(session, rule),
     )
 
 

@@ -24,7 +24,8 @@ def test_what_is_recorded_and_exported_is_what_was_shown(serve, workspace, tmp_p
         workspace, tmp_path / "train.csv", tmp_path / "test.csv", holdout=("test.csv",)
     )
     mistyped, corrected = (
-        Rule("names", "Benign", new, (Filter("dst_port", ("53",)),)) for new in ("B0tnet", "Botnet")
+        Rule(name="names", labels=("Benign",), new=new, where=(Filter("dst_port", ("53",)),))
+        for new in ("B0tnet", "Botnet")
     )
     session.plan(rule_action(mistyped)).record()
     change_rules(session, add=[corrected])

@@ -64,7 +64,9 @@ def test_text_from_a_file_stays_text_on_every_page(serve, workspace, tmp_path):
     for name in ("a", "b"):
         theirs = open_session(workspace, session.dataset, Analyst(name, bait + name))
         decide(theirs, [0], Kind.RELABEL, bait + name + sql, note=bait + sql)
-    change_rules(session, [Rule(bait, bait + "Benign", sql, (Filter("src_ip", (bait,)),))])
+    where = (Filter("src_ip", (bait,)),)
+    rule = Rule(name=bait, labels=(bait + "Benign",), new=sql, where=where, reason=bait)
+    change_rules(session, [rule])
     app = serve(path)
     page = app.tab()
 

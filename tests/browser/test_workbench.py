@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from ncrt_core.io.sheets import write_sheet
 from ncrt_core.review.decisions import Kind
 from ncrt_core.review.group_parts import part_rows
-from ncrt_core.review.rules import parse_rules
+from ncrt_core.review.rule_files import parse_rules
 from ncrt_core.samples.demo import demo_flows
 from ncrt_core.session.export.change_log import change_log
 from ncrt_core.session.rulebook import saved_rules
@@ -96,7 +96,7 @@ def test_a_rule_is_suggested_from_a_group_previewed_applied_and_downloaded(demo,
     assert (action.act.how, action.decisions[0].note) == ("rule", "seen in the capture")
     assert (labels_now(session.refreshed())[members] == "Port scan").mean() > 0.95
     (rule,) = parse_rules(download(page, "Download the rules", tmp_path).read_bytes(), "rules")
-    assert (rule.old, rule.new) == ("Benign", "Port scan")
+    assert (rule.labels, rule.new) == (("Benign",), "Port scan")
 
     click(page, "Rescan with my decisions")
     wait_for(lambda: session.refreshed().scan.settings.with_decisions)

@@ -3,14 +3,9 @@ import pandas as pd
 import pytest
 
 from ncrt_core import InputError
-from ncrt_core.review.rules import (
-    Rule,
-    matches_by_class,
-    parse_rules,
-    rule_decision,
-    rules_text,
-    suggest_filters,
-)
+from ncrt_core.review.rule_files import parse_rules, rules_text
+from ncrt_core.review.rules import Rule, matches_by_class, rule_decisions
+from ncrt_core.review.suggested_filters import suggest_filters
 from ncrt_core.samples.demo import demo_flows
 from ncrt_core.schema.filters import Filter
 from tests.helpers import labelled, opened, undecided
@@ -18,9 +13,20 @@ from tests.helpers import labelled, opened, undecided
 HOST = Filter("src_ip", networks=("192.168.10.8",))
 
 
+def relabelling(old, new, where, name="r"):
+    return Rule(name=name, labels=(old,), new=new, where=where)
+
+
+def only_decision(data, rule):
+    (decision,) = rule_decisions(data, undecided(data), rule)
+    return decision
+
+
 def test_a_rule_survives_its_file():
     rules = (
-        Rule('a "name"\n[x]', "Benign", "__import__('os')", (HOST, Filter("x", (1, "b"), 0.5))),
+        relabelling("", "__import__('os')", (HOST, Filter("x", (1, "b"), 0.5)), 'a "name"\n[x]'),
+        Rule(name="b", labels=("A", ""), drop=True, where=(Filter("x", max=0, negate=True),)),
+        Rule(name="c", any_attack=True, new="{label}?", reason="Why\nnot", earlier_runs=("f0",)),
     )
     assert parse_rules(rules_text(rules), "rules.toml") == rules
 
@@ -34,7 +40,7 @@ def test_a_rule_file_may_hold_truths_and_long_whole_numbers():
     ids, local = 123456789012345678 + np.arange(4), [True, True, False, True]
     data = labelled(pd.DataFrame({"id": ids, "local": local, "label": list("aaab")}))
     (rule,) = parse_rules(rules_text(rules), "rules.toml")
-    assert rule_decision(data, undecided(data), rule).rows.tolist() == [1]
+    assert only_decision(data, rule).rows.tolist() == [1]
 
 
 def test_a_rule_file_as_typed_on_windows_is_read():
@@ -45,14 +51,18 @@ def test_a_rule_file_as_typed_on_windows_is_read():
     )
     (rule,) = parse_rules(text.replace("\n", "\r\n").encode("utf-8-sig"), "rules.toml")
     data = labelled(demo_flows()[0])
-    assert len(rule_decision(data, undecided(data), rule).rows) > 300
+    assert len(only_decision(data, rule).rows) > 300
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("rule = [", "rules.toml"),
-        ('[[rule]]\nname="a"\nreplace="b"\nwith="c"\nwhere=[]', "has no filter"),
+        ('[[rule]]\nname="a"\nreplace="b"', 'rules.toml: Rule "a" needs either "with"'),
+        ('[[rule]]\nname="a"\nreplace="b"\nwith="c"\ndrop=true', 'either "with"'),
+        ('[[rule]]\nname="a"\nreplace=[]\nwith="c"', 'either "replace"'),
+        ('[[rule]]\nname="a"\nreplace="b"\nany_attack=true\nwith="c"', 'either "replace"'),
+        ('[[rule]]\nname="a"\nreplace="b"\nwith="c"\nwehre=[{column="x", min=1}]', "wehre"),
         ('[[rule]]\nname="a"\nreplace="b"\nwith="c"\nwhere=[{column="x", mni=1}]', "mni"),
     ],
 )
@@ -64,7 +74,7 @@ def test_a_mistyped_rule_is_refused_rather_than_widened(text, cause):
 def test_a_rule_changes_only_the_label_that_it_replaces():
     flows, _ = demo_flows()
     data = labelled(flows)
-    decision = rule_decision(data, undecided(data), Rule("r", "benign", "port scan", (HOST,)))
+    decision = only_decision(data, relabelling("benign", "port scan", (HOST,)))
     expected = (flows["src_ip"] == "192.168.10.8") & (flows["label"] == "Benign")
     assert decision.rows.tolist() == np.flatnonzero(expected).tolist()
     assert decision.label == "Port scan"
@@ -75,7 +85,7 @@ def test_a_suggested_rule_fits_the_block_and_little_else():
     data, benign = labelled(flows), (flows["label"] == "Benign").to_numpy()
     block = benign & (truth == "Port scan") & (flows["src_ip"] == "192.168.10.8")
     where = suggest_filters(data, np.flatnonzero(block), benign)
-    rows = rule_decision(data, undecided(data), Rule("r", "Benign", "Port scan", where)).rows
+    rows = only_decision(data, relabelling("Benign", "Port scan", where)).rows
     assert "src_ip" in [condition.column for condition in where]
     assert block[rows].sum() >= 0.95 * block.sum()
     assert (truth[rows] == "Port scan").all()
@@ -86,8 +96,8 @@ def test_the_preview_shows_that_the_port_scan_rule_also_hits_infiltration(public
     frame = data.table.frame
     times = frame["Timestamp"][frame["Label"] == "Infiltration - Portscan"].astype(str)
     window = Filter("Timestamp", start=times.min()[:16], end=times.max()[:16])
-    rule = Rule(
-        "r", "Infiltration - Portscan", "Portscan", (Filter("Src IP", ("192.168.10.8",)), window)
+    rule = relabelling(
+        "Infiltration - Portscan", "Portscan", (Filter("Src IP", ("192.168.10.8",)), window)
     )
     preview = matches_by_class(data, undecided(data), rule).set_index("label")
     assert preview.loc["Infiltration", "of"] == 36

@@ -21,7 +21,7 @@ def session(workspace, tmp_path):
 
 
 def up_to(most, new, name="Rule 1"):
-    return Rule(name, "ok", new, (Filter("x", max=most),))
+    return Rule(name=name, labels=("ok",), new=new, where=(Filter("x", max=most),))
 
 
 def run(session, rule):

@@ -95,7 +95,7 @@ class Review(RuleBasedStateMachine):
         override=st.booleans(),
     )
     def apply_rule(self, least, old, new, override):
-        wanted = Rule(new_id(), old, new, (Filter("size", (), least),))
+        wanted = Rule(name=new_id(), labels=(old,), new=new, where=(Filter("size", (), least),))
         name = self.record(rule_action(wanted), override)
         hit = [
             row

@@ -50,7 +50,8 @@ def _ask_rule(session: Session, offers: list[Filter], others: list[str]) -> None
     if name in [rule.name for rule in saved_rules(session)]:
         show_text("This takes the place of the saved rule of that name.", "warning")
     with errors_shown():
-        rule = Rule(name, "" if old == NO_LABEL else old, check_label(session.data, new), where)
+        labels = ("" if old == NO_LABEL else old,)
+        rule = Rule(name=name, labels=labels, new=check_label(session.data, new), where=where)
         show_rule_effect(session, rule)
         if saving:
             change_rules(session, add=[rule])

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from ncrt_core.review.rules import Rule, matches_by_class, parse_rules, rules_text
+from ncrt_core.review.rule_files import parse_rules, rules_text
+from ncrt_core.review.rules import Rule, matches_by_class
 from ncrt_core.session.rulebook import change_rules, rule_about, rule_action, saved_rules
 from ncrt_core.session.session import Session
 from pages.common.tables import show_table
