@@ -1,24 +1,17 @@
 // The map: a sample of the rows, coloured in one of several ways.
 
 import { count, el, fill, percent } from "./dom.js";
-import { CONFIG, Plotly, baseLayout, colourOf, forgetOutline } from "./plotting.js";
+import {
+  CLASS_COLOURS,
+  CONFIG,
+  Plotly,
+  baseLayout,
+  classColour,
+  colourOf,
+  forgetOutline,
+} from "./plotting.js";
 import { MAP_STATUSES } from "./triage.js";
 
-// Okabe and Ito's colours, then Tol's; past those, hues are spread evenly.
-const CLASS_COLOURS = [
-  "#56b4e9",
-  "#e69f00",
-  "#009e73",
-  "#cc79a7",
-  "#0072b2",
-  "#d55e00",
-  "#b8a800",
-  "#8866cc",
-  "#88ccaa",
-  "#aa4455",
-  "#999933",
-  "#ee99aa",
-];
 const DECISION_COLOURS = {
   accept: "#009e73",
   keep: "#56b4e9",
@@ -77,7 +70,7 @@ function colouring(name, { preview, state, status }, node) {
   const codes = name === "given label" ? preview.given : preview.proposal;
   const entries = preview.by_size.map((code, rank) => ({
     word: preview.classes[code],
-    colour: CLASS_COLOURS[rank] ?? `hsl(${(rank * 137) % 360}, 55%, 55%)`,
+    colour: classColour(rank),
   }));
   entries.push({ word: "(no label)", colour: clean });
   const ranks = new Map(preview.by_size.map((code, rank) => [code, rank]));

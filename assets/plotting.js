@@ -13,6 +13,24 @@ export const Plotly = (window.ncrtPlotly ??= window.Plotly);
 export const GRID = "rgba(128,140,152,0.2)";
 export const CONFIG = { displayModeBar: false, responsive: true, showTips: false };
 
+// Okabe and Ito's colours, then Tol's; past those, hues are spread evenly.
+export const CLASS_COLOURS = [
+  "#56b4e9",
+  "#e69f00",
+  "#009e73",
+  "#cc79a7",
+  "#0072b2",
+  "#d55e00",
+  "#b8a800",
+  "#8866cc",
+  "#88ccaa",
+  "#aa4455",
+  "#999933",
+  "#ee99aa",
+];
+// By the class's rank in size, the largest first.
+export const classColour = (rank) => CLASS_COLOURS[rank] ?? `hsl(${(rank * 137) % 360}, 55%, 55%)`;
+
 export const colourOf = (node, name) => getComputedStyle(node).getPropertyValue(`--${name}`).trim();
 
 export function baseLayout(node) {
