@@ -11,6 +11,7 @@ from pages.common.text import show_text
 from pages.components.explorer import show_explorer
 from pages.components.mounting import mount
 from pages.views.explore.health import show_health
+from pages.views.explore.timeline import show_timeline
 from pages.views.shared.filtering import filter_button, show_selection_bar
 from pages.views.shared.overlap import point_out_overlap
 from pages.views.shared.scanning import require_scan, rerun_button
@@ -65,6 +66,7 @@ with st.container(key="selection_slot"):
     show_selection_bar(session)
 with st.container():
     show_explorer(session)
+show_timeline(session)
 if session.result.has_verdicts:
     show_pairs(session)
     show_health(session)
