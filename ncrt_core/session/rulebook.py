@@ -41,20 +41,25 @@ def change_rules(session: Session, add: Sequence[Rule] = (), remove: Sequence[Ru
         write_whole(_path(session), rules_text(rules))
 
 
-def save_edit(session: Session, before: Rule, after: Rule) -> None:
-    """It keeps its place in the order, and its claim to the runs made under its old name."""
+def as_edit(session: Session, before: Rule, after: Rule) -> Rule:
+    """`after`, with a claim to the runs of `before`, which a new name would not find."""
+    others = [rule for rule in saved_rules(session) if rule != before]
+    displaced = [rule for rule in others if rule.name == after.name]
+    runs = [run for rule in (before, *displaced) for run in rule.earlier_runs]
+    if after.name != before.name and all(rule.name != before.name for rule in others):
+        actions = session.caught_up().history.actions  # undone ones too, which can be redone
+        runs += [action.act.id for action in actions if _is_run(session, action, before.name)]
+    return replace(after, earlier_runs=tuple(dict.fromkeys(runs)))
+
+
+def save_rule(session: Session, rule: Rule, *, in_place_of: Rule) -> None:
+    """An edited rule keeps its turn, since the first rule to decide a row has it."""
     with session.workspace.writing():
-        runs = list(before.earlier_runs)
-        if after.name != before.name:
-            actions = session.caught_up().history.actions
-            runs += [action.act.id for action in actions if _is_run(session, action, before.name)]
-        after = replace(after, earlier_runs=tuple(dict.fromkeys(runs)))
         rules = [
-            after if rule.name == before.name else rule
-            for rule in saved_rules(session)
-            if rule.name == before.name or rule.name != after.name
+            rule if saved == in_place_of or saved.name == rule.name else saved
+            for saved in saved_rules(session)
         ]
-        write_whole(_path(session), rules_text(list(dict.fromkeys([*rules, after]))))
+        write_whole(_path(session), rules_text(list(dict.fromkeys([*rules, rule]))))
 
 
 def unused_rule_name(session: Session) -> str:
@@ -111,28 +116,29 @@ def rule_action(rule: Rule) -> BulkAction:
 
 @dataclass(frozen=True)
 class RuleDraft:
-    conditions: list[Filter]
-    old: str  # the label to replace, or NO_LABEL
-    new: str
+    rule: Rule
     offers: list[Filter]  # other conditions that the rows meet
     approximated: list[str]  # steps of the selection that no condition can express
 
 
-def draft_rule(session: Session, steps: Sequence[Step]) -> RuleDraft:
-    """A rule that would find the selected rows again."""
+def draft_rule(session: Session, steps: Sequence[Step], new: str) -> RuleDraft:
+    """A rule that would find the selected rows again. An empty `new` leaves it to the scan."""
     # Rows that are corrected already still say what to replace in the next capture.
     is_by_label, decided = any(step.kind == "label" for step in steps), session.decided
     labels, mask = decided.label if is_by_label else decided.original, selected(session, steps)
     code = commonest(labels[mask])
-    rows = np.flatnonzero(mask & (labels == code))
+    peers = np.isin(labels, np.unique(labels[mask]) if is_by_label else code)
+    rows = np.flatnonzero(mask & peers)
     conditions = [step.value for step in steps if step.kind == "column"]
     others = [step.words for step in steps if step.kind not in ("column", "label")]
-    if others or not conditions:
-        conditions += suggest_filters(session.data, rows, labels == code)
-    return RuleDraft(
-        conditions=list(dict.fromkeys(conditions)),
-        old=NO_LABEL if code == UNLABELLED else decided.names[code],
-        new=explainer_for(session.result).at_group(rows).rival_label or "",
-        offers=list(fitting_filters(session.data, rows)),
-        approximated=others,
+    if others or not (conditions or is_by_label):
+        conditions += suggest_filters(session.data, rows, peers)
+    own = "" if code == UNLABELLED else decided.names[code]
+    named = next((step.value for step in steps if step.kind == "label"), [own])
+    rule = Rule(
+        name=unused_rule_name(session),
+        labels=tuple("" if label == NO_LABEL else label for label in named),
+        new=new or explainer_for(session.result).at_group(rows).rival_label or "",
+        where=tuple(dict.fromkeys(conditions)),
     )
+    return RuleDraft(rule, list(fitting_filters(session.data, rows)), others)

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from ncrt_core import InputError
+from ncrt_core.arrays import spell
 from ncrt_core.review.rule_files import parse_rules, rules_text
 from ncrt_core.review.rules import Rule, matches_by_class, rule_decisions
 from ncrt_core.review.suggested_filters import suggest_filters
@@ -103,3 +104,36 @@ def test_the_preview_shows_that_the_port_scan_rule_also_hits_infiltration(public
     assert preview.loc["Infiltration", "of"] == 36
     assert preview.loc["Infiltration", "matches"] >= 30
     assert preview.index[preview["replaced"]].tolist() == ["Infiltration - Portscan"]
+
+
+def after(labels, rule, **options):
+    data = labelled(pd.DataFrame({"x": range(len(labels)), "label": labels}), **options)
+    decided = undecided(data).after(rule_decisions(data, undecided(data), rule))
+    return spell(decided.names, decided.label, "").tolist()
+
+
+def test_any_attack_is_marked_once_and_spares_benign_and_unlabelled_rows():
+    rule = Rule(name="r", any_attack=True, new="{label} - Attempted")
+    given = ["Benign", "Backup", None, "DoS", "{0}", "Worm - attempted"]
+    marked = ["Benign", "Backup", "", "DoS - Attempted", "{0} - Attempted", "Worm - attempted"]
+    assert after(given, rule, benign=("Benign", "Backup")) == marked
+    assert after(marked, rule, benign=("Benign", "Backup")) == marked
+
+
+def test_a_class_is_never_taken_for_any_attack_or_for_a_template():
+    labels = ["Benign", "any attack", "DoS", "{label} x"]
+    rule = Rule(name="r", labels=("any attack", "Absent"), new="{label} x")
+    assert after(labels, rule) == ["Benign", "{label} x", "DoS", "{label} x"]
+
+
+@pytest.mark.parametrize(
+    ("parts", "cause"),
+    [
+        ({"any_attack": True, "drop": True}, "no class of this table is known as benign"),
+        ({"labels": ("DoS", ""), "new": "{label}?"}, "rows with no label"),
+        ({"labels": ("DoS",), "new": "{label}"}, "would change no label"),
+    ],
+)
+def test_a_rule_that_cannot_mean_anything_here_is_refused(parts, cause):
+    with pytest.raises(InputError, match=cause):
+        after(["DoS", "Worm"], Rule(name="r", **parts))

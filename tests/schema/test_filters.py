@@ -135,3 +135,26 @@ def test_a_date_that_reads_two_ways_is_not_guessed():
 def test_a_filter_that_cannot_apply_says_why(condition, cause):
     with pytest.raises(InputError, match=cause):
         passing(table(), condition)
+
+
+@pytest.mark.parametrize(
+    ("column", "parts", "words", "rows"),
+    [
+        ("port", {"values": (80,)}, "is not 80", [1, 2, 3]),
+        ("port", {"values": (80, "")}, "is not one of 80 and empty", [1, 3]),
+        ("port", {"min": 80, "max": 443}, "outside 80 to 443", [2, 3]),
+        ("port", {"min": 443}, "below 443", [0, 2]),
+        (
+            "port",
+            {"values": (80, 8080), "max": 443},
+            "is not one of 80 and 8080 or above 443",
+            [1, 2, 3],
+        ),
+        ("Src IP", {"networks": ("10.0.0.0/24",)}, "not in 10.0.0.0/24", [1, 2, 3]),
+        ("Timestamp", {"end": "2017-07-06"}, "after 2017-07-06", [3]),
+    ],
+)
+def test_a_negated_filter_passes_the_other_rows_and_says_so(column, parts, words, rows):
+    condition = Filter(column, **parts, negate=True)
+    assert np.flatnonzero(passing(table(), condition)).tolist() == rows
+    assert condition.words == f"{column} {words}"

@@ -1,92 +1,128 @@
-"""Turning the selection into a rule."""
+"""The form in which a rule is made or edited."""
+
+from collections.abc import Sequence
 
 import streamlit as st
 
+from ncrt_core.errors import InputError
 from ncrt_core.review.bulk import NO_LABEL
-from ncrt_core.review.rules import Rule
+from ncrt_core.review.rules import OWN_LABEL, Rule
 from ncrt_core.schema.edits.relabelling import check_label
 from ncrt_core.schema.filters import Filter
-from ncrt_core.session.rulebook import change_rules, draft_rule, saved_rules, unused_rule_name
+from ncrt_core.session.rulebook import as_edit, draft_rule, save_rule, saved_rules
 from ncrt_core.session.session import Session
 from ncrt_core.wording import listed
 from pages.common.tab import selection
 from pages.common.text import errors_shown, flash, show_text
 from pages.common.typed import ask_text
-from pages.views.review.rules import show_rule_effect
+from pages.views.review.rule_conditions import Line, ask_conditions
+from pages.views.review.rule_effect import show_rule_effect
+
+RELABEL, DROP = "Relabel them", "Drop them"
 
 
 def new_rule(session: Session, label: str) -> None:
-    draft = draft_rule(session, selection(session))
+    draft = draft_rule(session, selection(session), label)
+    stand_in = "A rule can only test columns, so suggested conditions stand in for {}."
+    notice = stand_in.format(listed(draft.approximated)) if draft.approximated else ""
+    open_rule_form(session, draft.rule, draft.offers, notice=notice)
+
+
+def open_rule_form(
+    session: Session, rule: Rule, offers: Sequence[Filter] = (), *, notice: str = ""
+) -> None:
+    """On a saved rule or a new one. `offers` are further conditions to pick from."""
     # Every answer anew, since a dialog that was dismissed leaves its own behind.
     st.session_state.update(
         {
-            "rule conditions": draft.conditions,
-            "rule replaces": draft.old,
-            "rule label": label or draft.new,
-            "rule name": unused_rule_name(session),
+            "rule lines": [Line(condition) for condition in rule.where],
+            "rule replaces": list(dict.fromkeys(rule.labels)),
+            "rule any attack": rule.any_attack,
+            "rule action": DROP if rule.drop else RELABEL,
+            "rule label": rule.new or "",
+            "rule label kept": rule.new or "",
+            "rule name": rule.name,
+            "rule reason": rule.reason,
         }
     )
-    _ask_rule(session, draft.offers, draft.approximated)
+    title = "Edit the rule" if rule in saved_rules(session) else "Make a rule"
+    st.dialog(title, width="large")(ask_rule)(session, rule, offers, notice)
 
 
-@st.dialog("Make a rule", width="large")
-def _ask_rule(session: Session, offers: list[Filter], others: list[str]) -> None:
-    if others:
-        show_text(
-            f"A rule can only test columns, so suggested conditions stand in for {listed(others)}.",
-            "info",
-        )
-    where = _ask_conditions(offers)
-    names = session.decided.names
+def ask_rule(session: Session, start: Rule, offers: Sequence[Filter], notice: str) -> None:
+    if notice:
+        show_text(notice, "info")
+    conditions = ask_conditions(session.data, st.session_state["rule lines"], offers)
     left, right = st.columns(2)
-    old = left.selectbox(
-        "Replace the label", [*names, NO_LABEL], key="rule replaces", filter_mode=None
-    )
+    with left:
+        labels, any_attack = _ask_labels(session, start)
     with right:
-        new = ask_text("With", names, key="rule label")
-    name = st.text_input("Name", key="rule name").strip()
+        new = _ask_new_label(session)
+    left, right = st.columns([1, 2])
+    name = left.text_input("Name", key="rule name").strip()
+    reason = right.text_input(
+        "Reason", placeholder="It goes into the history and the change log.", key="rule reason"
+    )
     # Before the effect, whose length would move the button from under a click.
     saving = st.button("Save the rule", type="primary")
-    if name in [rule.name for rule in saved_rules(session)]:
+    if any(rule.name == name and rule != start for rule in saved_rules(session)):
         show_text("This takes the place of the saved rule of that name.", "warning")
     with errors_shown():
-        labels = ("" if old == NO_LABEL else old,)
-        rule = Rule(name=name, labels=labels, new=check_label(session.data, new), where=where)
+        if None in conditions:
+            raise InputError("A condition is not complete. Fill it in, or remove it.")
+        if not labels and not any_attack:
+            raise InputError("Choose the labels to replace.")
+        if not name:
+            raise InputError("Give the rule a name.")
+        rule = Rule(
+            name=name,
+            labels=labels,
+            any_attack=any_attack,
+            new=None if new is None else check_label(session.data, new),
+            drop=new is None,
+            where=tuple(filter(None, conditions)),
+            reason=reason.strip(),
+        )
+        rule = as_edit(session, start, rule)
         show_rule_effect(session, rule)
         if saving:
-            change_rules(session, add=[rule])
+            save_rule(session, rule, in_place_of=start)
             flash("The rule is saved. It changes nothing until you apply it.")
             st.session_state["next view"] = "Rules"
             st.rerun()
 
 
-def _ask_conditions(offers: list[Filter]) -> tuple[Filter, ...]:
-    """Each on a line of its own, so that none is out of sight."""
-    state = st.session_state
-    conditions: list[Filter] = state["rule conditions"]
-    for condition in conditions:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            show_text(f"{'Where' if condition is conditions[0] else 'and'} {condition.words}")
-            st.button(
-                "Remove",
-                key=f"remove {hash(condition)}",
-                type="tertiary",
-                on_click=conditions.remove,
-                args=(condition,),
-            )
-
-    def add() -> None:
-        conditions.extend(filter(None, [state["rule addition"]]))
-        state["rule addition"] = None
-
-    st.selectbox(
-        "Add a condition",
-        [offer for offer in offers if offer not in conditions],
-        index=None,
-        format_func=lambda offer: offer.words,
-        placeholder="Add a condition that the selected rows meet",
-        label_visibility="collapsed",
-        key="rule addition",
-        on_change=add,
+def _ask_labels(session: Session, start: Rule) -> tuple[tuple[str, ...], bool]:
+    picker = st.container()
+    any_attack = st.checkbox("Any attack: every label that is not benign", key="rule any attack")
+    labels = picker.multiselect(
+        "Rows labelled",
+        # The rule's own too, which may be from another capture.
+        list(dict.fromkeys([*session.decided.names, *start.labels, ""])),
+        format_func=lambda label: label or NO_LABEL,
+        select_all=False,
+        wrap=True,
+        disabled=any_attack,
+        key="rule replaces",
     )
-    return tuple(conditions)
+    return () if any_attack else tuple(labels), any_attack
+
+
+def _ask_new_label(session: Session) -> str | None:
+    """None if the rows are to be dropped."""
+    state = st.session_state
+    action = st.radio(
+        "What to do",
+        [RELABEL, DROP],
+        horizontal=True,
+        key="rule action",
+        # Streamlit forgets the answer in a box that is not drawn.
+        on_change=lambda: state.update({"rule label": state["rule label kept"]}),
+    )
+    if action == DROP:
+        st.caption("Dropped rows are left out of the export.")
+        return None
+    offers = [*session.decided.names, f"{OWN_LABEL} - Attempted"]
+    new = state["rule label kept"] = ask_text("With the label", offers, key="rule label")
+    st.caption(f"`{OWN_LABEL}` stands for each row's own label, as in `{OWN_LABEL} - Attempted`.")
+    return new

@@ -1,61 +1,111 @@
-"""The saved rules: what each would do, and applying it."""
+"""The saved rules: a line each, and applying them."""
+
+from collections.abc import Sequence
 
 import streamlit as st
 
+from ncrt_core.errors import explain
 from ncrt_core.review.rule_files import parse_rules, rules_text
-from ncrt_core.review.rules import Rule, matches_by_class
-from ncrt_core.session.rulebook import change_rules, rule_about, rule_action, saved_rules
+from ncrt_core.review.rules import Rule
+from ncrt_core.session.bulk_actions import ConcurrentChange
+from ncrt_core.session.rulebook import change_rules, rule_about, rule_action, rule_runs, saved_rules
 from ncrt_core.session.session import Session
+from ncrt_core.wording import counted, listed
 from pages.common.tables import show_table
-from pages.common.text import errors_shown, show_text
+from pages.common.text import errors_shown, flash, show_text
 from pages.components.downloads import download_button
-from pages.views.shared.bulk import confirm, show_plan
-
-
-def show_rule_effect(session: Session, rule: Rule) -> None:
-    (step,) = session.plan(rule_action(rule)).steps
-    matches = matches_by_class(session.data, step.before, rule)
-    if matches.empty:
-        show_text("No row matches.", "quiet")
-    else:
-        matches["relabelled"] = matches.pop("replaced") * step.plan.rows
-        titles = {"label": "Labelled", "matches": "Rows that match", "of": "Rows in the class"}
-        show_table(matches, titles | {"relabelled": "Rows that the rule relabels"})
-    show_plan(step.plan)
+from pages.views.review.rule_effect import show_rule_effect
+from pages.views.review.rule_form import open_rule_form
+from pages.views.shared.bulk import confirm
 
 
 def show_rules(session: Session) -> None:
     rules = saved_rules(session)
     if not rules:
         st.write(
-            "A rule relabels the rows that pass a filter, here and in next week's capture. To make "
-            "one, open a group or filter some rows, then choose **Make a rule** under Selection."
+            "A rule relabels or drops the rows that pass a filter, here and in next week's "
+            "capture. To make one, select some rows, then choose **Make a rule** under Selection."
         )
-    for rule in rules:
-        with st.container(border=True):
-            _show_rule(session, rule)
     with st.container(horizontal=True, vertical_alignment="center"):
+        if len(rules) > 1 and st.button("Apply all…", type="primary"):
+            # One snapshot while the dialog is open, so that what is recorded is what was shown.
+            st.session_state["applying all"] = session.caught_up(), ""
+            _confirm_all(rules)
         download_button(
             "Download the rules",
             "rules.toml",
             lambda path: path.write_bytes(rules_text(rules)),
             disabled=not rules,
         )
-        with st.popover("Add rules from a file"):
+        with st.popover("Add rules from a file"), errors_shown():
             upload = st.file_uploader("A rules file", type="toml")
             if upload and st.button("Add these rules"):
                 change_rules(session, add=parse_rules(upload.getvalue(), upload.name))
                 st.rerun()
         st.caption("For another capture: `ncrt export NEW --rules rules.toml --out DEST`")
+    with st.container(gap="xsmall"):
+        for rule in dict.fromkeys(rules):
+            _show_rule(session, rule, is_alone=len(rules) == 1)
 
 
-def _show_rule(session: Session, rule: Rule) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        show_text(rule_about(rule))
-        if st.button("Apply…", type="primary", key=f"apply {hash(rule)}"):
-            confirm(session, rule_action(rule))
-        st.button(
-            "Delete", key=f"delete {hash(rule)}", on_click=change_rules, args=(session, (), [rule])
-        )
-    with errors_shown():
-        show_rule_effect(session, rule)
+def _show_rule(session: Session, rule: Rule, *, is_alone: bool) -> None:
+    key = hash(rule)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        with st.container(gap=None):
+            show_text(rule_about(rule))
+            show_text(" · ".join(filter(None, [_standing(session, rule), rule.reason])), "quiet")
+        with st.container(horizontal=True, vertical_alignment="center", width="content"):
+            shows_effect = st.toggle("Effect", key=f"effect {key}")
+            if st.button("Apply…", type="primary" if is_alone else "secondary", key=f"apply {key}"):
+                confirm(session, rule_action(rule))
+            if st.button("Edit…", key=f"edit {key}"):
+                open_rule_form(session, rule)
+            st.button(
+                "Delete",
+                type="tertiary",
+                key=f"delete {key}",
+                on_click=change_rules,
+                args=(session, (), [rule]),
+            )
+    if shows_effect:
+        with st.container(border=True), errors_shown():
+            show_rule_effect(session, rule)
+
+
+def _standing(session: Session, rule: Rule) -> str:
+    runs = rule_runs(session, rule)
+    if not runs:
+        return "Not applied"
+    if any(run.act.about != rule_about(rule) for run in runs):
+        return "Edited since it was applied"
+    return f"Applied to {counted(sum(run.rows for run in runs), 'row')}"
+
+
+@st.dialog("Apply all rules", width="medium")
+@errors_shown()
+def _confirm_all(rules: Sequence[Rule]) -> None:
+    session, refusal = st.session_state["applying all"]
+    if refusal:
+        show_text(f"{refusal} This is the effect now.", "error")
+    batch = session.plan(*map(rule_action, rules))
+    due, idle = [], []
+    for rule, (_, plan, _) in zip(rules, batch.steps, strict=True):
+        if plan.repeats or not (plan.rows or plan.replaces):
+            idle.append(rule.name)
+            continue
+        due.append(plan)
+        said = " ".join([f"{rule.name}: {plan.effect}", *plan.cautions])
+        show_text(said, "warning" if plan.cautions else "plain")
+    if idle:
+        show_text(f"Applied already, or with no row to decide: {listed(idle)}.", "quiet")
+    if not (changes := batch.changes).empty:
+        show_table(changes)
+    rows = counted(sum(plan.rows for plan in due), "row")
+    if st.button(f"Decide {rows}", type="primary", disabled=not due):
+        try:
+            batch.record()
+        except ConcurrentChange as error:
+            st.session_state["applying all"] = session.caught_up(), explain(error)
+            st.rerun(scope="fragment")
+        flash(f"Decided {rows}. Undo takes back one rule at a time.")
+        st.rerun()
