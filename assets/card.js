@@ -1,7 +1,18 @@
-// The evidence about one row or group: why, its neighbours or members, its values, its place.
+// One row or group: the flow in words, what its hosts did, why it is doubted, and its values.
 
 import { counted, el, percent, table } from "./dom.js";
 import { minimap } from "./minimap.js";
+
+export function flowLine({ ends, details, start }, isTypical) {
+  return el(
+    ".flow",
+    {},
+    isTypical && el("span.quiet", {}, "Typical flow: "),
+    ends && [el("b", {}, ends), details && ", "],
+    details,
+    start && [" ", el("small", {}, start)],
+  );
+}
 
 export function headline(card, noun, leftOut, notes) {
   const isGroup = noun === "group";
@@ -12,13 +23,7 @@ export function headline(card, noun, leftOut, notes) {
   const note = ({ who, text, rows }) =>
     el(".note", {}, el("b", {}, who, isGroup && `, on ${counted(rows, "row")}`, ": "), text);
   return [
-    el(
-      ".quiet",
-      {},
-      `${isGroup ? "Group" : "Row"} ${card.key} `,
-      card.status && el(`span.status.${card.status}`, {}, card.status),
-      ` ${card.verdict}`,
-    ),
+    flowLine(card.flow, isGroup),
     el(
       ".verdict",
       {},
@@ -26,58 +31,89 @@ export function headline(card, noun, leftOut, notes) {
       el("span.label.given", {}, card.label ?? "(no label)"),
       rival && [verb, el("span.label.rival", {}, rival)],
     ),
+    el(
+      ".quiet",
+      {},
+      `${isGroup ? "Group" : "Row"} ${card.key} `,
+      card.status && el(`span.status.${card.status}`, {}, card.status),
+      ` ${card.verdict}`,
+    ),
     el(".summary-line", {}, [card.summary, ...card.remarks].filter(Boolean).join(" · ")),
     el(".notes", {}, notes.map(note)),
   ];
 }
 
-function reason({ feature, value, bins, own, given, rival }, [givenName, rivalName]) {
-  const top = Math.max(...given, ...rival);
+export function hostActivity({ activity }, label) {
+  if (!activity) return null;
+  const line = (flow) =>
+    el(
+      flow.lead === "this flow" ? "tr.own" : "tr",
+      {},
+      el("td.quiet", {}, flow.lead),
+      el("td", {}, flow.ends),
+      el("td.details", { title: flow.details }, flow.details),
+      el("td", {}, el(flow.label === label ? "span" : "b", {}, flow.label)),
+    );
+  return el(
+    "section",
+    {},
+    el("h4", {}, activity.title),
+    el(".activity.scrolls", {}, el("table", {}, el("tbody", {}, activity.lines.map(line)))),
+  );
+}
+
+// `series` are the bars of each bin: a key of the reason, and a name.
+function chart(reason, series) {
+  const { feature, value, bins, ticks, own } = reason;
+  const top = Math.max(...series.flatMap(({ key }) => reason[key]));
   const height = (share) => `height:${share ? Math.max(4, (100 * share) / top) : 0}%`;
+  const shares = (bin) => series.map(({ key, name }) => `${percent(reason[key][bin], 0)} of ${name}`);
   const columns = bins.map((name, bin) =>
     el(
       ".bin",
       {
         style: `--own:${own[bin] > 0 ? 25 + 75 * own[bin] : 0}%`,
-        title: `${name}: ${percent(given[bin], 0)} of ${givenName}, ${percent(rival[bin], 0)} of ${rivalName}`,
+        title: `${name}: ${shares(bin).join(", ")}`,
       },
-      el("i.given", { style: height(given[bin]) }),
-      el("i.rival", { style: height(rival[bin]) }),
+      series.map(({ key }) => el(`i.${key}`, { style: height(reason[key][bin]) })),
     ),
   );
-  const ends = [bins[0].split(" to ")[0], bins.length > 1 && bins.at(-1).split(" to ").at(-1)];
-  const namesFit = bins.length <= 5 && !bins.some((name) => name.includes(" to "));
-  const ticks = namesFit ? bins : ends;
   return el(
     ".reason",
     {},
     el(".heading", {}, el("span", {}, feature), el("b", {}, value)),
     el(".bins", {}, columns),
     el(
-      namesFit ? ".ticks.each" : ".ticks",
+      ticks.every(Boolean) ? ".ticks" : ".ticks.sparse",
       {},
       ticks.map((text) => el("span", {}, text)),
     ),
   );
 }
 
-function why(card, noun) {
-  if (!card.reasons.length) return null;
-  const [given, rival] = card.compared;
-  const key = (kind, words) => el("span", {}, el(`i.${kind}`), words);
+// `subject` names the rows in question. With no rival class, they get bars of their own.
+export function why({ reasons, compared: [given, rival] }, subject) {
+  if (!reasons.length) return null;
+  const hasRival = Boolean(reasons[0].rival);
+  const own = { key: "own", name: subject };
+  const series = hasRival
+    ? [
+        { key: "given", name: given },
+        { key: "rival", name: rival },
+      ]
+    : [{ key: "given", name: `the rest of ${given}` }, own];
+  const legend = (hasRival ? [...series, own] : series).map(({ key, name }) =>
+    el("span", {}, el(`i.${key}`), name),
+  );
+  const title = hasRival ? `What speaks for ${rival}` : "What stands out";
   return el(
     "section",
     {},
-    el(
-      "h4",
-      {},
-      `What speaks for ${rival}`,
-      el(".legend", {}, key("given", given), key("rival", rival), key("own", `this ${noun}`)),
-    ),
+    el("h4", {}, title, el(".legend", {}, legend)),
     el(
       ".reasons",
       {},
-      card.reasons.map((entry) => reason(entry, card.compared)),
+      reasons.map((reason) => chart(reason, series)),
     ),
   );
 }
@@ -140,8 +176,17 @@ function values(card, { columns, context, label_column }) {
   return el("dl.values", { tabindex: 0, "aria-label": "The row's values" }, order.map(pair));
 }
 
+let showsAllValues = false; // from card to card
+
+function allValues(card, data) {
+  const ontoggle = ({ target }) => (showsAllValues = target.open);
+  const summary = el("summary", {}, "All values");
+  return el("details", { open: showsAllValues, ontoggle }, summary, values(card, data));
+}
+
 export function evidence(card, data, { leftOut, onToggle, style }) {
-  if (data.how === "spot check") return el(".evidence.blind", {}, values(card, data));
+  const activity = hostActivity(card.flow, card.label);
+  if (data.how === "spot check") return el(".evidence.blind", {}, activity, allValues(card, data));
   const isGroup = data.how === "group";
   return el(
     ".evidence",
@@ -149,7 +194,8 @@ export function evidence(card, data, { leftOut, onToggle, style }) {
     el(
       "div",
       {},
-      why(card, isGroup ? "group" : "row"),
+      activity,
+      why(card, isGroup ? "this group" : "this row"),
       examples(card, isGroup && leftOut, onToggle),
     ),
     el(

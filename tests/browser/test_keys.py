@@ -11,7 +11,7 @@ from tests.helpers import decide, labels_now, scan_file
 
 # Notes, before the app hears of a key, which row the page shows.
 WITNESS = """addEventListener("keydown", () => {
-    const shown = document.querySelector(".workbench .head")?.textContent.match(/^Row (\\d+)/);
+    const shown = document.querySelector(".head .quiet")?.textContent.match(/^Row (\\d+)/);
     sessionStorage.shown = `${sessionStorage.shown ?? ""} ${shown?.[1]}`;
 }, true)"""
 

@@ -41,7 +41,7 @@ def test_the_reason_given_is_the_feature_that_separates_the_classes():
     assert (look.rival_label, best.feature, best.value) == (
         "large",
         "bytes",
-        str(frame["bytes"][300]),
+        f"{frame['bytes'][300] / 1000} kB",
     )
     place = best.own.index(1)
     assert best.given[place] == 0 < best.rival[place]

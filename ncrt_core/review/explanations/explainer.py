@@ -57,7 +57,7 @@ class Explainer:
 
     @cached_property
     def _profiles(self) -> Profiles:
-        return Profiles(self._data.features, self._classes, self._trusted)
+        return Profiles(self._data, self._classes, self._trusted)
 
     @cached_property
     def _reference(self) -> IntVector:

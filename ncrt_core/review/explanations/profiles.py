@@ -1,83 +1,59 @@
-"""Why a row or group looks like another class: its features against both classes' histograms."""
+"""What sets a row or group apart: its features against its class's histograms, and a rival's."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 
 import numpy as np
 import pandas as pd
 
 from ncrt_core.arrays import BoolVector, FloatMatrix, FloatVector, IntVector
 from ncrt_core.features.sampling import fair_sample, rarity
-from ncrt_core.io.cells import as_numbers, is_numeric
-from ncrt_core.wording import cell_text, short_number
+from ncrt_core.review.explanations.histogram_bins import BINS, cut
+from ncrt_core.review.explanations.near_copies import near_copies
+from ncrt_core.review.explanations.units import column_units
+from ncrt_core.schema.labelled_table import LabelledTable
 
-BINS = 12
 SAMPLE = 30_000
 MEMBERS = 2_000  # of a group; more would change no histogram
 REASONS = 4
+CATEGORIES = 5  # as many names as fit under a chart
 SMOOTHING = 0.01  # of a class's rows, so that an empty bin is strong evidence but not proof
+NEARLY_AS_GOOD = 0.5  # a flow field stands in for its near copy if it has this share of its score
+
+Question = tuple[IntVector, int, int | None]  # rows, their class, and a class that they resemble
 
 
 @dataclass(frozen=True)
 class Reason:
     feature: str
-    value: str  # the row's own, or the range of a group's, in the file's units
+    value: str  # the row's own, or the range of a group's, with its unit
     bins: list[str]
+    ticks: list[str]  # one for each bin, and empty where there is no room
     own: list[float]  # shares of the rows in question
-    given: list[float]  # shares of the class they are labelled
-    rival: list[float]  # shares of the class they resemble
-
-
-@dataclass(frozen=True, eq=False)
-class _Bins:
-    """Numbers are cut at `starts`; categories are looked up in them. The last bin is the rest."""
-
-    starts: pd.Index
-    names: list[str]
-
-    def of(self, column: pd.Series) -> IntVector:
-        if is_numeric(column):
-            numbers = as_numbers(column)
-            found = np.searchsorted(self.starts, numbers, side="right").clip(1) - 1
-            return np.where(np.isfinite(numbers), found, len(self.starts))
-        return self.starts.get_indexer(column.astype("string")) % len(self.names)
-
-
-def _cut(column: pd.Series, weight: FloatVector) -> _Bins:
-    if not is_numeric(column):
-        totals = pd.Series(weight).groupby(column.astype("string").to_numpy(na_value="")).sum()
-        common = totals.nlargest(BINS - 1).index
-        return _Bins(common, [*common, "other"])
-    numbers = as_numbers(column)
-    weight, numbers = weight[np.isfinite(numbers)], numbers[np.isfinite(numbers)]
-    values, places = np.unique(numbers, return_inverse=True)
-    mass = np.bincount(places, weight)
-    # A value that many rows share gets a bin to itself.
-    slot = np.floor((np.cumsum(mass) - mass / 2) / mass.sum() * BINS) if len(values) else mass
-    first = np.flatnonzero(
-        np.diff(np.arange(len(values)) if len(values) <= BINS else slot, prepend=-1)
-    )
-    last = np.append(first[1:], len(values))[: len(first)] - 1
-    names = [span_text(values[low], values[high]) for low, high in zip(first, last, strict=True)]
-    return _Bins(pd.Index(values[first]), [*names, "none"])
-
-
-def span_text(low: float, high: float) -> str:
-    return " to ".join(dict.fromkeys((short_number(low), short_number(high))))
+    given: list[float]  # shares of the rest of the class they are labelled
+    rival: list[float] | None = None  # shares of the class they resemble, if any
 
 
 class Profiles:
     """Each class's histogram of each feature, from a sample of the rows that are trusted."""
 
-    def __init__(self, features: pd.DataFrame, classes: IntVector, trusted: BoolVector) -> None:
+    def __init__(self, data: LabelledTable, classes: IntVector, trusted: BoolVector) -> None:
         pool = np.flatnonzero(trusted)
-        self._features = features
+        self._features, self._names = data.features, data.feature_names
+        self._is_field = np.isin(self._names, list(data.fields.columns.values()))
         self._rows = pool[fair_sample(rarity(classes[pool]), SAMPLE, seed=0)]
         self._classes = classes[self._rows]
-        sample = features.iloc[self._rows]
+        sample, units = self._features.iloc[self._rows], column_units(data)
         weight = rarity(self._classes) ** 2  # every class has the same say in where bins fall
-        self._bins = {str(name): _cut(column, weight) for name, column in sample.items()}
+        self._bins = {name: cut(sample[name], weight, units.get(name)) for name in self._names}
         self._codes = self._binned(sample)
         self._counts: dict[int, FloatMatrix] = {}
+
+    @cached_property
+    def _copies(self) -> np.ndarray:
+        return near_copies(self._features, self._rows)
 
     def _binned(self, rows: pd.DataFrame) -> np.ndarray:
         return np.stack([bins.of(rows[name]) for name, bins in self._bins.items()], axis=1)
@@ -96,46 +72,82 @@ class Profiles:
         counts = self._counts[of_class] - own
         return counts / counts.sum(axis=1, keepdims=True).clip(1)
 
-    def reasons(self, asked: list[tuple[IntVector, int, int]]) -> list[list[Reason]]:
-        """For each (rows, given class, rival class), the features that most favour the rival."""
+    def reasons(self, asked: Sequence[Question], first: Sequence[str] = ()) -> list[list[Reason]]:
+        """For each question, the features that most favour the rival.
+
+        With no rival, those in which the rows differ most from the rest of their class.
+        The features named in `first` lead, whatever they show.
+        """
         shown = [rows[:: 1 + len(rows) // MEMBERS] for rows, _, _ in asked]
         frame = self._features.iloc[np.concatenate(shown)]
         codes, ends = self._binned(frame), np.cumsum([len(rows) for rows in shown])
         parts = [slice(end - len(rows), end) for rows, end in zip(shown, ends, strict=True)]
+        leading = [self._names.index(name) for name in first if name in self._bins]
         return [
-            self._best(frame.iloc[part], codes[part], *question)
+            self._best(frame, part, codes[part], question, leading)
             for part, question in zip(parts, asked, strict=True)
         ]
 
+    def telling_features(self, count: int) -> list[str]:
+        """Those whose histograms differ most from class to class."""
+        shares = np.stack([self._shares(c, self._rows[:0]) for c in np.unique(self._classes)])
+        score = _log_ratio(shares, shares, shares.mean(axis=0)).mean(axis=0)
+        places = self._distinct(score + 1e-9, [])  # with one class, all are as good
+        return [self._names[place] for place in islice(places, count)]
+
     def _best(
-        self, frame: pd.DataFrame, codes: np.ndarray, rows: IntVector, given: int, rival: int
+        self,
+        frame: pd.DataFrame,
+        part: slice,
+        codes: np.ndarray,
+        question: Question,
+        leading: list[int],
     ) -> list[Reason]:
-        own = self._histograms(codes) / len(codes)
-        under_given, under_rival = self._shares(given, rows), self._shares(rival, rows)
-        favour = (own * np.log((under_rival + SMOOTHING) / (under_given + SMOOTHING))).sum(axis=1)
-        names, drawn = list(self._bins), set()
-        reasons: list[Reason] = []
-        for place in np.argsort(-favour, kind="stable"):
-            if favour[place] <= 0 or len(reasons) == REASONS:
-                break
-            shares = np.stack([own[place], under_given[place], under_rival[place]]).round(4)
-            if shares.tobytes() in drawn:
-                continue  # flow tools write the same measure under several names
-            drawn.add(shares.tobytes())
-            used = np.flatnonzero(shares.any(axis=0))
-            name = names[place]
-            bins = [self._bins[name].names[index] for index in used]
-            reasons.append(Reason(name, value_text(frame[name]), bins, *shares[:, used].tolist()))
-        return reasons
+        rows, given, rival = question
+        shares = [self._histograms(codes) / len(codes), self._shares(given, rows)]
+        if rival is not None:
+            shares.append(self._shares(rival, rows))
+        score = _log_ratio(shares[0], shares[0 if rival is None else 2], shares[1])
+        by_feature = np.stack(shares, axis=1).round(4)
+        return [
+            self._reason(frame[self._names[place]].iloc[part], by_feature[place])
+            for place in islice(self._distinct(score, leading), REASONS)
+        ]
+
+    def _distinct(self, score: FloatVector, leading: list[int]) -> Iterator[int]:
+        """Features from the best down, with one of each set of near copies."""
+        left = score > 0
+        for place in dict.fromkeys(leading):
+            left &= ~self._copies[place]
+            yield place
+        while left.any():
+            best = int(np.where(left, score, 0).argmax())
+            fields = left & self._copies[best] & self._is_field
+            fields &= score >= NEARLY_AS_GOOD * score[best]
+            place = int(np.where(fields, score, 0).argmax()) if fields.any() else best
+            left &= ~(self._copies[best] | self._copies[place])
+            yield place
+
+    def _reason(self, cells: pd.Series, shares: FloatMatrix) -> Reason:
+        """`shares` has a line for the rows, one for their class, and perhaps one for a rival."""
+        bins = self._bins[str(cells.name)]
+        if bins.unit is None and shares.any(axis=0).sum() > CATEGORIES:
+            shares = _fold_rare(shares, rest=len(bins.ends) - 1)
+        used = np.flatnonzero(shares.any(axis=0)).tolist()
+        names = [bins.name(index) for index in used]
+        value = bins.value_text(cells)
+        return Reason(str(cells.name), value, names, bins.ticks(used), *shares[:, used].tolist())
 
 
-def value_text(column: pd.Series) -> str:
-    """One row's cell, or the middle four fifths of several."""
-    if len(column) > 1 and is_numeric(column):
-        numbers = as_numbers(column)
-        if np.isfinite(numbers).any():
-            return span_text(
-                *np.quantile(numbers[np.isfinite(numbers)], [0.1, 0.9], method="nearest")
-            )
-    commonest = column.iloc[0] if len(column) == 1 else column.value_counts(dropna=False).index[0]
-    return cell_text(commonest) or "empty"
+def _log_ratio(weights: FloatMatrix, above: FloatMatrix, below: FloatMatrix) -> FloatVector:
+    return (weights * np.log((above + SMOOTHING) / (below + SMOOTHING))).sum(axis=-1)
+
+
+def _fold_rare(shares: FloatMatrix, rest: int) -> FloatMatrix:
+    """Moves all but the largest categories into the bin `rest`."""
+    size = shares.max(axis=0)
+    size[rest] = np.inf
+    rare, folded = np.argsort(-size, kind="stable")[CATEGORIES:], shares.copy()
+    folded[:, rest] += shares[:, rare].sum(axis=1)
+    folded[:, rare] = 0
+    return folded.round(4)

@@ -11,6 +11,7 @@ from ncrt_core.review.bulk import NO_LABEL
 from ncrt_core.review.decisions import Kind
 from ncrt_core.review.explanations.describing import describe, find_strays
 from ncrt_core.review.explanations.explainer import Explanation, commonest, explainer_for
+from ncrt_core.review.explanations.flow_lead import FlowLead, flow_leads
 from ncrt_core.review.explanations.profiles import Reason
 from ncrt_core.review.explanations.verdicts import NO_VERDICT, row_verdict
 from ncrt_core.review.group_parts import can_split
@@ -22,6 +23,7 @@ from ncrt_core.workspace.maps import load_map
 
 CONTEXT_SHOWN = 4  # columns beside each neighbour or member
 PLACES_SHOWN = 150
+BLIND_EACH_SIDE = 4  # flows before and after; a spot check has little else to go by
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Example:
 class Card:
     key: str  # a row's position, or a group's name
     label: str | None  # as it stands now
+    flow: FlowLead  # the row, or a group's most typical one
     size: int = 1
     summary: str = ""
     values: list[str] = field(default_factory=list)  # a row's cells, column by column
@@ -73,11 +76,11 @@ def _label(session: Session, code: int) -> str | None:
 def blind_cards(session: Session, rows: IntVector) -> list[Card]:
     """For a spot check: the row and its label, with nothing of the scan's opinion."""
     texts, labels = _texts(session, rows), session.decided.label
+    flows = flow_leads(session.data, session.decided, rows, each_side=BLIND_EACH_SIDE)
+    notes = notes_on(session.history, [*rows[:, None]])
     return [
-        Card(str(row), _label(session, labels[row]), values=texts.loc[row].tolist(), notes=notes)
-        for row, notes in zip(
-            rows.tolist(), notes_on(session.history, [*rows[:, None]]), strict=True
-        )
+        Card(str(row), _label(session, labels[row]), flow, values=[*texts.loc[row]], notes=noted)
+        for row, flow, noted in zip(rows.tolist(), flows, notes, strict=True)
     ]
 
 
@@ -137,7 +140,10 @@ def row_cards(session: Session, rows: IntVector) -> list[Card]:
     unique_row_of = result.unique_row[duplicates]
     weighs_labels = session.scan.settings.config.method == "combined"
     cards, notes = [], notes_on(session.history, [*rows[:, None]])
-    for row, explanation, noted in zip(rows.tolist(), explanations, notes, strict=True):
+    flows = flow_leads(session.data, session.decided, rows)
+    for row, explanation, flow, noted in zip(
+        rows.tolist(), explanations, flows, notes, strict=True
+    ):
         same = result.unique_row[explanation.examples] == result.unique_row[row]
         tags = ["this row", *("identical" if identical else "" for identical in same)]
         shown = replace(explanation, examples=np.append(row, explanation.examples))
@@ -156,6 +162,7 @@ def row_cards(session: Session, rows: IntVector) -> list[Card]:
         cards.append(
             Card(
                 key=str(row),
+                flow=flow,
                 values=texts.to_numpy()[texts.index.get_loc(row)].tolist(),
                 proposal=proposal,
                 lookalike=None if proposal else _offer(session, alone, explanation.rival_label),
@@ -212,8 +219,12 @@ def group_cards(session: Session, parts: list[tuple[str, IntVector]]) -> list[Ca
     layout = load_map(session.workspace, session.scan.id)
     class_sizes = np.bincount(decided.label[decided.kind != Kind.DROP] + 1)
     cards, notes = [], notes_on(session.history, [rows for _, rows in parts])
-    for (name, rows), noted in zip(parts, notes, strict=True):
-        explanation = explainer_for(result).at_group(rows)
+    explanations = [explainer_for(result).at_group(rows) for _, rows in parts]
+    typical = np.array([explanation.examples[0] for explanation in explanations], dtype=int)
+    flows = flow_leads(session.data, decided, typical)
+    for (name, rows), explanation, flow, noted in zip(
+        parts, explanations, flows, notes, strict=True
+    ):
         texts = _texts(session, np.concatenate([explanation.examples, explanation.odd]))
         tags = ["typical"] * len(explanation.examples) + ["odd"] * len(explanation.odd)
         codes, counts = np.unique(decided.label[rows], return_counts=True)
@@ -226,6 +237,7 @@ def group_cards(session: Session, parts: list[tuple[str, IntVector]]) -> list[Ca
         cards.append(
             Card(
                 key=name,
+                flow=flow,
                 size=len(rows),
                 summary=", ".join(phrases),
                 proposal=None if overlap else offer,
