@@ -2,13 +2,14 @@
 
 import { count, counted, el } from "./dom.js";
 import { classColour } from "./plotting.js";
-import { clock, day, duration } from "./timescale.js";
+import { DAY, clock, day, duration } from "./timescale.js";
 
 export const AXIS = 36;
 const BARS = 24;
 const NAMES = 16;
 const MOST_NAME_LINES = 4;
 const PAD = 4;
+const DATE = 76;
 const LETTER = 6.4; // pixels, to tell whether a name fits
 
 export function svg(spec, attributes = {}, ...children) {
@@ -26,7 +27,8 @@ export const dot = (label) => el("i", { style: `background:${labelColour(label)}
 export function period({ dated }, first, last) {
   const date = (second) => (dated ? `${day(second)} ` : "");
   if (first === last) return date(first) + clock(first);
-  return `${date(first)}${clock(first)} to ${day(first) === day(last) ? "" : date(last)}${clock(last)}`;
+  const lastDate = day(first) === day(last) ? "" : date(last);
+  return `${date(first)}${clock(first)} to ${lastDate}${clock(last)}`;
 }
 
 // What is named above a lane's bars: its windows, and the traffic that carries on beyond them.
@@ -54,7 +56,7 @@ function placeNames(bands, x, width, most) {
   for (const band of shown.toSorted((first, second) => isMain(second) - isMain(first))) {
     const size = Math.min(band.text.length, 36) * LETTER + 10;
     const left = Math.max(0, Math.min(x(band.start), width - size));
-    const inTheWay = placed.filter((name) => name.left < left + size && left < name.left + name.size);
+    const inTheWay = placed.filter((own) => own.left < left + size && left < own.left + own.size);
     let line = 0;
     while (inTheWay.some((name) => name.line === line)) line += 1;
     if (line < (isMain(band) ? most : 1)) placed.push({ band, left, line, size });
@@ -175,10 +177,16 @@ function drawAxis({ timeline, scale, range, x, width, height }) {
       svg("text.tick", { x: Math.max(text.length * 3.5, x(second)), y: AXIS - 8 }, text),
   ]);
   free = -Infinity;
-  const days = (timeline.dated ? scale.days(...range) : []).map((second) => {
-    const left = Math.max(free, Math.min(x(second) + 2, width - 76));
-    const isNear = left - x(second) < 76;
-    return isNear && fits(left, 76) && svg("text.day", { x: left, y: 12 }, day(second));
+  const days = (timeline.dated ? scale.days(...range) : []).map((second, at, all) => {
+    // A date may give way to the one before, as long as it stays over the start of its own day.
+    const left = Math.max(free, x(second) + 2);
+    const [next, after] = [1, 2].map((step) => x(all[at + step] ?? Infinity));
+    const isOwn = left - x(second) <= 2 || left + DATE <= next;
+    // Nor may it lie over a far later day, unless that has room for its own date beside it.
+    const leaps = all[at + 1] - second > 2 * DAY;
+    const misleads = leaps && left + DATE > next && left + 2 * DATE > after;
+    const text = svg("text.day", { x: left, y: 12 }, day(second));
+    return isOwn && !misleads && fits(left, DATE) && text;
   });
   const breaks = scale.breaks.map(([from, to]) =>
     svg("rect.break", { x: x(from), width: x(to) - x(from), y: AXIS, height: height - AXIS }),

@@ -16,20 +16,30 @@ import {
 import { createScale, duration } from "./timescale.js";
 
 const TOOLS = ["Select", "Zoom", "Pan"];
+const HINT = "Drag across lanes to select their rows, or click a name. Ctrl and the wheel zoom.";
+const INEXACT =
+  "No short filter names just these rows, so a rule can only come close. " +
+  "For an exact rule, brush lanes that share a host.";
 const CLICK = 4; // pixels; a shorter drag is a click, and a brush snaps to an edge this near
 const SHORTEST = 10; // seconds in view
 const PAUSE_MS = 150;
 
-function legend({ timeline: { labels }, selecting }) {
-  const size = (label) => (selecting ? label.selected : label.rows);
-  const shown = labels.filter(size).sort((first, second) => size(second) - size(first));
-  const rows = shown.reduce((sum, label) => sum + size(label), 0);
-  return [
-    selecting && el("b", {}, `${counted(rows, "row")} selected here`),
-    shown.map((label) =>
-      el("span", {}, dot(label), label.name, el("small", {}, ` ${count(size(label))}`)),
-    ),
-  ];
+const within = (value, most) => Math.max(0, Math.min(value, most));
+
+// `size` is the count to show: all of a label's rows, or the selected ones.
+function labelCounts(labels, size) {
+  return labels
+    .filter((label) => label[size])
+    .sort((first, second) => second[size] - first[size])
+    .map((label) =>
+      el("span", {}, dot(label), label.name, " ", el("small", {}, count(label[size]))),
+    );
+}
+
+function summary({ timeline: { labels }, selecting }) {
+  if (!selecting) return el("span.quiet", {}, HINT);
+  const rows = labels.reduce((sum, label) => sum + label.selected, 0);
+  return [el("b", {}, `${counted(rows, "row")} selected here`), labelCounts(labels, "selected")];
 }
 
 function key({ windows, exceptions, handovers, notes }, bins) {
@@ -52,8 +62,10 @@ export default component((root, send) => {
 
   const picture = svg("svg", { role: "img", "aria-label": "Flows over time, in lanes" });
   const [names, bands, outline] = [el(".lane-names"), el(".band-names"), el(".brush")];
-  const [tip, warning] = [el(".lane-tip", { hidden: true }), el("p.surplus", { role: "status" })];
-  const [labels, footer] = [el(".label-counts"), el(".timeline-key.quiet")];
+  const tip = el(".lane-tip", { hidden: true });
+  const warning = el("p.inexact", { hidden: true }, INEXACT);
+  const [chosenCounts, legend] = [el(".chosen-counts"), el(".label-counts")];
+  const footer = el(".timeline-key.quiet");
   const field = el(".lanes", {}, picture, outline, bands, tip);
   const tools = TOOLS.map((word) => el("button", { onclick: () => ((tool = word), draw()) }, word));
   const button = (word, onclick, name) => el("button", { onclick, "aria-label": name }, word);
@@ -72,8 +84,9 @@ export default component((root, send) => {
     toSelection,
     all,
   );
-  const head = el(".timeline-head", {}, labels, bar);
-  fill(root, el(".timeline.panel", {}, head, el(".timeline-body", {}, names, field), footer, warning));
+  const head = el(".timeline-head", {}, chosenCounts, bar);
+  const body = el(".timeline-body", {}, names, field);
+  fill(root, el(".timeline.panel", {}, head, body, legend, footer, warning));
 
   const isWhole = () => range[1] - range[0] >= scale.length - 1e-6;
   const placeAt = (left) => range[0] + (left / view.width) * (range[1] - range[0]);
@@ -81,7 +94,7 @@ export default component((root, send) => {
 
   function show(low, high) {
     const size = Math.min(scale.length, Math.max(SHORTEST, high - low));
-    const first = Math.max(0, Math.min((low + high - size) / 2, scale.length - size));
+    const first = within((low + high - size) / 2, scale.length - size);
     range = [first, first + size];
     redraw();
     clearTimeout(rest);
@@ -97,7 +110,7 @@ export default component((root, send) => {
 
   function select(chosen) {
     brush = chosen;
-    send("brush", { version: state.version, ...chosen });
+    send("brush", { id: Math.random(), version: state.version, ...chosen });
     drawOutline();
   }
 
@@ -126,7 +139,6 @@ export default component((root, send) => {
 
   function pointer(event) {
     const box = field.getBoundingClientRect();
-    const within = (value, most) => Math.max(0, Math.min(value, most));
     return {
       left: within(event.clientX - box.left, view.width),
       top: within(event.clientY - box.top, view.height - 1),
@@ -141,17 +153,18 @@ export default component((root, send) => {
     tip.style.top = `${Math.min(top + 12, view.height - tip.offsetHeight)}px`;
   }
 
-  picture.onpointerdown = (event) => {
+  field.onpointerdown = (event) => {
     if (event.button) return;
-    picture.setPointerCapture(event.pointerId);
     drag = { from: pointer(event), to: pointer(event), range, moved: false };
   };
-  picture.onpointermove = (event) => {
+  field.onpointermove = (event) => {
     const at = pointer(event);
+    if (!event.buttons) drag = null;
     if (!drag) return showTip(at.top >= AXIS && describe(view, laneAt(at.top), at.left), at);
     drag.to = at;
     drag.moved ||= Math.abs(at.left - drag.from.left) > CLICK;
     if (!drag.moved) return;
+    field.setPointerCapture(event.pointerId); // not sooner, or a band's name would miss its click
     if (tool === "Pan") {
       const shift = ((drag.from.left - at.left) / view.width) * (range[1] - range[0]);
       showTip(null, at);
@@ -160,7 +173,7 @@ export default component((root, send) => {
     showTip(period(state.timeline, ...dragged(drag).seconds), at);
     drawOutline();
   };
-  picture.onpointerup = () => {
+  field.onpointerup = ({ target }) => {
     const ended = drag;
     [drag, tip.hidden] = [null, true];
     if (!ended || tool === "Pan") return;
@@ -169,6 +182,7 @@ export default component((root, send) => {
       tool = TOOLS[0];
       return show(...[ended.from, ended.to].map(({ left }) => placeAt(left)).sort((a, b) => a - b));
     }
+    if (target.closest("button")) return;
     const { left, top } = ended.from;
     if (tool === "Zoom") return zoomBy(0.4, placeAt(left));
     const [band] = (top < AXIS ? [] : laneAt(top).bands)
@@ -176,8 +190,8 @@ export default component((root, send) => {
       .sort((a, b) => a.end - a.start - (b.end - b.start));
     if (band) pickBand(band);
   };
-  picture.onpointercancel = () => ((drag = null), drawOutline());
-  picture.onpointerleave = () => (tip.hidden = true);
+  field.onpointercancel = () => ((drag = null), drawOutline());
+  field.onpointerleave = () => (tip.hidden = true);
   // The plain wheel is left to scroll the page.
   field.addEventListener(
     "wheel",
@@ -199,11 +213,11 @@ export default component((root, send) => {
     const isZoom = drag?.moved && tool === "Zoom";
     const lanes = view.lanes.filter(({ lane }) => isZoom || shown?.lanes.includes(lane));
     const ends = shown?.seconds ? [shown.seconds[0], shown.seconds[1] + 1].map(view.x) : null;
-    const [left, right] = (ends ?? [0, view.width]).map((x) => Math.max(0, Math.min(x, view.width)));
+    const [left, right] = (ends ?? [0, view.width]).map((x) => within(x, view.width));
     outline.hidden = !lanes.length || right <= left;
     if (outline.hidden) return;
-    const [top, height] = [lanes[0].top, lanes.at(-1).bottom - lanes[0].top];
-    outline.style.cssText = `left:${left}px;width:${right - left}px;top:${top}px;height:${height}px`;
+    const [top, tall] = [lanes[0].top, lanes.at(-1).bottom - lanes[0].top];
+    outline.style.cssText = `left:${left}px;width:${right - left}px;top:${top}px;height:${tall}px`;
   }
 
   function laneName({ lane, name, rows, top, bottom }) {
@@ -236,18 +250,15 @@ export default component((root, send) => {
     const focused = root.contains(document.activeElement) && document.activeElement.dataset.focus;
     picture.setAttribute("height", height);
     picture.dataset.tool = tool;
+    field.classList.toggle("selecting", selecting);
     fill(picture, drawLanes(view));
     fill(bands, bandNames(view, pickBand));
     fill(names, lanes.map(laneName));
     if (focused) root.querySelector(`[data-focus="${focused}"]`)?.focus({ preventScroll: true });
-    fill(labels, legend(state));
+    fill(chosenCounts, summary(state));
+    fill(legend, labelCounts(timeline.labels, "rows"));
     fill(footer, key(timeline, bins));
-    warning.hidden = !state.surplus;
-    fill(
-      warning,
-      `Filters cannot name just these lanes, so ${counted(state.surplus, "row")} of other lanes `,
-      "came with them. Brush fewer lanes for an exact rule.",
-    );
+    warning.hidden = state.exact;
     tools.forEach((own) => own.setAttribute("aria-pressed", own.textContent === tool));
     all.disabled = further.disabled = isWhole();
     toSelection.disabled = !timeline.selected;

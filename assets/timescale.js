@@ -1,6 +1,6 @@
 // A time axis with the long empty gaps cut out. A place on it is in seconds, gaps shortened.
 
-const DAY = 86400;
+export const DAY = 86400;
 const STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200];
 const BREAK = 0.012; // of the time that is left
 
@@ -51,7 +51,7 @@ export function createScale(stretches) {
     });
   }
 
-  // The first second in view of each day that has any, with the last.
+  // The first second in view of each day that has any.
   function days(low, high) {
     return parts.flatMap(({ start, end, from, to }) => {
       const [first, last] = [start + Math.max(0, low - from), end - Math.max(0, to - high)];

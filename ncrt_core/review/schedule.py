@@ -6,6 +6,7 @@ Times are whole seconds, in rising order.
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -16,6 +17,7 @@ LONG_GAP = 15  # times the usual wait between a label's flows
 SHORTEST_GAP = 300  # seconds
 MOST_WINDOWS = 8  # of one label in one lane
 SMALL_BURST = 0.02  # of the label's rows in the lane
+MANY_ROWS = 30  # a burst of so many is no stray, however large its label
 LARGE_PART = 0.25
 EDGE_ROWS = 40  # a window's rate at an edge is measured over at least so many
 CARRIED_ROWS = 5
@@ -76,7 +78,7 @@ def implied_schedule(
                 during = _between(own_times, window.start, window.end)
                 of_lane = len(run) / (during.stop - during.start)
                 prevails = lane != rest and of_lane >= 0.5
-                least = max(min(FEW_ROWS, sizes[label]), SMALL_BURST * len(members))
+                least = min(_least_burst(len(members)), sizes[label])
                 # Scattered errors in a busy lane are a small part of it, and of their label.
                 needed = LARGE_PART if of_lane < LARGE_PART else REAL_PART
                 if len(run) < least or not (prevails or len(run) >= needed * sizes[label]):
@@ -110,21 +112,36 @@ def _between(times: IntVector, first: float, last: float) -> slice:
     return slice(int(low), int(high))
 
 
+def _least_burst(rows: int) -> float:
+    """Of a label with so many rows in the lane."""
+    return min(max(FEW_ROWS, SMALL_BURST * rows), MANY_ROWS)
+
+
 def _bursts(times: IntVector) -> list[slice]:
-    """Split at gaps that are far longer than the usual wait."""
+    """At a fast episode's pace a slow one falls apart, so small pieces are split anew."""
+    bursts, least = [], _least_burst(len(times))
+    for is_small, group in groupby(_split(times), lambda part: part.stop - part.start < least):
+        parts = list(group)
+        first, last = parts[0].start, parts[-1].stop
+        if is_small and last - first >= MANY_ROWS:
+            parts = [slice(first + p.start, first + p.stop) for p in _split(times[first:last])]
+        bursts += parts
+    return bursts
+
+
+def _split(times: IntVector) -> list[slice]:
+    """At gaps that are far longer than the usual wait."""
     gaps = np.diff(times)
-    waits = gaps[gaps > 0]
-    # Flows that share their second did not wait, however far the few other times lie.
+    waits = gaps[gaps > 0]  # a clock that counts minutes would make the usual wait 0
     usual = np.quantile(waits, 0.75, method="lower") if len(waits) >= FEW_ROWS else 0
     cuts = np.flatnonzero(gaps > max(SHORTEST_GAP, LONG_GAP * usual)) + 1
-    ends = np.array([0, *cuts, len(times)])
-    large = np.diff(ends) >= max(FEW_ROWS, SMALL_BURST * len(times))
-    if large.sum() > MOST_WINDOWS or (len(cuts) and 2 * np.diff(ends)[large].sum() < len(times)):
+    sizes = np.diff([0, *cuts, len(times)])
+    large = sizes[sizes >= _least_burst(len(times))]
+    if len(cuts) and (len(large) > MOST_WINDOWS or 2 * large.sum() < len(times)):
         # The label comes in spurts, as a beacon does: the waits that count lie between them.
         between = gaps[cuts - 1]
         cuts = cuts[between > LONG_GAP * np.quantile(between, 0.5, method="lower")]
-        ends = np.array([0, *cuts, len(times)])
-    return list(map(slice, ends[:-1], ends[1:]))
+    return [slice(*ends) for ends in pairwise([0, *cuts.tolist(), len(times)])]
 
 
 def _handovers(
@@ -139,7 +156,7 @@ def _handovers(
         own = depths[depths <= reach]
         distance = outward * (near_times - edge)
         others = (near_labels != window.label) & (near_labels != UNLABELLED)
-        outside = others & (distance >= 0) & (distance <= reach)
+        outside = others & (distance > 0) & (distance <= reach)
         if not outside.any():
             continue
         label = int(np.bincount(near_labels[outside]).argmax())

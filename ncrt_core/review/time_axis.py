@@ -32,7 +32,10 @@ def busy_stretches(times: IntVector) -> list[Stretch]:
     starts, ends = times[np.append(0, breaks + 1)], times[np.append(breaks, -1)] + 1
     narrowest = max(10, NARROWEST_PART * (ends - starts).sum())
     margins = np.ceil((narrowest - (ends - starts)).clip(0) / 2).astype(np.int64)
-    return list(zip((starts - margins).tolist(), (ends + margins).tolist(), strict=True))
+    before = np.minimum(margins, starts % DAY)  # or the stretch would be named for the day before
+    return list(
+        zip((starts - before).tolist(), (ends + 2 * margins - before).tolist(), strict=True)
+    )
 
 
 def bin_width(stretches: Sequence[Stretch], shown: Stretch, tick: int = 1) -> int:

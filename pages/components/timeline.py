@@ -12,7 +12,7 @@ from ncrt_core.review.time_axis import Stretch
 from ncrt_core.session.selection import Step, selected
 from ncrt_core.session.session import Session
 from ncrt_core.session.views.timeline import Layout, Timeline, bin_flows, build_timeline, lay_out
-from ncrt_core.session.views.timeline_brush import Brush, Brushed, brush_steps
+from ncrt_core.session.views.timeline_brush import LANES, Brush, brush_steps
 from pages.common.tab import select_only, selection
 from pages.components.mounting import mount
 
@@ -20,7 +20,7 @@ from pages.components.mounting import mount
 @dataclass(frozen=True)
 class _LastBrush:
     brush: Brush
-    brushed: Brushed
+    steps: tuple[Step, ...]
     focus: tuple[Step, ...]  # the selection that the lanes were chosen for
     lanes: str
 
@@ -35,7 +35,7 @@ def _timeline(
 
 def show_lanes(session: Session) -> None:
     steps, last = selection(session), st.session_state.get("timeline brush")
-    if last and not set(last.brushed.steps) <= set(steps):
+    if last and not set(last.steps) <= set(steps):
         last = None
     # A brush leaves the lanes as they were, or they would move from under the mouse.
     focus = last.focus if last else steps
@@ -46,28 +46,31 @@ def show_lanes(session: Session) -> None:
     lanes = fingerprint(session.scan.id, layout.lanes)
 
     def select(message: dict[str, Any]) -> None:
-        if message.pop("version") == lanes:  # else another tab has changed them meanwhile
+        # Streamlit tells of a brush again after a run that was cut short, as the fragment's is.
+        is_new = message["id"] != st.session_state.get("timeline heard")
+        st.session_state["timeline heard"] = message["id"]
+        if is_new and message["version"] == lanes:  # another tab may have changed the lanes
             brush = msgspec.convert(message, Brush)
             brushed = brush_steps(session, layout, brush)
             st.session_state["timeline brush"] = _LastBrush(brush, brushed, focus, lanes)
-            select_only(session, *brushed.steps)
+            select_only(session, *brushed)
 
     def zoom(shown: Stretch | None) -> None:
-        st.session_state["timeline zoom"] = session.scan.id, shown and tuple(shown)
+        st.session_state["timeline zoom"] = session.dataset.id, shown and tuple(shown)
 
     @st.fragment  # so that zooming does not run the whole page
     def draw() -> None:
         if selection(session) != steps:
             st.rerun()
-        scan, shown = st.session_state.get("timeline zoom", (None, None))
-        is_zoomed = shown and scan == session.scan.id
+        dataset, shown = st.session_state.get("timeline zoom", (None, None))
+        is_zoomed = shown and dataset == session.dataset.id
         state = {
             "version": lanes,
             "timeline": timeline,
             "detail": bin_flows(session, layout, rows, shown) if is_zoomed else None,
             "selecting": bool(steps),
             "brush": last.brush if last and last.lanes == lanes else None,
-            "surplus": last.brushed.surplus if last and last.brushed.steps == steps else 0,
+            "exact": all(step.kind != LANES for step in steps),
         }
         mount("timeline", state, brush=select, zoom=zoom)
 

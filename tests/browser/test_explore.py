@@ -115,6 +115,22 @@ def test_hovering_shows_the_row_and_the_map_takes_five_colourings(demo):
         page.get_by_label("Colour by").select_option(colouring)
         expect(page.locator(".map .legend")).to_contain_text(word)
 
+    # The timeline: a brush from the scan's name to the end of the day, in the attacker's lane.
+    lanes, name = page.locator(".lanes"), page.get_by_role("button", name="10.50, Port scan").first
+    name.hover()
+    page.mouse.down()
+    edge = lanes.bounding_box()
+    page.mouse.move(edge["x"] + edge["width"] - 1, name.bounding_box()["y"] + 5, steps=3)
+    page.mouse.up()
+    brushed, frame = selected_count(page), session.data.table.frame
+    start, end = re.findall(r"\d{4}-\S+ [\d:]+", page.locator(".st-key-selection_bar").inner_text())
+    own = frame[(frame["src_ip"] == "203.0.113.66") & (frame["dst_ip"] == "192.168.10.50")]
+    assert "11:05" < start[11:] < "11:45"
+    assert brushed == own["timestamp"].astype(str).between(start, end).sum() > 0
+    expect(page.locator(".chosen-counts")).to_contain_text(f"{brushed:,} rows selected")
+    click(page, "Select nothing")
+    expect(page.locator(".st-key-selection_bar")).to_have_count(0)
+
 
 def test_box_lasso_brush_matrix_and_filter_narrow_one_selection(demo):
     app, session = demo

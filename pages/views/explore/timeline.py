@@ -22,8 +22,7 @@ def show_timeline(session: Session) -> None:
     is_empty = not steps or not selected(session, steps).any()
     with st.container(key="timeline_slot", gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.subheader("Timeline", anchor=False, width="content")
-            st.caption("Drag across lanes to select their rows, or click a name.")
+            st.subheader("Timeline", anchor=False)
             st.button("Select nothing", on_click=select_only, args=(session,), disabled=not steps)
             if st.button("Decide these rows", disabled=is_empty):
                 st.switch_page("pages/review.py", query_params={"view": "Selection"})
