@@ -18,6 +18,7 @@ from distributed import Client, Future, KilledWorker
 
 from ncrt_core.arrays import IntVector
 from ncrt_core.errors import InputError
+from ncrt_core.findings.finding import Finding
 from ncrt_core.io.atomic import atomic_folder
 from ncrt_core.io.columns import stack
 from ncrt_core.io.row_groups import Piece, as_table, find_pieces
@@ -25,6 +26,7 @@ from ncrt_core.io.sheets import write_sheet
 from ncrt_core.io.sources import find_files
 from ncrt_core.methods.triage import STATUS_WORDS, Thresholds
 from ncrt_core.pipeline.config import ScanConfig, ThresholdOverrides
+from ncrt_core.pipeline.finder import finding_counts, with_counts
 from ncrt_core.pipeline.fitted_scan import FittedScan
 from ncrt_core.pipeline.groups.grouper import group_worth, number_groups
 from ncrt_core.pipeline.overlap import find_overlaps, overlap_sentence
@@ -45,12 +47,15 @@ class ClusterSummary:
     thresholds: Thresholds
     counts: list[int]  # the rows of each status
     overlap: str | None  # the classes that the columns cannot tell apart
+    findings: tuple[Finding, ...]
 
 
 class _PieceReport(NamedTuple):
     report: pd.DataFrame  # with groups that are not ranked yet
     worth: pd.DataFrame
     pair_counts: pd.Series
+    finding_counts: pd.Series
+    findings: tuple[Finding, ...]
 
 
 def scan_on_cluster(
@@ -126,18 +131,22 @@ class _Scan:
 
         self.tell("Fitting the method")
         fitted = submit(_fit, reader, self._gather(positions), positions, self.config)
-        thresholds = overrides.applied_to(submit(attrgetter("method.suggested"), fitted).result())
+        thresholds = overrides.applied_to(submit(attrgetter("suggested"), fitted).result())
         self.tell("Scoring every row")
         reports = self._each(partial(_scan_piece, thresholds), fitted, reader)
-        worth, pairs = (self.client.map(attrgetter(n), reports) for n in ("worth", "pair_counts"))
-        numbers = submit(number_groups, self._reduce(group_worth, worth))
+        worth, pairs, found = (
+            self.client.map(attrgetter(name), reports)
+            for name in ("worth", "pair_counts", "finding_counts")
+        )
+        findings = submit(_findings, reader, reports[0], self._reduce(_add, found)).result()
+        numbers = submit(number_groups, self._reduce(group_worth, worth), len(findings))
         written = [
             submit(_write, report, numbers, folder / f"part-{number:06}.parquet")
             for number, report in enumerate(reports)
         ]
         overlap = submit(_overlap, reader, self._reduce(_add, pairs))
         counts = np.sum(self.client.gather(written), axis=0).tolist()
-        return ClusterSummary(thresholds, counts, overlap.result())
+        return ClusterSummary(thresholds, counts, overlap.result(), findings)
 
     def _reference(self, reader: Future, pilot: Future) -> IntVector:
         sampler = self.client.submit(_sampler, reader, pilot, self.config)
@@ -198,9 +207,12 @@ def _scan_piece(
 ) -> _PieceReport:
     data = reader.labelled(piece.read(), piece.positions)
     result, worth = fitted.scan_piece(data, piece.positions)
-    return _PieceReport(
-        replace(result, thresholds=thresholds).to_frame(), worth, result.pair_counts
-    )
+    report, findings = replace(result, thresholds=thresholds).to_frame(), result.ranked_findings
+    return _PieceReport(report, worth, result.pair_counts, finding_counts(result), findings or ())
+
+
+def _findings(reader: PieceReader, piece: _PieceReport, counts: pd.Series) -> tuple[Finding, ...]:
+    return with_counts(piece.findings, counts, reader.data.labels.names)
 
 
 def _add(*counts: pd.Series) -> pd.Series:

@@ -62,7 +62,7 @@ def apply_nearby_decisions(
         return scores
     known, classes = training & (current != UNLABELLED), scores.probabilities.shape[1]
     votes = ValueVotes(rows[known], current[known], np.ones(known.sum()), classes, seed)
-    places, doubt = votes.read(rows, current.clip(0))
+    places, doubt, _ = votes.read(rows, current.clip(0))
     decided = decided[np.argsort(-doubt[decided], kind="stable")[:MOST_DECISIONS]]
     centres, old, new = places[decided], given[decided], current[decided]
 
@@ -74,7 +74,7 @@ def apply_nearby_decisions(
 
     if new_rows is not None:
         given = scores.probabilities.argmax(axis=1)
-        places, doubt = votes.read(new_rows, given)
+        places, doubt, _ = votes.read(new_rows, given)
     moved = np.zeros_like(scores.probabilities)  # the probability that passes to each class
     for label in np.unique(old[strength > 0]):
         members, own = np.flatnonzero(given == label), np.flatnonzero(old == label)

@@ -1,4 +1,4 @@
-"""The one scan path: fit a method on the reference rows, score every row, and group them."""
+"""The one scan path: fit a method on the reference rows, score every row, check and group them."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -10,6 +10,7 @@ from ncrt_core.arrays import UNLABELLED, FloatMatrix, FloatVector, IntVector, ba
 from ncrt_core.errors import InputError
 from ncrt_core.features.encoding import fit_encoding
 from ncrt_core.features.neighbours import NeighbourIndex, rough_index
+from ncrt_core.findings.sample import ScannedRows
 from ncrt_core.io.names import in_quotes
 from ncrt_core.methods.base import (
     NEW_ROW,
@@ -21,20 +22,21 @@ from ncrt_core.methods.base import (
     portion,
     support,
 )
-from ncrt_core.methods.catalogue import build_method
+from ncrt_core.methods.catalogue import DEFAULT_METHOD, build_method
 from ncrt_core.methods.noise_model import NoiseModel, expected_counts
+from ncrt_core.methods.triage import Status, Thresholds
 from ncrt_core.pipeline.config import PART, ScanConfig
 from ncrt_core.pipeline.feedback import ReviewedTable, apply_nearby_decisions
+from ncrt_core.pipeline.finder import Finder, finding_counts, with_counts
 from ncrt_core.pipeline.groups.grouper import Grouper, group_worth, number_groups
 from ncrt_core.pipeline.new_traffic import score_new_traffic
 from ncrt_core.pipeline.reference import Reference, choose_reference
-from ncrt_core.pipeline.result import ScanResult
+from ncrt_core.pipeline.result import DIGITS, ScanResult
 from ncrt_core.schema.duplicates import unique_rows
 from ncrt_core.schema.labelled_table import Families, LabelledTable
 from ncrt_core.schema.labels import class_key
 from ncrt_core.schema.shared_features import features_like
 
-DIGITS = 6  # so that the figure in a report is the very one that a threshold met
 LABEL_VOTERS = 10
 
 
@@ -100,14 +102,19 @@ class FittedScan:
     @cached_property
     def result(self) -> ScanResult:
         """Held-out rows are grouped apart and last, so that their labels move no other row."""
-        result, held_out = self._ungrouped, self._table.data.held_out
-        placed = self._grouper.place(self._rows, result, self._decided(self._table))
+        result, placed = self._marked(self._table, self._rows, self._ungrouped, self._placed)
+        findings, held_out = result.ranked_findings or (), self._table.data.held_out
         group, first = np.zeros(len(held_out), dtype=np.int32), 0
-        for part in (~held_out, held_out):
-            numbers = number_groups(placed[part])
+        for part, kept in ((~held_out, len(findings)), (held_out, 0)):
+            numbers = number_groups(placed[part], kept)
             group[part] = first + placed["group"][part].map(numbers)
             first += len(numbers)
-        return replace(result, group=group)
+        counted = with_counts(findings, finding_counts(result), self._labels)
+        return replace(result, group=group, ranked_findings=counted)
+
+    @property
+    def suggested(self) -> Thresholds:
+        return self._finder.suggested
 
     def scan_piece(
         self, data: LabelledTable, positions: IntVector
@@ -116,12 +123,13 @@ class FittedScan:
         table, rows = ReviewedTable.undecided(data), self._encoding.apply(data.features)
         result = self._score(table, data.features, rows, positions)
         placed = self._grouper.place(rows, result, self._decided(table))
-        return replace(result, group=placed["group"].to_numpy()), group_worth(placed)
+        result, placed = self._marked(table, rows, result, placed)
+        return result, group_worth(placed)
 
     def for_pieces(self) -> "FittedScan":
-        """With its groups cut, and without the table that it was fitted on, to send to workers."""
-        _ = self._grouper
-        del self._table, self._features, self._rows, self._ungrouped
+        """With its groups and findings, and without the table, to send to workers."""
+        _ = self._finder
+        del self._table, self._features, self._rows, self._ungrouped, self._placed
         return self
 
     @cached_property
@@ -129,15 +137,57 @@ class FittedScan:
         return self._score(self._table, self._features, self._rows, self._positions)
 
     @cached_property
+    def _own_sample(self) -> IntVector:
+        """Rows of the scanned table, even if the method was fitted on another."""
+        if not self._like:
+            return self._sample
+        table = self._table
+        classes, training = self._families.classes_of(table.labels), ~table.data.held_out
+        return choose_reference(self._features, classes, table.certain, training, self._config)
+
+    @cached_property
     def _grouper(self) -> Grouper:
-        result, table, sample = self._ungrouped, self._table, self._sample
-        self._progress("Grouping similar rows", 0.9)
-        if self._like:
-            classes, training = self._families.classes_of(table.labels), ~table.data.held_out
-            sample = choose_reference(
-                self._features, classes, table.certain, training, self._config
-            )
-        return Grouper(self._rows, result, self._decided(table), sample, self._config.seed)
+        result, decided = self._ungrouped, self._decided(self._table)
+        self._progress("Grouping similar rows", 0.88)
+        return Grouper(self._rows, result, decided, self._own_sample, self._config.seed)
+
+    @cached_property
+    def _placed(self) -> pd.DataFrame:
+        return self._grouper.place(self._rows, self._ungrouped, self._decided(self._table))
+
+    @cached_property
+    def _finder(self) -> Finder:
+        scanned = self._scanned(self._table, self._rows, self._ungrouped, self._placed)
+        self._progress("Checking how the labels were made", 0.94)
+        moves_rows = self._config.method == DEFAULT_METHOD  # the papers' verdicts stay their own
+        return Finder(scanned, self._ungrouped, self._own_sample, moves_rows=moves_rows)
+
+    def _marked(
+        self, table: ReviewedTable, rows: FloatMatrix, result: ScanResult, placed: pd.DataFrame
+    ) -> tuple[ScanResult, pd.DataFrame]:
+        result = self._finder.mark(self._scanned(table, rows, result, placed), result)
+        return result, placed.assign(group=result.group)
+
+    def _scanned(
+        self, table: ReviewedTable, rows: FloatMatrix, result: ScanResult, placed: pd.DataFrame
+    ) -> ScannedRows:
+        is_undecided = ~table.certain & ~table.withheld
+        is_noisy = (result.status() == Status.NOISY) & is_undecided
+        labels = np.where(table.withheld, UNLABELLED, table.labels)
+        return ScannedRows(
+            data=table.data,
+            names=self._labels,
+            class_of=self._families.of_label,
+            points=rows,
+            label=np.where(is_noisy, result.offered, labels),
+            is_open=is_undecided & (labels != UNLABELLED) & ~table.data.held_out,
+            is_noisy=is_noisy,
+            suspicion=result.suspicion,
+            kept_among=result.kept_among,
+            group=placed["group"].to_numpy(),
+            block_doubt=placed["in_block"].to_numpy(),
+            rival=placed["rival"].to_numpy(),
+        )
 
     def _decided(self, table: ReviewedTable) -> IntVector:
         """The analyst's class for each row that has one, and UNLABELLED for the rest."""
@@ -195,7 +245,7 @@ class FittedScan:
         lookalike = np.empty(count, dtype=np.int32)
         scores = Scores(np.empty(count), np.empty(count), np.empty((count, classes)), lookalike)
         for part in batches(count, PART):
-            self._progress("Scoring every row", 0.65 + 0.25 * part.start / count)
+            self._progress("Scoring every row", 0.65 + 0.23 * part.start / count)
             found = self.method.score(rows[part], labels[part], places[part])
             for name, values in vars(found).items():
                 getattr(scores, name)[part] = values

@@ -6,10 +6,12 @@ import pyarrow as pa
 from ncrt_core.arrays import IntVector
 from ncrt_core.io.row_groups import Piece, as_table
 from ncrt_core.io.table import Table
+from ncrt_core.schema.filters import start_times
 from ncrt_core.schema.labelled_table import LabelledTable
 from ncrt_core.schema.labelling import label_table
 from ncrt_core.schema.options import TableOptions
 from ncrt_core.schema.shared_features import features_like
+from ncrt_core.schema.times import read_times
 
 
 class PieceReader:
@@ -32,9 +34,21 @@ class PieceReader:
         return self._keys(as_table(piece.read())).set_axis(piece.positions).drop_duplicates()
 
     def labelled(self, rows: pa.Table, positions: IntVector) -> LabelledTable:
-        """Those rows' features and label, indexed by position."""
+        """Those rows' features, flow fields and label, indexed by position."""
         table, data = as_table(rows), self.data
         example = self._keys(table).merge(self._example, "left")["example row"].to_numpy()
         frame = features_like(table, data).set_axis(positions)
+        for name in data.fields.columns.values():
+            if name not in frame:
+                frame[name] = self._context(table.frame[name]).set_axis(positions)
         frame[data.label] = data.table.frame[data.label].iloc[example].set_axis(positions)
         return data.with_rows(frame, data.labels.codes[example])
+
+    def _context(self, cells: pd.Series) -> pd.Series:
+        """A piece may hold one day, which alone does not say whether 4/7 is in April or July."""
+        times = start_times(self.data)
+        if cells.name != self.data.fields.get("start") or not times or not times.dated:
+            return cells
+        ends = self.data.table.frame[cells.name][[times.values.idxmin(), times.values.idxmax()]]
+        own = read_times(pd.concat([cells, ends], ignore_index=True))
+        return own.values[: len(cells)] if own else cells

@@ -2,16 +2,20 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, FloatVector, IntVector, spell
+from ncrt_core.findings.finding import STRONG, Finding
 from ncrt_core.methods.noise_model import NoiseModel
 from ncrt_core.methods.triage import STATUS_WORDS, Status, Thresholds, triage
 from ncrt_core.pipeline.overlap import Overlap, find_overlaps, overlap_sentence
 from ncrt_core.schema.edits.relabelling import cell_value
 from ncrt_core.schema.labelled_table import LabelledTable
+
+DIGITS = 6  # so that the figure in a report is the very one that a threshold met
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +40,8 @@ class ScanResult:
     group: IntVector  # numbered from 0 in the order worth looking at
     unlike: BoolVector | None = None  # for a scan against another table: like no row of that
     thresholds: Thresholds | None = None  # to report by, in place of the suggested ones
+    ranked_findings: tuple[Finding, ...] | None = None  # the first groups; None if no check ran
+    findings_move_rows: bool = False  # they raised `suspicion`, and strong ones make rows hard
 
     @property
     def has_verdicts(self) -> bool:
@@ -45,7 +51,39 @@ class ScanResult:
     def status(self, thresholds: Thresholds | None = None) -> IntVector:
         measures = self.entropy, self.support, self.confidence
         thresholds = thresholds or self.thresholds or self.suggested
-        return triage(self.given, self.proposal, *measures, thresholds)
+        status = triage(self.given, self.proposal, *measures, thresholds)
+        status[self.flagged & (status == Status.CLEAN)] = Status.HARD
+        return status
+
+    def finding_of(self, group: int) -> Finding | None:
+        findings = self.ranked_findings or ()
+        return findings[group] if group < len(findings) else None
+
+    def _by_finding(self, values: list[Any], otherwise: object) -> np.ndarray:
+        """A value for each finding, as one for each row."""
+        return np.array([*values, otherwise])[self.group.clip(max=len(values))]
+
+    @property
+    def in_finding(self) -> BoolVector:
+        return (self.group >= 0) & (self.group < len(self.ranked_findings or ()))
+
+    @cached_property
+    def strength(self) -> FloatVector:
+        """Of the finding that owns the row; 0 for none, or if it only restates the scores."""
+        findings = self.ranked_findings or ()
+        return self._by_finding([f.strength * (not f.restates_scores) for f in findings], 0.0)
+
+    @cached_property
+    def flagged(self) -> BoolVector:
+        """The rows that a strong finding keeps from being clean."""
+        return (self.strength >= STRONG) & self.findings_move_rows
+
+    @property
+    def findings(self) -> pd.DataFrame:
+        """A line for each finding, best first, indexed by its `group` in the report."""
+        columns = ["id", "kind", "rows", "strength", "summary", "suggested"]
+        lines = [[getattr(f, name) for name in columns] for f in self.ranked_findings or ()]
+        return pd.DataFrame(lines, columns=columns).rename_axis("group")
 
     def review_order(self, thresholds: Thresholds) -> IntVector:
         """Noisy rows, then hard, unlabelled and clean ones; within each, most suspect first."""
@@ -54,8 +92,17 @@ class ScanResult:
 
     @property
     def kept_among(self) -> IntVector:
-        """For a row that keeps its label, the class that it looks like; for others, the label."""
-        return np.where(self.proposal == self.given, self.lookalike, self.given)
+        """For a row that keeps its label, the class that it looks like; for others, the label.
+
+        Where a finding explains why two classes look alike, they do not count as doing so.
+        """
+        size = len(self.classes) + 1  # the last stands for no label
+        explained = np.zeros((size, size), dtype=bool)
+        for finding in self.ranked_findings or ():
+            for pair in finding.explains:
+                explained[pair] = True
+        keeps = (self.proposal == self.given) & (self.strength < STRONG)
+        return np.where(keeps & ~explained[self.given, self.lookalike], self.lookalike, self.given)
 
     @property
     def pair_counts(self) -> pd.Series:

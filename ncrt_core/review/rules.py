@@ -8,6 +8,7 @@ import pandas as pd
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, spell
 from ncrt_core.errors import InputError
+from ncrt_core.findings.finding import OWN_LABEL
 from ncrt_core.io.cells import fold
 from ncrt_core.review.bulk import NO_LABEL, leaving
 from ncrt_core.review.decisions import Decided, Decision, Kind
@@ -16,8 +17,6 @@ from ncrt_core.schema.filters import Filter, passing
 from ncrt_core.schema.labelled_table import LabelledTable
 from ncrt_core.schema.labels import class_meant
 from ncrt_core.wording import listed
-
-OWN_LABEL = "{label}"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from ncrt_core.arrays import BoolVector, IntVector
+from ncrt_core.findings.rule_fitting import few_values
 from ncrt_core.io.cells import as_numbers, is_numeric
 from ncrt_core.schema.filters import Filter, passing, start_times
 from ncrt_core.schema.labelled_table import LabelledTable
 from ncrt_core.schema.numbers import read_number
-from ncrt_core.wording import cell_text
 
 COVERAGE = 0.97  # of a group, that each suggested condition must keep
 MAX_CONDITIONS = 4
-FEW_VALUES = 3
 CONTEXT_PREFERENCE = 3.0  # hosts and times are what an analyst can check
 
 
@@ -41,11 +40,8 @@ def fitting_filters(data: LabelledTable, rows: IntVector) -> Iterator[Filter]:
     hosts = map(data.fields.get, ("source", "destination"))
     for name in dict.fromkeys(filter(None, [*hosts, *data.feature_names])):
         column = data.table.frame[name].iloc[rows]
-        counts = column.value_counts(dropna=False)
-        needed = int(np.searchsorted(counts.cumsum(), COVERAGE * len(rows))) + 1
-        whole = not is_numeric(column) or (as_numbers(column) % 1 == 0).all()
-        if needed <= FEW_VALUES and whole:
-            yield Filter(name, tuple(cell_text(value) for value in counts.index[:needed]))
+        if usual := few_values(data, name, rows, coverage=COVERAGE):
+            yield usual
         elif is_numeric(column) and np.isfinite(as_numbers(column)).all():
             # Through text, which keeps whole numbers whole and a float32 as short as it looks.
             low, high = (read_number(str(end), name) for end in (column.min(), column.max()))

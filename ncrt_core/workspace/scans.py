@@ -1,7 +1,7 @@
 """Stored scans: arrays in a folder, and a database row once the folder is whole."""
 
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 from numpy.lib import format as npy
 
+from ncrt_core.findings.finding import Finding
 from ncrt_core.identifiers import new_id, now, to_json
 from ncrt_core.io.atomic import atomic_write, write_whole
 from ncrt_core.methods.noise_model import NoiseModel
@@ -53,6 +54,8 @@ class _Names:
     classes: tuple[str, ...]
     labels: tuple[str, ...]
     suggested: Thresholds
+    ranked_findings: tuple[Finding, ...] | None = None
+    findings_move_rows: bool = False
 
 
 def save_scan(
@@ -101,7 +104,7 @@ def _write_result(workspace: Workspace, scan_id: str, result: ScanResult) -> Non
     for file, values in (arrays | {NOISE_FILE: result.noise.matrix}).items():
         if values is not None:
             save_array(array_path(workspace, scan_id, file), values)
-    names = _Names(result.classes, result.labels, result.suggested)
+    names = _Names(**{field.name: getattr(result, field.name) for field in fields(_Names)})
     write_whole(workspace.scan_folder(scan_id) / "names.json", to_json(names).encode())
 
 

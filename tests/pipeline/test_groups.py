@@ -95,7 +95,7 @@ def test_a_repeated_value_of_another_class_casts_doubt_on_rows_far_from_it():
     rows[:500, 0] += 3
     rows[:560, 3] = 0.25
     rows[500:560, 1] -= 8
-    _, doubt = ValueVotes(rows, labels, np.ones(3000), 2, seed=0).read(rows, labels)
+    doubt = ValueVotes(rows, labels, np.ones(3000), 2, seed=0).read(rows, labels).doubt
     assert np.median(doubt[500:560]) > 10 * np.median(doubt[560:])
 
 

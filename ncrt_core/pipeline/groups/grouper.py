@@ -82,7 +82,7 @@ class Grouper:
         self._votes = ValueVotes(rows, state.outcome, state.trust, len(result.classes), seed)
         point = pd.factorize(stratum * (int(unique_row.max()) + 1) + unique_row)[0]
         first = np.unique(point, return_index=True)[1]
-        places, value_doubt = self._votes.read(rows[first], state.outcome[first])
+        places, value_doubt, _ = self._votes.read(rows[first], state.outcome[first])
 
         doubt = np.maximum(state.doubt, value_doubt[point] * state.staying)
         doubt = np.where(state.certain, NO_DOUBT, doubt.clip(max=MOST_DOUBT) + LEAST_DOUBT)
@@ -99,13 +99,16 @@ class Grouper:
         self._sizes = np.append(np.bincount(self._group[cell][point]), 1)
 
     def place(self, rows: FloatMatrix, result: ScanResult, decided: IntVector) -> pd.DataFrame:
-        """Each row's `group`, as yet unranked, and what the row adds to the `worth` of a look."""
+        """Each row's `group`, as yet unranked, and what the row adds to the `worth` of a look.
+
+        `in_block` is the chance that it is wrong together with its group, and belongs to `rival`.
+        """
         state = _row_state(result, decided)
         parts = [self._place(rows[p], state.of(p)) for p in batches(len(rows), PART)]
         return pd.concat(parts, ignore_index=True)
 
     def _place(self, rows: FloatMatrix, state: _RowState) -> pd.DataFrame:
-        places, value_doubt = self._votes.read(rows, state.outcome)
+        places, value_doubt, rival = self._votes.read(rows, state.outcome)
         stratum, made = state.stratum, len(self._sizes) - 1
         group = made + stratum
         for name, members in pd.Series(stratum).groupby(stratum).indices.items():
@@ -119,7 +122,7 @@ class Grouper:
         accepted = (1 - state.doubt) * ~state.staying
         # In whole units, so that a sum is the same in any order.
         worth = (1 + (found + accepted) / NO_DOUBT).astype(np.int64) * ~state.certain
-        return pd.DataFrame({"group": group, "worth": worth})
+        return pd.DataFrame({"group": group, "worth": worth, "in_block": in_block, "rival": rival})
 
 
 def group_worth(*placed: pd.DataFrame) -> pd.DataFrame:
@@ -127,10 +130,11 @@ def group_worth(*placed: pd.DataFrame) -> pd.DataFrame:
     return pd.concat(placed).groupby("group", as_index=False)["worth"].sum()
 
 
-def number_groups(placed: pd.DataFrame) -> pd.Series:
-    """Each group's number, from 0, by the wrong labels that a look is expected to fix."""
-    ranked = group_worth(placed).sort_values("worth", ascending=False, kind="stable")
-    return pd.Series(np.arange(len(ranked)), ranked["group"])
+def number_groups(placed: pd.DataFrame, findings: int) -> pd.Series:
+    """Each group's number: the findings', and then by the wrong labels that a look should fix."""
+    ranked = group_worth(placed).sort_values("worth", ascending=False, kind="stable")["group"]
+    order = np.append(np.arange(findings), ranked[ranked >= findings])
+    return pd.Series(np.arange(len(order)), order)
 
 
 def _sums(cluster: IntVector, values: FloatVector) -> FloatVector:

@@ -5,6 +5,8 @@ they still carry the port, window size or packet length of the tool that made th
 values are rare in the class that they were given and common in their own.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -25,6 +27,14 @@ VALUE_WEIGHT = 1.5  # in a row's place, of its values' class shares against its 
 SKETCH, DIMENSIONS = 256, 64
 
 
+class Reading(NamedTuple):
+    """Rows lie close when their features do and the same classes use their values."""
+
+    places: FloatMatrix  # the whole table's variance is about 1
+    doubt: FloatVector  # how likely a row's values make it that its label is wrong
+    rival: IntVector  # the other class that they speak for most
+
+
 class ValueVotes:
     """Learns which classes use each value. Each row counts for its `trust`, from 0 to 1."""
 
@@ -42,22 +52,18 @@ class ValueVotes:
         shares = normalise(counts / np.sqrt(sizes) + RATE_PRIOR)
         self._feature_axes, self._value_axes = self._axes(rows[:MEASURED], shares, rng)
 
-    def read(self, rows: FloatMatrix, labels: IntVector) -> tuple[FloatMatrix, FloatVector]:
-        """Each row's place, and how likely its values make it that its label is wrong.
-
-        Rows lie close when their features do and the same classes use their values. The whole
-        table's variance is about 1.
-        """
+    def read(self, rows: FloatMatrix, labels: IntVector) -> Reading:
         places = np.empty((len(rows), DIMENSIONS), dtype=np.float32)
-        doubt = np.empty(len(rows))
+        doubt, rival = np.empty(len(rows)), np.empty(len(rows), dtype=np.int32)
         for batch in batches(len(rows), BATCH):
             bins = self._bins(rows[batch])
             places[batch] = rows[batch] @ self._feature_axes + bins @ self._value_axes
             votes = bins @ self._votes
             own = one_hot(labels[batch], votes.shape[1]).astype(bool)
-            rival = np.where(own, 0, votes).max(axis=1)
-            doubt[batch] = rival / (rival + OWN_LABEL_ODDS * votes[own])
-        return places, doubt
+            others = np.where(own, 0, votes)
+            rival[batch], most = others.argmax(axis=1), others.max(axis=1)
+            doubt[batch] = most / (most + OWN_LABEL_ODDS * votes[own])
+        return Reading(places, doubt, rival)
 
     def _bins(self, rows: FloatMatrix) -> csr_array:
         """Rows × bins, with a one for the bin that each of a row's values falls in."""

@@ -1,0 +1,1 @@
+"""Findings: sets of rows whose labels went wrong for one likely cause."""

@@ -1,0 +1,95 @@
+"""Putting the checks' candidates in order, and giving each row to the first that holds it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import permutations
+
+import msgspec
+import numpy as np
+
+from ncrt_core.arrays import IntVector
+from ncrt_core.findings.sample import FEWEST_ROWS, Candidate, Sample, ScannedRows
+from ncrt_core.findings.strength import Weighing, odds
+
+NO_FINDING = -1
+LEAST_STRENGTH = 0.15
+LEAST_NEW = 0.25  # of a candidate's rows. With fewer, an earlier finding has told its story.
+MOST_FINDINGS = 40
+ENOUGH_ROWS = 20  # for a pattern not to be chance
+CLEARLY_STRONGER = 1.5  # times the odds
+UNDECIDABLE = 0.3
+
+Held = dict[Candidate, IntVector]
+
+
+def rank(candidates: Sequence[Candidate], sample: Sample) -> list[Candidate]:
+    """Strong ones first, and then by the wrong labels that each should add, the surer sooner."""
+    found = ((c, np.flatnonzero(c.rows_in(sample.rows))) for c in candidates)
+    held: Held = {_tempered(c, len(rows)): rows for c, rows in found if len(rows)}
+    held = {c: rows for c, rows in held.items() if c.finding.strength >= LEAST_STRENGTH}
+    held = _settle_accusations(held, sample)
+    taken = np.zeros(len(sample.label), dtype=bool)
+    ranked: list[Candidate] = []
+    while len(ranked) < MOST_FINDINGS:
+        new = {candidate: int((~taken[rows]).sum()) for candidate, rows in held.items()}
+        held = {
+            c: rows for c, rows in held.items() if new[c] >= max(FEWEST_ROWS, LEAST_NEW * len(rows))
+        }
+        if not held:
+            break
+        best = max(held, key=lambda c: (c.finding.is_strong, new[c] * c.finding.strength**2))
+        ranked.append(best)
+        taken[held.pop(best)] = True
+    return ranked
+
+
+def owners(ranked: Sequence[Candidate], rows: ScannedRows) -> IntVector:
+    """For each row, the place of the first finding that holds it, or NO_FINDING."""
+    owner = np.full(len(rows.label), NO_FINDING, dtype=np.int32)
+    for place, candidate in reversed(list(enumerate(ranked))):
+        owner[candidate.rows_in(rows)] = place
+    return owner
+
+
+def revised(candidate: Candidate, **changes: object) -> Candidate:
+    return replace(candidate, finding=msgspec.structs.replace(candidate.finding, **changes))
+
+
+def _tempered(candidate: Candidate, rows: int) -> Candidate:
+    finding = candidate.finding
+    if rows >= ENOUGH_ROWS or finding.restates_scores:
+        return candidate
+    weighing = Weighing(odds(finding.strength), list(finding.evidence))
+    weighing.add(True, (rows / ENOUGH_ROWS) ** 2, "So few flows may fit by chance.")
+    return revised(candidate, strength=weighing.strength, evidence=weighing.evidence)
+
+
+def _settle_accusations(held: Held, sample: Sample) -> Held:
+    """Where two attacks each have rows that seem to be the other's, a swap would be a guess.
+
+    Only one that is clearly the stronger stands, and then the other was its echo.
+    """
+    accused = {
+        candidate: sample.names[label]
+        for candidate, rows in held.items()
+        if not candidate.finding.restates_scores
+        and sample.attack_labels[label := sample.label[rows[0]]]
+    }
+    settled = dict(held)
+    for (one, own), (other, theirs) in permutations(accused.items(), 2):
+        is_mutual = one.finding.true_label == theirs and other.finding.true_label == own
+        ratio = odds(one.finding.strength) / odds(other.finding.strength)
+        if not is_mutual or one not in settled or ratio >= CLEARLY_STRONGER:
+            continue
+        rows = settled.pop(one)
+        if ratio > 1 / CLEARLY_STRONGER:
+            undecided = revised(
+                one,
+                claim=f"cannot be told apart from {theirs}, part of which looks like {own} in turn",
+                strength=min(one.finding.strength, UNDECIDABLE),
+                advice="Keep their labels, unless you know more than these columns do.",
+                new_label="",
+                true_label="",
+            )
+            settled[undecided] = rows
+    return settled
