@@ -11,6 +11,7 @@ from pages.common.text import show_text
 from pages.components.explorer import show_explorer
 from pages.components.mounting import mount
 from pages.views.explore.health import show_health
+from pages.views.explore.table_facts import show_table_facts
 from pages.views.explore.timeline import show_timeline
 from pages.views.shared.filtering import filter_button, show_selection_bar
 from pages.views.shared.overlap import point_out_overlap
@@ -70,3 +71,4 @@ show_timeline(session)
 if session.result.has_verdicts:
     show_pairs(session)
     show_health(session)
+show_table_facts(session)

@@ -16,51 +16,54 @@ FEW_ROWS = 500
 FEW_IN_CLASS = 30
 NEAR_LIMIT = 0.25  # by how much a label must be likelier on its own class than on any other
 MUCH_OVERLAP = 0.15  # of the rows
+VISIBLE_SHARE, VISIBLE_ROWS = 0.005, 3  # of a class under another's label
 
 
 @dataclass(frozen=True, eq=False)
 class Health:
-    wrong: float  # the estimated share of labels
-    classes: pd.DataFrame  # class, rows, wrong (a share), distinct, conflicting
-    transition: pd.DataFrame  # the scan's own matrix, in the order of `classes`
+    confusions: pd.DataFrame  # the scan's transition matrix, among the classes that it mixes up
     doubts: list[str]  # why the estimate may be off
 
 
-@lru_cache(maxsize=2)
-def conflicting(result: ScanResult) -> BoolVector:
-    """Labelled rows that have a duplicate with another label."""
-    known = result.given != UNLABELLED
-    labels = pd.Series(result.given).where(known).groupby(result.unique_row)
-    return known & (labels.transform("min") != labels.transform("max")).to_numpy()
+def _known(result: ScanResult) -> BoolVector:
+    return (result.given != UNLABELLED) & ~result.data.held_out
+
+
+def class_health(result: ScanResult, status: IntVector) -> pd.DataFrame:
+    """Counts of the rows that are not held out. The class with most wrong labels comes first."""
+    known = _known(result)
+    given = result.given[known]
+
+    def total(values: np.ndarray) -> np.ndarray:
+        return np.bincount(given, values[known], len(result.classes))
+
+    rows, wrong = total(known), total(result.suspicion)
+    counts = {
+        "rows": rows,
+        "noisy": total(status == Status.NOISY),
+        "hard": total(status == Status.HARD),
+        "wrong": wrong,
+    }
+    classes = pd.DataFrame(counts).round().astype(int).assign(share=wrong / rows.clip(1))
+    classes.insert(0, "class", result.classes)
+    return classes[rows > 0].sort_values(["wrong", "hard", "rows"], ascending=False)
 
 
 @lru_cache(maxsize=2)
 def assess(result: ScanResult) -> Health:
     """Of the rows that are not held out."""
-    known = (result.given != UNLABELLED) & ~result.data.held_out
-    rows = pd.DataFrame(
-        {
-            "class": result.given,
-            "suspicion": result.suspicion,
-            "unique_row": result.unique_row,
-            "conflicting": conflicting(result),
-        }
-    )[known]
-    classes = rows.groupby("class").agg(
-        rows=("unique_row", "size"),
-        wrong=("suspicion", "mean"),
-        distinct=("unique_row", "nunique"),
-        conflicting=("conflicting", "sum"),
-    )
+    known = _known(result)
     transition = result.noise.to_frame(result.classes, result.given[known])
-    classes = classes.rename(index=dict(enumerate(result.classes))).loc[transition.index]
-    classes = classes.reset_index(names="class")
-    doubts = _doubts(result, known, classes, transition)
-    return Health(float(rows["suspicion"].mean()), classes, transition, doubts)
+    counts = np.bincount(result.given[known], minlength=len(result.classes))
+    sizes = pd.Series(counts, result.classes)[transition.index]
+    shares = transition.to_numpy() * (1 - np.eye(len(sizes)))
+    shows = (shares >= VISIBLE_SHARE) & (shares * sizes.to_numpy()[:, None] >= VISIBLE_ROWS)
+    mixed = shows.any(axis=0) | shows.any(axis=1)
+    return Health(transition.loc[mixed, mixed], _doubts(result, known, sizes, transition))
 
 
 def _doubts(
-    result: ScanResult, known: BoolVector, classes: pd.DataFrame, transition: pd.DataFrame
+    result: ScanResult, known: BoolVector, sizes: pd.Series, transition: pd.DataFrame
 ) -> list[str]:
     doubts = []
     if kept := sum(overlap.rows for overlap in result.overlaps):
@@ -68,12 +71,12 @@ def _doubts(
         doubts.append(
             f"It takes as right the {rows} whose classes these columns cannot tell apart."
         )
-    small = classes["class"][classes["rows"] < FEW_IN_CLASS].tolist()
-    if classes["rows"].sum() < FEW_ROWS:
+    small = sizes.index[sizes < FEW_IN_CLASS].tolist()
+    if sizes.sum() < FEW_ROWS:
         doubts.append(f"There are fewer than {FEW_ROWS} labelled rows: too few for an estimate.")
     elif small:
         doubts.append(f"Too few rows (under {FEW_IN_CLASS}) to judge {listed(small)}.")
-    large = classes["class"][classes["rows"] >= FEW_IN_CLASS]
+    large = sizes.index[sizes >= FEW_IN_CLASS]
     among = transition.loc[large, large].to_numpy()
     rivals = (among - np.diag(np.diag(among))).max(axis=0, initial=0)
     if close := large[np.diag(among) - rivals < NEAR_LIMIT].tolist():
@@ -88,37 +91,6 @@ def _doubts(
             "told from an unusual right one."
         )
     return doubts
-
-
-@dataclass(frozen=True, eq=False)
-class ConflictingDuplicates:
-    """Hard rows that are identical to one another and keep carrying the same mix of labels."""
-
-    labels: tuple[str, ...]
-    sets: int
-    rows: IntVector
-
-
-def find_conflicting_duplicates(
-    result: ScanResult, status: IntVector
-) -> list[ConflictingDuplicates]:
-    """The largest comes first."""
-    mixed = np.flatnonzero(conflicting(result))
-    unique_row = result.unique_row[mixed]
-    sets, own_set = np.unique(unique_row, return_inverse=True)
-    carried = np.zeros((len(sets), len(result.classes)), dtype=bool)
-    carried[own_set, result.given[mixed]] = True
-    mixes, mix_of_set = np.unique(carried, axis=0, return_inverse=True)
-    mix = mix_of_set[own_set]
-    hard = status[mixed] == Status.HARD
-    conflicts = []
-    for code, places in pd.Series(mixed[hard]).groupby(mix[hard]):
-        rows = places.to_numpy()
-        labels = tuple(result.classes[c] for c in np.flatnonzero(mixes[code]))
-        conflicts.append(
-            ConflictingDuplicates(labels, len(np.unique(result.unique_row[rows])), rows)
-        )
-    return sorted(conflicts, key=lambda conflict: -len(conflict.rows))
 
 
 def looks_like(result: ScanResult, status: IntVector) -> pd.DataFrame:

@@ -11,7 +11,6 @@ from ncrt_core.methods.triage import Status
 from ncrt_core.review.bulk import NO_LABEL
 from ncrt_core.review.decisions import Kind
 from ncrt_core.review.group_parts import part_rows
-from ncrt_core.review.health import find_conflicting_duplicates
 from ncrt_core.schema.filters import Filter, passing
 from ncrt_core.session.session import Session
 from ncrt_core.wording import listed
@@ -98,12 +97,9 @@ def by_group(name: str) -> Step:
     return Step("group", f"group {name}", name, lambda s: _only(s, part_rows(s.result, name)))
 
 
-def by_conflicting_duplicates(labels: tuple[str, ...]) -> Step:
-    def mask(session: Session) -> BoolVector:
-        conflicts = find_conflicting_duplicates(session.result, session.status)
-        return _only(session, next((c.rows for c in conflicts if c.labels == labels), []))
-
-    return Step("duplicates", f"identical rows labelled {listed(labels)}", labels, mask)
+def by_rows(words: str, rows: IntVector) -> Step:
+    """Rows that were found elsewhere, and that `words` tell from any others."""
+    return Step("rows", words, words, lambda session: _only(session, rows))
 
 
 def training_status(session: Session) -> IntVector:

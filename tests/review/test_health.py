@@ -5,7 +5,7 @@ import pytest
 import ncrt_core
 from ncrt_core.pipeline.config import ScanConfig
 from ncrt_core.pipeline.fitted_scan import FittedScan
-from ncrt_core.review.health import assess, find_conflicting_duplicates, looks_like
+from ncrt_core.review.health import assess, class_health, looks_like
 from tests.helpers import labelled
 
 
@@ -19,22 +19,28 @@ def clusters(rows, flip, seed=0):
 
 
 def test_the_estimate_finds_the_noise_that_was_put_in():
-    health = assess(ncrt_core.scan(clusters(4000, [0, 0.2])))
-    assert health.wrong == pytest.approx(0.1, abs=0.015)
-    np.testing.assert_allclose(health.transition, [[1, 0], [0.2, 0.8]], atol=0.03)
+    frame = clusters(4000, [0, 0.2])
+    result = ncrt_core.scan(frame)
+    health, classes = assess(result), class_health(result, result.status())
+    flipped = len(frame.query("label == 'benign' and f0 > 4"))
+    assert classes["class"].tolist() == ["benign", "dos"]
+    np.testing.assert_allclose(classes[["noisy", "wrong"]], [[flipped] * 2, [0, 0]], atol=20)
+    np.testing.assert_allclose(health.confusions, [[1, 0], [0.2, 0.8]], atol=0.03)
     assert health.doubts == []
 
 
 def test_the_heat_map_is_the_matrix_that_the_method_used():
     fitted = FittedScan(labelled(clusters(4000, [0, 0.2])), ScanConfig())
-    np.testing.assert_array_equal(assess(fitted.result).transition, fitted.method.noise.matrix)
+    np.testing.assert_array_equal(assess(fitted.result).confusions, fitted.method.noise.matrix)
 
 
 def test_held_out_rows_are_not_counted():
     parts = clusters(2000, [0, 0]).assign(split="train"), clusters(500, [0.4, 0.4], 1)
-    health = assess(ncrt_core.scan(pd.concat(parts).fillna("test"), holdout="split=test"))
-    assert health.classes["rows"].sum() == 2000
-    assert health.wrong < 0.001
+    result = ncrt_core.scan(pd.concat(parts).fillna("test"), holdout="split=test")
+    classes = class_health(result, result.status())
+    assert classes[["rows", "noisy"]].sum().tolist() == [2000, 0]
+    assert classes["wrong"].sum() <= 2
+    assert assess(result).confusions.empty
 
 
 @pytest.mark.parametrize(
@@ -43,20 +49,6 @@ def test_held_out_rows_are_not_counted():
 def test_an_estimate_that_cannot_be_trusted_says_so(rows, flip, doubt):
     health = assess(ncrt_core.scan(clusters(rows, [flip, flip])))
     assert pd.Series(health.doubts).str.contains(doubt).any()
-
-
-def test_identical_rows_with_a_steady_mix_of_labels_are_shown_together():
-    same = pd.DataFrame({"f0": np.repeat([30.0, 40, 50], 60), "f1": -20.0, "f2": 5.0})
-    frame = pd.concat(
-        [clusters(2000, [0, 0]), same.assign(label=np.resize(["benign", "dos", "dos"], 180))]
-    )
-    result = ncrt_core.scan(frame)
-    (conflict,) = find_conflicting_duplicates(result, result.status())
-    assert (conflict.labels, conflict.sets) == (("benign", "dos"), 3)
-    assert conflict.rows.min() >= 2000
-    classes = assess(result).classes.set_index("class")
-    assert classes["conflicting"].to_dict() == {"benign": 60, "dos": 120}
-    assert (classes["rows"] - classes["distinct"]).to_dict() == {"benign": 57, "dos": 117}
 
 
 @pytest.mark.parametrize("flip", [[0.1, 0.1], [0.1, 0]], ids=["proposed", "kept"])

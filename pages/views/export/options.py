@@ -24,11 +24,17 @@ FORMATS: dict[str, Any] = {
     "Parquet": "parquet",
     "Excel (xlsx)": "xlsx",
 }
+SURPLUS = {"distinct": "Keep one of each set of identical rows", "drop_twins": f"Leave out {TWINS}"}
 
 
 def kept(session: Session, *names: str) -> dict[str, Any]:
     """A widget's value that outlasts a visit to another page."""
     return {"key": repr(("export", session.dataset.id, *names)), "persist_state": "session"}
+
+
+def switch_on(session: Session, option: str) -> None:
+    """From another page. `option` is a key of SURPLUS."""
+    st.session_state["export option wanted"] = kept(session, SURPLUS[option])["key"]
 
 
 def choose_options(session: Session) -> tuple[ExportOptions, Extras]:
@@ -37,15 +43,18 @@ def choose_options(session: Session) -> tuple[ExportOptions, Extras]:
 
     kind = FORMATS[st.selectbox("Format", FORMATS, **kept(session, "format"))]
     merge = len(session.data.table.parts) > 1 and tick("Merge into one file")
-    with st.expander("Leave rows out, or add columns"):
+    if wanted := st.session_state.pop("export option wanted", None):
+        st.session_state.update({wanted: True, "export options open": True})
+    is_open = st.session_state.get("export options open", False)
+    with st.expander("Leave rows out, or add columns", expanded=is_open):
         leave_out = tuple(
             word
             for word, rows in LEAVE_OUT.items()
             if (word != "suspect" or session.latest_scan)
             and tick(f"Leave out {rows}", word in Extras.leave_out)
         )
-        distinct = tick("Keep one of each set of identical rows")
-        duplicates = bool(session.data.held_out.any()) and tick(f"Leave out {TWINS}")
+        distinct = tick(SURPLUS["distinct"])
+        duplicates = bool(session.data.held_out.any()) and tick(SURPLUS["drop_twins"])
         annotate = tick("Add the original label, status, confidence and decision")
     return ExportOptions(kind, merge, distinct, duplicates), Extras(leave_out, annotate)
 

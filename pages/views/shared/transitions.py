@@ -10,7 +10,7 @@ import streamlit as st
 from ncrt_core.pipeline.injection.noise import Noise
 from pages.common.text import show_text
 
-HEAT = [[0, "rgba(20,137,125,0.04)"], [1, "rgba(20,137,125,0.75)"]]
+HEAT = [[0, "rgba(128,140,152,0.06)"], [1, "rgba(228,97,26,0.9)"]]
 FIGURES_UP_TO = 16  # classes; beyond that a cell has no room for its figure
 
 
@@ -19,7 +19,8 @@ def show_transitions(matrix: pd.DataFrame, true_axis: str = "True class") -> Non
     names, shares = [escape(name, quote=False) for name in matrix.index], matrix.to_numpy()
     figure = go.Figure(
         go.Heatmap(
-            z=np.sqrt(shares),  # so that a few percent can be seen beside the diagonal
+            # Only wrong labels are coloured, and by the root, so that a few percent can be seen.
+            z=np.sqrt(shares) * (1 - np.eye(len(names))),
             x=names,
             y=names,
             customdata=shares,
