@@ -1,6 +1,7 @@
 // One row or group: the flow in words, what its hosts did, why it is doubted, and its values.
 
 import { counted, el, percent, table } from "./dom.js";
+import { findingHeadline, grounds, strengthBadge } from "./finding.js";
 import { minimap } from "./minimap.js";
 
 export function flowLine({ ends, details, start }, isTypical) {
@@ -14,32 +15,46 @@ export function flowLine({ ends, details, start }, isTypical) {
   );
 }
 
-export function headline(card, noun, leftOut, notes) {
+// `rows` is how many of the card's rows are ticked.
+export function headline(card, noun, rows, notes) {
   const isGroup = noun === "group";
-  const subject = isGroup ? `${counted(card.size - leftOut.size, "row")} labelled ` : "Labelled ";
+  const note = ({ who, text, rows: its }) =>
+    el(".note", {}, el("b", {}, who, isGroup && `, on ${counted(its, "row")}`, ": "), text);
+  return [
+    flowLine(card.flow, isGroup),
+    isGroup && card.finding
+      ? findingHeadline(card.finding, card.key)
+      : scanView(card, isGroup, rows),
+    el(".summary-line", {}, [card.summary, ...card.remarks].filter(Boolean).join(" · ")),
+    el(".notes", {}, notes.map(note)),
+  ];
+}
+
+function scanView(card, isGroup, rows) {
+  const { finding } = card;
+  const subject = isGroup ? `${counted(rows, "row")} labelled ` : "Labelled ";
   const rival = card.proposal ?? (card.compared[1] !== card.label && card.compared[1]);
   const looks = isGroup ? " look like " : ", looks like ";
   const verb = card.proposal && card.status !== "clean" ? looks : "; the nearest other class is ";
-  const note = ({ who, text, rows }) =>
-    el(".note", {}, el("b", {}, who, isGroup && `, on ${counted(rows, "row")}`, ": "), text);
+  // A block's rows are clean one by one, which says nothing of the block.
+  const status = !(isGroup && card.status === "clean") && card.status;
   return [
-    flowLine(card.flow, isGroup),
     el(
       ".verdict",
       {},
       subject,
       el("span.label.given", {}, card.label ?? "(no label)"),
-      rival && [verb, el("span.label.rival", {}, rival)],
+      finding
+        ? [`, in finding ${finding.number}: ${finding.title} `, strengthBadge(finding)]
+        : rival && [verb, el("span.label.rival", {}, rival)],
     ),
     el(
       ".quiet",
       {},
       `${isGroup ? "Group" : "Row"} ${card.key} `,
-      card.status && el(`span.status.${card.status}`, {}, card.status),
+      status && el(`span.status.${status}`, {}, status),
       ` ${card.verdict}`,
     ),
-    el(".summary-line", {}, [card.summary, ...card.remarks].filter(Boolean).join(" · ")),
-    el(".notes", {}, notes.map(note)),
   ];
 }
 
@@ -67,7 +82,8 @@ function chart(reason, series) {
   const { feature, value, bins, ticks, own } = reason;
   const top = Math.max(...series.flatMap(({ key }) => reason[key]));
   const height = (share) => `height:${share ? Math.max(4, (100 * share) / top) : 0}%`;
-  const shares = (bin) => series.map(({ key, name }) => `${percent(reason[key][bin], 0)} of ${name}`);
+  const shares = (bin) =>
+    series.map(({ key, name }) => `${percent(reason[key][bin], 0)} of ${name}`);
   const columns = bins.map((name, bin) =>
     el(
       ".bin",
@@ -188,14 +204,14 @@ export function evidence(card, data, { leftOut, onToggle, style }) {
   const activity = hostActivity(card.flow, card.label);
   if (data.how === "spot check") return el(".evidence.blind", {}, activity, allValues(card, data));
   const isGroup = data.how === "group";
+  const charts = why(card, card.finding ? "this finding" : isGroup ? "this group" : "this row");
   return el(
     ".evidence",
     {},
     el(
       "div",
       {},
-      activity,
-      why(card, isGroup ? "this group" : "this row"),
+      card.finding ? [grounds(card.finding), charts, activity] : [activity, charts],
       examples(card, isGroup && leftOut, onToggle),
     ),
     el(

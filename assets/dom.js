@@ -27,6 +27,7 @@ export function table(heads, rows) {
 
 export const count = (number) => number.toLocaleString("en-US");
 export const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+export const listed = (words) => new Intl.ListFormat("en-GB").format(words);
 export const percent = (share, digits = 1) => `${(100 * share).toFixed(digits)}%`;
 export const decode = (bytes) => JSON.parse(new TextDecoder().decode(bytes));
 

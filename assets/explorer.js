@@ -1,9 +1,10 @@
-// The Explore page's map, sliders and counts. Dragging redraws here; the server hears on release.
+// The Explore page's findings, map, sliders and counts. Dragging redraws here; the server hears on release.
 
 import { component, count, el, fill, percent } from "./dom.js";
 import { createMap } from "./map.js";
 import { MEASURES, createPlane, createSlider } from "./measures.js";
 import { latest } from "./preview.js";
+import { createTopFindings } from "./top_findings.js";
 import { MAP_STATUSES, STATUSES, tally, triage } from "./triage.js";
 
 const PAUSE_MS = 200;
@@ -78,20 +79,26 @@ export default component((root, send) => {
       onBrush: select,
     }),
   );
-  const [map, plane, summary] = [createMap(select), createPlane(), el(".figures")];
+  const map = createMap({ onOutline: select, onColumn: (name) => send("colour", name) });
+  const findings = createTopFindings({
+    onPoint: (number) => map.light(number),
+    onOpen: (number) => send("review", number),
+  });
+  const [plane, summary] = [createPlane(), el(".figures")];
   const reset = el(
     "button",
     { onclick: () => (move(state.suggested), release()) },
     "Back to suggested thresholds",
   );
-  const charts = [map, ...sliders, plane];
+  const charts = [findings, map, ...sliders, plane];
   const side = el(
     ".measures.panel",
     {},
     sliders.map(({ node }) => node),
     plane.node,
   );
-  fill(root, el(".summary", {}, summary, reset), el(".explorer", {}, map.node, side));
+  const panels = el(".explorer", {}, findings.node, map.node, side);
+  fill(root, el(".summary", {}, summary, reset), panels);
 
   function draw() {
     frame = 0;
@@ -107,8 +114,10 @@ export default component((root, send) => {
     const total = preview.cells.rows.reduce((sum, rows) => sum + rows);
     const view = { preview, state, limits, total, status: triage(preview.cells, limits) };
     // With under two classes there are no verdicts to count, or to move with a slider.
-    const judged = !preview.group.length;
-    root.querySelector(".explorer").classList.toggle("map-alone", !judged);
+    const { judged } = preview;
+    findings.node.hidden = !state.findings.length;
+    panels.classList.toggle("map-alone", !judged);
+    panels.classList.toggle("with-findings", !findings.node.hidden);
     side.hidden = summary.parentNode.hidden = !judged;
     if (!judged) return map.draw(view);
     fill(summary, figures(view));

@@ -1,88 +1,18 @@
-// The map: a sample of the rows, coloured in one of several ways.
+// The map: a sample of the rows.
 
-import { count, el, fill, percent } from "./dom.js";
-import {
-  CLASS_COLOURS,
-  CONFIG,
-  Plotly,
-  baseLayout,
-  classColour,
-  colourOf,
-  forgetOutline,
-} from "./plotting.js";
+import { byColumn, colouring, colouringsOf } from "./colourings.js";
+import { count, el, fill } from "./dom.js";
+import { CONFIG, Plotly, baseLayout, colourOf, forgetOutline } from "./plotting.js";
 import { MAP_STATUSES } from "./triage.js";
 
-const DECISION_COLOURS = {
-  accept: "#009e73",
-  keep: "#56b4e9",
-  relabel: "#e69f00",
-  unsure: "#cc79a7",
-  drop: "#8866cc",
-};
-const SUSPICION = [
-  [0.1, null],
-  [0.3, "#f2c14e"],
-  [0.6, "#f08a24"],
-  [0.9, "#e4611a"],
-  [2, "#b81d3c"],
-];
 const TOOLS = { pan: "Pan", lasso: "Lasso", select: "Box" };
-const COLOURINGS = ["status", "given label", "proposed label", "suspicion", "decision"];
-const WITHOUT_VERDICTS = ["group", "decision"];
 
-// Each gives the legend's entries, in drawing order, and a drawn row's place among them.
-function colouring(name, { preview, state, status }, node) {
-  const clean = colourOf(node, "clean");
-  if (name === "status") {
-    // Held-out rows go underneath.
-    const words = [MAP_STATUSES.at(-1), ...MAP_STATUSES.slice(0, -1)];
-    const entries = words.map((word, at) => ({
-      word,
-      colour: colourOf(node, word),
-      faint: at < 2,
-    }));
-    return { entries, of: (point) => (status[preview.cell[point]] + 1) % words.length };
-  }
-  if (name === "suspicion") {
-    const entries = SUSPICION.map(([top, colour], band) => ({
-      word: `${percent(SUSPICION[band - 1]?.[0] ?? 0, 0)}–${percent(Math.min(top, 1), 0)}`,
-      colour: colour ?? clean,
-      faint: !colour,
-    }));
-    return {
-      entries,
-      of: (point) => SUSPICION.findIndex(([top]) => preview.suspicion[point] < top),
-    };
-  }
-  if (name === "group") {
-    const entries = CLASS_COLOURS.map((colour, rank) => ({ word: `group ${rank}`, colour }));
-    entries.push({ word: "smaller groups", colour: clean });
-    return { entries, of: (point) => Math.min(preview.group[point], CLASS_COLOURS.length) };
-  }
-  if (name === "decision") {
-    const entries = state.kinds.map((word) => ({
-      word,
-      colour: DECISION_COLOURS[word] ?? clean,
-      faint: !DECISION_COLOURS[word],
-    }));
-    return { entries, of: (point) => state.decision[point] };
-  }
-  const codes = name === "given label" ? preview.given : preview.proposal;
-  const entries = preview.by_size.map((code, rank) => ({
-    word: preview.classes[code],
-    colour: classColour(rank),
-  }));
-  entries.push({ word: "(no label)", colour: clean });
-  const ranks = new Map(preview.by_size.map((code, rank) => [code, rank]));
-  return { entries, of: (point) => ranks.get(codes[point]) ?? entries.length - 1 };
-}
-
-export function createMap(onOutline) {
+export function createMap({ onOutline, onColumn }) {
   const plot = el(".plot", { role: "img", "aria-label": "Map of the rows" });
   const tip = el(".tip", { hidden: true });
   const legend = el(".legend");
   const title = el("span.map-kind");
-  const colourBy = el("select", { "aria-label": "Colour by", onchange: () => draw() });
+  const colourBy = el("select", { "aria-label": "Colour by", onchange: recolour });
   const tools = Object.entries(TOOLS).map(([mode, word]) =>
     el("button", { "aria-pressed": String(mode === "pan"), onclick: () => useTool(mode) }, word),
   );
@@ -99,6 +29,51 @@ export function createMap(onOutline) {
   let view;
   let dragmode = "pan";
   let drawnKind;
+  let offered;
+  let lit = null; // the finding that is pointed at
+  let frame = 0;
+
+  const chosenColumn = () => colourBy.selectedOptions[0]?.dataset.column;
+
+  // A column's values come from the server, which draws the map again.
+  function recolour() {
+    if (chosenColumn() !== undefined) onColumn(chosenColumn());
+    draw();
+  }
+
+  function light(number) {
+    lit = number;
+    cancelAnimationFrame(frame);
+    frame = requestAnimationFrame(() => view && draw());
+  }
+
+  function litTraces() {
+    const entries = [
+      { word: "other rows", colour: colourOf(plot, "clean"), faint: true },
+      { word: `finding ${lit}`, colour: colourOf(plot, "noisy"), isLit: true },
+    ];
+    return traces({ entries, of: (point) => +(view.preview.group[point] === lit) }, null);
+  }
+
+  function colouredTraces() {
+    const { colours, selected } = view.state;
+    if (chosenColumn() === undefined)
+      return traces(colouring(colourBy.value, view, plot), selected);
+    const hasCome = colours?.column === chosenColumn();
+    return traces(hasCome ? byColumn(colours, plot) : colouring("status", view, plot), selected);
+  }
+
+  function offerColourings() {
+    const [names, { columns }] = [colouringsOf(view), view.state];
+    if (JSON.stringify([names, columns]) === offered) return;
+    offered = JSON.stringify([names, columns]);
+    const column = (name) => el("option", { value: `column ${name}`, "data-column": name }, name);
+    fill(
+      colourBy,
+      names.map((name) => el("option", {}, name)),
+      el("optgroup", { label: "A column" }, columns.map(column)),
+    );
+  }
 
   function useTool(mode) {
     dragmode = mode;
@@ -106,18 +81,18 @@ export function createMap(onOutline) {
     Plotly.relayout(plot, { dragmode });
   }
 
-  function traces({ entries, of }) {
-    const { preview, state } = view;
+  function traces({ entries, of }, selected) {
+    const { preview } = view;
     const sets = [0, 1].flatMap((chosen) =>
       entries.map((entry) => ({ ...entry, chosen, points: [] })),
     );
     preview.row.forEach((_, point) => {
-      sets[(state.selected?.[point] ?? 1) * entries.length + of(point)].points.push(point);
+      sets[(selected?.[point] ?? 1) * entries.length + of(point)].points.push(point);
     });
     const size = preview.row.length > 8000 ? 4 : 5;
     return sets
       .filter((set) => set.points.length)
-      .map(({ word, colour, faint, chosen, points }) => ({
+      .map(({ word, colour, faint, isLit, chosen, points }) => ({
         type: "scattergl",
         mode: "markers",
         meta: { word, colour, chosen },
@@ -127,8 +102,8 @@ export function createMap(onOutline) {
         hoverinfo: "none",
         marker: {
           color: colour,
-          size: faint ? size - 1 : size,
-          opacity: chosen ? (faint && !state.selected ? 0.5 : 0.9) : 0.08,
+          size: size + (faint ? -1 : isLit ? 3 : 0),
+          opacity: chosen ? (faint && !selected ? 0.5 : 0.9) : 0.08,
         },
       }));
   }
@@ -174,14 +149,8 @@ export function createMap(onOutline) {
   function draw(next = view) {
     view = next;
     const { preview, state, total } = view;
-    const offered = preview.group.length ? WITHOUT_VERDICTS : COLOURINGS;
-    if (colourBy.length !== offered.length) {
-      fill(
-        colourBy,
-        offered.map((name) => el("option", {}, name)),
-      );
-    }
-    const data = traces(colouring(colourBy.value, view, plot));
+    offerColourings();
+    const data = lit === null ? colouredTraces() : litTraces();
     const axis = (name) => ({
       visible: false,
       range: drawnKind === preview.map ? plot.layout[name].range : [-0.04, 1.04],
@@ -218,5 +187,6 @@ export function createMap(onOutline) {
   }
 
   const node = el(".map.panel", {}, bar, el(".canvas", {}, plot, tip), legend);
-  return { node, draw, stop: () => Plotly.purge(plot) };
+  const stop = () => (cancelAnimationFrame(frame), Plotly.purge(plot));
+  return { node, draw, light, stop };
 }

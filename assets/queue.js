@@ -12,6 +12,8 @@ export class Queue {
     this.unseen = pending(data.workspace).filter(({ dataset }) => dataset === data.stamp.dataset);
     this.skipped = new Set();
     this.unticked = new Map(); // a group's key → the rows left out of it
+    this.untickedLabels = new Map(); // likewise
+    this.order = { start: data.start, sort: data.sort, reverse: data.reverse };
     this.split = new Set();
     this.trail = []; // cards left behind, for "back"
     this.ahead = []; // cards to return to after "back" or "undo"
@@ -46,7 +48,8 @@ export class Queue {
       this.current &&
       !this.unseen.length &&
       !this.decisionOn(this.current) &&
-      !this.leftOut.size
+      !this.leftOut.size &&
+      !this.labelsLeftOut.size
     ) {
       this.current = data.cards.find(({ key }) => key === this.current.key) ?? this.current;
     }
@@ -68,12 +71,30 @@ export class Queue {
     return this.unticked.get(key);
   }
 
+  get labelsLeftOut() {
+    const { key } = this.current;
+    if (!this.untickedLabels.has(key)) {
+      this.untickedLabels.set(key, new Set(this.decisionOn(this.current)?.without_labels));
+    }
+    return this.untickedLabels.get(key);
+  }
+
+  // How many of the card's rows a decision would reach.
+  get rows() {
+    const { size, finding, examples } = this.current;
+    const { leftOut, labelsLeftOut } = this;
+    if (!labelsLeftOut.size) return size - leftOut.size;
+    const twice = examples.filter(({ row, label }) => leftOut.has(row) && labelsLeftOut.has(label));
+    const kept = finding.counts.filter(([label]) => !labelsLeftOut.has(label));
+    return Math.max(0, kept.reduce((sum, [, rows]) => sum + rows, twice.length) - leftOut.size);
+  }
+
   // With those written here, which a card that was left behind has not heard of.
   get notes() {
-    const { key, notes, size } = this.current;
+    const { key, notes } = this.current;
     const written = [...this.made.values()]
       .filter((made) => made.key === key && made.note && !made.undone)
-      .map(({ note, without }) => ({ who: "You", text: note, rows: size - without.length }));
+      .map(({ note, rows }) => ({ who: "You", text: note, rows }));
     return [...notes.filter(({ action }) => !this.made.has(action)), ...written];
   }
 
@@ -140,10 +161,11 @@ export class Queue {
     const earlier = decision.kind !== "note" && this.decisionOn(card);
     // A group's decision passes over decided rows, so the earlier one has to go first.
     if (earlier && how === "group") this.#reverse("undo", earlier.id);
-    const [without, seen] = [[...this.leftOut], this.seen.get(card)];
-    const operation = this.#post({ ...decision, how, key: card.key, without, seen });
-    const lingers = decision.kind !== "note" && (without.length > 0 || this.data.keeps_decided);
-    this.made.set(operation.id, { ...operation, card, lingers, undone: false });
+    const [rows, seen] = [this.rows, this.seen.get(card)];
+    const leftOut = { without: [...this.leftOut], without_labels: [...this.labelsLeftOut] };
+    const operation = this.#post({ ...decision, how, key: card.key, ...leftOut, seen });
+    const lingers = decision.kind !== "note" && (rows < card.size || this.data.keeps_decided);
+    this.made.set(operation.id, { ...operation, card, rows, lingers, undone: false });
     if (decision.kind === "note") return;
     if (lingers) this.#tellSoon();
     this.trail.push(card);
@@ -180,6 +202,34 @@ export class Queue {
       this.trail.push(this.current);
       this.#next();
     }
+  }
+
+  // The queue goes on from that line of the ranked table.
+  jump(start) {
+    const isItsPart = (key) => String(parseInt(key)) === start;
+    if (this.current && isItsPart(this.current.key)) return;
+    if (this.current) this.trail.push(this.current);
+    [...this.skipped].filter(isItsPart).forEach((key) => this.skipped.delete(key));
+    // What is left of a group is a new question, whose answer must not replace the first.
+    for (const [id, made] of this.made) {
+      if (made.lingers && isItsPart(made.key)) this.made.delete(id);
+    }
+    this.trail = this.trail.filter(({ key }) => !isItsPart(key));
+    this.#reorder({ start });
+  }
+
+  sort(sort, reverse) {
+    this.#reorder({ start: null, sort, reverse });
+  }
+
+  #reorder(change) {
+    const order = Object.assign(this.order, change);
+    const hasHeard = (data) =>
+      Object.keys(order).every((name) => data[name] === order[name]) &&
+      data.passed === this.passed.size;
+    this.#await(hasHeard);
+    this.#tell();
+    this.update(this.data); // if it has heard the same before, it will send nothing new
   }
 
   splitCurrent() {
@@ -226,6 +276,7 @@ export class Queue {
   #await(until, key) {
     [this.current, this.ahead, this.awaited] = [null, [], { until, key }];
     this.unticked.clear();
+    this.untickedLabels.clear();
   }
 
   #next() {
@@ -233,7 +284,8 @@ export class Queue {
   }
 
   #tell() {
-    this.sendPosition({ queue: this.data.queue, passed: [...this.passed], split: [...this.split] });
+    const [passed, split] = [[...this.passed], [...this.split]];
+    this.sendPosition({ queue: this.data.queue, passed, split, ...this.order });
   }
 
   #tellSoon() {

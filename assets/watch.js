@@ -33,7 +33,7 @@ export default component((root, send) => {
     const line = answer?.status === 200 && (await answer.json().catch(() => null));
     if (asked !== watch) return;
     if (answer?.status === 403) return location.reload(); // the sign-in has ended
-    if (line && !line.outdated) draw(line);
+    if (line) draw(line);
     if (line?.outdated && !disturbs(askedAt)) send("run", true);
     timer = setTimeout(ask, 1000 * watch.seconds);
   }

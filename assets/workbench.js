@@ -1,25 +1,47 @@
 // The review screen. Every key acts on the card that is on screen, and shows the next at once.
 
 import { evidence, headline } from "./card.js";
-import { component, counted, el, fill } from "./dom.js";
+import { component, counted, el, fill, listed } from "./dom.js";
+import { OWN_LABEL, labelBoxes } from "./finding.js";
 import { openPrompt } from "./prompt.js";
 import { Queue } from "./queue.js";
+import { createRanking } from "./ranking.js";
 
 const DIGITS = 9;
 const GLANCE_MS = 400; // a key this soon after a card changed by itself was meant for the old one
 const ALIASES = { arrowright: "s", arrowleft: "b" };
 
+// The action that the evidence speaks for, if it speaks for one.
+function favouredKey({ finding, proposal, status }, how) {
+  if (finding) return finding.is_strong && (proposal ? "a" : "n");
+  if (proposal && status !== "clean") return "a";
+  return how !== "group" && "k";
+}
+
+function acceptWords(card, isFavoured) {
+  if (!card?.proposal) return "No change proposed";
+  if (card.finding && card.proposal.includes(OWN_LABEL)) return "Mark as attempted";
+  return `${isFavoured ? "Accept" : "Change to"} ${card.proposal}`;
+}
+
 export default component((root, send) => {
-  const [head, actions, digits, prompt, body] = [
+  const [head, boxes, actions, digits, prompt, body] = [
     ".head",
+    ".label-boxes",
     ".actions",
     ".digits",
     ".prompt",
     "div",
   ].map((spec) => el(spec));
   const said = el(".said", { role: "status" });
-  const bench = el(".workbench.panel", {}, head, actions, digits, prompt, body);
-  root.append(bench);
+  const bench = el(".workbench.panel", {}, head, boxes, actions, digits, prompt, body);
+  const askFor = (wish) => send("ask", { ...wish, scan: queue.data.stamp.scan });
+  const ranking = createRanking({
+    onSort: (...order) => move(() => queue.sort(...order)),
+    onJump: (key) => move(() => queue.jump(key)),
+    onDecide: (kind, ticked) => askFor({ kind, ticked }),
+  });
+  root.append(ranking.node, bench);
   const style = getComputedStyle(root);
   const coined = []; // labels made up here, until the server lists them
   let queue;
@@ -32,8 +54,8 @@ export default component((root, send) => {
   const isAsking = () => Boolean(prompt.querySelector("input"));
   const labels = () => [...new Set([...queue.data.labels, ...coined])];
   const noun = () => (queue.data.how === "group" ? "group" : "row");
-  const nameOf = (card) => `${noun()} ${card.key}`;
-  const rowsIn = (card) => card.size - queue.leftOut.size;
+  const isFinding = (card) => noun() === "group" && Boolean(card?.finding);
+  const nameOf = (card) => `${isFinding(card) ? "finding" : noun()} ${card.key}`;
   const isSame = (card, other) => card?.key === other?.key && card?.size === other?.size;
 
   function decide(kind, label = null, note = "") {
@@ -42,12 +64,14 @@ export default component((root, send) => {
     const leaves = kind === "drop" || (label !== null && label !== card.label);
     // The label on screen is the one that stays, even if an earlier decision put it there.
     const stays = noun() === "row" && kind !== "note" ? card.label : null;
-    const extent = noun() === "group" ? `, ${counted(rowsIn(card), "row")}` : "";
+    const extent = noun() === "group" ? `, ${counted(queue.rows, "row")}` : "";
     const words = `${kind}${label ? ` as ${label}` : ""}, ${nameOf(card)}${extent}`;
-    const about = noun() === "group" ? `${nameOf(card)}: ${card.summary}` : "";
+    const summary = card.finding?.summary ?? card.summary;
+    const about = noun() === "group" ? `${nameOf(card)}: ${summary}` : "";
     const run = () => queue.decide({ kind, label: label ?? stays, note, about, words });
-    const halving = `This takes half or more of the rows of ${card.halves}.`;
-    if (card.halves && leaves) confirming = { words: halving, run };
+    const halved = card.halves.filter((name) => !queue.labelsLeftOut.has(name));
+    const halving = `This takes half or more of the rows of ${listed(halved)}.`;
+    if (halved.length && leaves) confirming = { words: halving, run };
     else run();
   }
 
@@ -60,6 +84,12 @@ export default component((root, send) => {
     const words = `This would ${how} an action that is not on this screen: ${entry.words}.`;
     if (queue.canShow(entry)) run();
     else confirming = { words, run };
+  }
+
+  function move(step) {
+    fill(prompt);
+    step();
+    closePrompt();
   }
 
   function closePrompt() {
@@ -109,8 +139,9 @@ export default component((root, send) => {
     const { how } = queue.data;
     const { undo, redo } = queue.reversible;
     const blind = how === "spot check";
-    const doubted = card?.proposal && card.status !== "clean";
-    const hasRows = card && rowsIn(card) > 0;
+    const { finding } = card ?? {};
+    const favoured = card && favouredKey(card, how);
+    const hasRows = card && queue.rows > 0;
     // These two share a button's place, but not a key: a run of A must stop where proposals do.
     return [
       !blind && {
@@ -124,13 +155,10 @@ export default component((root, send) => {
       !blind && {
         key: "a",
         // It names the label, or "Accept" could be taken for accepting the present one.
-        words: card?.proposal
-          ? `${doubted ? "Accept" : "Change to"} ${card.proposal}`
-          : "No change proposed",
+        words: acceptWords(card, favoured === "a"),
         hidden: Boolean(card?.lookalike),
         help: "Accept the proposed label",
         when: hasRows && card.proposal,
-        primary: doubted,
         run: () => decide("accept", card.proposal),
       },
       {
@@ -138,7 +166,6 @@ export default component((root, send) => {
         words: blind ? "Label is right" : "Keep",
         help: "Keep the label",
         when: hasRows,
-        primary: !doubted,
         run: () => decide("keep"),
       },
       {
@@ -188,9 +215,32 @@ export default component((root, send) => {
       how === "group" && {
         key: "o",
         words: "Open",
-        help: "List its rows, filter them, or make a rule",
+        help: "List its rows, and filter them",
         when: card,
-        run: () => send("open", card.key),
+        run: () => askFor({ open: card.key }),
+      },
+      how === "group" && {
+        key: "e",
+        words: "Edit as rule",
+        help: "Open it as a rule, to change its conditions first",
+        when: hasRows,
+        run: () => askFor({ rule: card.key, without_labels: [...queue.labelsLeftOut] }),
+      },
+      how === "row" && {
+        key: "f",
+        words: "Go to the finding",
+        help: "For a row in a finding: decide all of its rows at once",
+        when: finding,
+        hidden: !finding,
+        run: () => askFor({ finding: finding.number }),
+      },
+      !blind && {
+        key: "m",
+        words: `Make ${finding?.alternative ?? ""}`,
+        help: "For a failed attack: count it as benign",
+        when: hasRows && finding?.alternative,
+        hidden: !finding?.alternative,
+        run: () => decide("relabel", finding.alternative),
       },
       {
         key: "b",
@@ -221,7 +271,9 @@ export default component((root, send) => {
         run: () => reverse("redo"),
       },
       { key: "?", words: "Keys", help: "Show or hide this list", when: true, run: toggleHelp },
-    ].filter(Boolean);
+    ]
+      .filter(Boolean)
+      .map((command) => ({ ...command, primary: command.key === favoured }));
   }
 
   const relabellings = () =>
@@ -230,7 +282,7 @@ export default component((root, send) => {
       .map((label, place) => ({
         key: String(place + 1),
         words: label,
-        when: queue.current && rowsIn(queue.current) > 0,
+        when: queue.current && queue.rows > 0,
         run: () => decide("relabel", label),
       }));
 
@@ -295,9 +347,18 @@ export default component((root, send) => {
       {},
       `No more ${noun()}s to review here. `,
       queue.data.how === "row" &&
-        el("span.quiet", {}, "Errors that come in blocks show under Groups. "),
+        el("span.quiet", {}, "Errors that come in blocks show under Findings. "),
       queue.passed.size > 0 && el("button", { onclick: again }, "Go through the skipped ones"),
     );
+  }
+
+  function toGo() {
+    const open = queue.data.lines?.filter(({ is_strong, waiting }) => is_strong && waiting);
+    if (!queue.data.lines?.some(({ is_strong }) => is_strong)) {
+      return [el("b", {}, counted(queue.remaining, noun())), " to go"];
+    }
+    if (!open.length) return el("b", {}, "Every strong finding is decided");
+    return [el("b", {}, counted(open.length, "strong finding")), " to go"];
   }
 
   function render() {
@@ -306,14 +367,18 @@ export default component((root, send) => {
     const leftOut = card && queue.leftOut;
     const { undo } = queue.reversible;
     bench.dataset.key = card?.key ?? "";
+    ranking.show(queue.data, card?.key);
     const progress = el(
       ".progress",
       {},
-      el("div", {}, el("b", {}, counted(queue.remaining, noun())), " to go"),
+      el("div", {}, toGo()),
+      isFinding(card) &&
+        queue.rows < card.size &&
+        el("div", {}, `${counted(queue.rows, "row")} ticked`),
       said,
       undo && el(".said.undoes", {}, `Undo takes back: ${undo.words}`),
     );
-    const about = card ? headline(card, noun(), leftOut, queue.notes) : nothing();
+    const about = card ? headline(card, noun(), queue.rows, queue.notes) : nothing();
     fill(head, el("div", {}, about, cautions(card)), progress);
     // Room for any label, so that the other buttons stay put from card to card.
     actions.style.setProperty("--longest", Math.max(...labels().map(({ length }) => length)));
@@ -326,6 +391,7 @@ export default component((root, send) => {
       rows.forEach((row) => (included ? leftOut.delete(row) : leftOut.add(row)));
       render();
     };
+    fill(boxes, isFinding(card) && labelBoxes(card.finding, queue.labelsLeftOut, render));
     fill(body, card && evidence(card, queue.data, { leftOut, onToggle, style }));
   }
 
@@ -358,6 +424,7 @@ export default component((root, send) => {
       queue = new Queue(data, (position) => send("position", position), keysHold && shown?.key);
       if (keysHold && shown && isSame(shown, queue.current)) {
         queue.unticked.set(shown.key, old.leftOut);
+        queue.untickedLabels.set(shown.key, old.labelsLeftOut);
       }
       [shownKey, drawn] = [null, null];
       [prompt, actions, digits, said].forEach((part) => fill(part));

@@ -1,4 +1,4 @@
-"""See how bad the labels are, and set the thresholds."""
+"""See what is wrong with the labels, and set the thresholds."""
 
 import streamlit as st
 
@@ -6,13 +6,15 @@ from ncrt_core.review.health import looks_like
 from ncrt_core.session.selection import BY_UNLIKE, by_pair, training_status
 from ncrt_core.session.session import Session
 from ncrt_core.wording import counted
-from pages.common.tab import current_session, narrow, selection, show_heading
+from pages.common.tab import current_session, narrow, select_only, selection, show_heading
 from pages.common.text import show_text
 from pages.components.explorer import show_explorer
 from pages.components.mounting import mount
 from pages.views.explore.health import show_health
 from pages.views.explore.table_facts import show_table_facts
 from pages.views.explore.timeline import show_timeline
+from pages.views.review.findings import START
+from pages.views.shared.checks import point_out_missing_checks
 from pages.views.shared.filtering import filter_button, show_selection_bar
 from pages.views.shared.overlap import point_out_overlap
 from pages.views.shared.scanning import require_scan, rerun_button
@@ -52,6 +54,9 @@ def point_out_unlike(session: Session) -> None:
 session = current_session()
 with st.container(key="notices_slot"):
     require_scan(session)
+if (number := st.session_state.pop("review finding", None)) is not None:
+    select_only(session)
+    st.switch_page("pages/review.py", query_params={"view": "Findings", START: str(number)})
 with st.container(horizontal=True, vertical_alignment="center"):
     show_heading(session)
     rerun_button(session)
@@ -61,12 +66,15 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if st.button("Review the selection" if selection(session) else "Review", type="primary"):
         st.switch_page("pages/review.py")
 with st.container(key="selection_slot"):
+    if session.result.has_verdicts:
+        show_text(session.headline, "headline")
     point_out_no_labels(session)
     point_out_unlike(session)
     point_out_overlap(session)
     show_selection_bar(session)
 with st.container():
     show_explorer(session)
+    point_out_missing_checks(session)
 show_timeline(session)
 if session.result.has_verdicts:
     show_pairs(session)

@@ -1,6 +1,7 @@
 """`ncrt scan`: judge every label, and store the result for the dashboard and for export."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
 
@@ -9,6 +10,8 @@ import numpy as np
 from ncrt_core.cli.reading import session_from, session_notes, table_flags
 from ncrt_core.cli.terminal import say, say_table, tell
 from ncrt_core.errors import InputError
+from ncrt_core.findings.finding import Finding
+from ncrt_core.findings.headline import headline
 from ncrt_core.io.cells import fold
 from ncrt_core.io.sheets import write_sheet
 from ncrt_core.io.sources import find_sources
@@ -29,6 +32,7 @@ from ncrt_core.workspace.options import recall_options
 from ncrt_core.workspace.store import open_workspace
 
 REPORT_SUFFIXES = {".csv", ".parquet", ".pq", ".xlsx"}
+FINDINGS_SHOWN = 10
 
 
 def run(args: Namespace) -> None:
@@ -96,6 +100,7 @@ def _run_on_cluster(args: Namespace, config: ScanConfig, overrides: ThresholdOve
     size = counted(sum(summary.counts), "row")
     _say_settings(f"{args.paths[0]}: {size}", config, summary.thresholds)
     _say_counts(summary.counts)
+    _say_findings(headline(summary.findings, summary.counts), summary.findings)
     if summary.overlap:
         say(summary.overlap)
 
@@ -116,6 +121,13 @@ def _say_counts(counts: list[int]) -> None:
     )
 
 
+def _say_findings(in_short: str, findings: Sequence[Finding]) -> None:
+    say(in_short)
+    strong = [(group, f) for group, f in enumerate(findings) if f.is_strong and f.rows]
+    for group, finding in strong[:FINDINGS_SHOWN]:
+        say(f"  group {group}, strength {finding.strength:.2f}: {finding.summary}")
+
+
 def _summarise(session: Session) -> None:
     status, unlike, held_out = session.status, session.result.unlike, session.data.held_out
     title = f"{session.dataset.title}: {size_words(held_out)}"
@@ -124,6 +136,8 @@ def _summarise(session: Session) -> None:
     if held_out.any():
         say("Held out, and never changed in bulk:")
         _say_counts(np.bincount(status[held_out], minlength=len(STATUS_WORDS)).tolist())
+    if session.result.has_verdicts:
+        _say_findings(session.headline, session.result.ranked_findings or ())
     if overlap := session.result.overlap:
         say(overlap)
         if can_settle(session):

@@ -14,6 +14,7 @@ from ncrt_core.findings.checks import (
     no_payload,
     reversed_flows,
     scattered,
+    strays,
     unlisted_scan,
     window_edge,
     wrong_name,
@@ -70,6 +71,7 @@ CHECKS = {
     wrong_name.KIND: Check("Wrong name", wrong_name.find, (TIMES,)),
     wrong_service.KIND: Check("Wrong service", wrong_service.find, (PORTS,)),
     lookalikes.KIND: Check("Lookalikes", lookalikes.find),
+    strays.KIND: Check("Strays", strays.find, (ADDRESSES, TIMES)),
     scattered.KIND: Check("Scattered", scattered.find),
 }
 

@@ -183,6 +183,7 @@ class FittedScan:
             is_open=is_undecided & (labels != UNLABELLED) & ~table.data.held_out,
             is_noisy=is_noisy,
             suspicion=result.suspicion,
+            support=result.support,
             kept_among=result.kept_among,
             group=placed["group"].to_numpy(),
             block_doubt=placed["in_block"].to_numpy(),

@@ -1,13 +1,14 @@
 """Groups by name. Splitting group "12" gives "12a" and "12b", and those can be split again."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
 import numpy as np
 
 from ncrt_core.arrays import BoolVector, IntVector
 from ncrt_core.errors import InputError
+from ncrt_core.findings.finding import Finding
 from ncrt_core.pipeline.result import ScanResult
 
 HALVES = "ab"
@@ -28,6 +29,14 @@ def part_rows(result: ScanResult, name: str) -> IntVector:
     elif name not in known:
         known[f"{whole}a"], known[f"{whole}b"] = _halves(result, whole)
     return known[name]
+
+
+def group_number(name: str) -> int:
+    return int(name.rstrip(HALVES))
+
+
+def part_finding(result: ScanResult, name: str) -> Finding | None:
+    return result.finding_of(group_number(name))
 
 
 def can_split(result: ScanResult, rows: IntVector) -> bool:
@@ -52,9 +61,9 @@ def _halves(result: ScanResult, name: str) -> tuple[IntVector, IntVector]:
 
 
 def open_parts(
-    result: ScanResult, waiting: BoolVector, split: Collection[str]
+    result: ScanResult, groups: Iterable[int], waiting: BoolVector, split: Collection[str]
 ) -> Iterator[tuple[str, IntVector]]:
-    """Each group that has rows waiting, with those rows, in the order worth looking at."""
+    """Each of the groups, or its parts if it is split, with the rows that are waiting."""
 
     def leaves(name: str) -> Iterator[tuple[str, IntVector]]:
         rows = part_rows(result, name)
@@ -64,5 +73,5 @@ def open_parts(
         elif waiting[rows].any():
             yield name, rows[waiting[rows]]
 
-    for group in np.flatnonzero(np.bincount(result.group[waiting])):
+    for group in groups:
         yield from leaves(str(group))

@@ -84,7 +84,8 @@ def _doubts(
             f"The noise in {listed(close)} is near the limit at which labels say nothing, so "
             "right and wrong may be confused."
         )
-    hard = (result.status(result.suggested) == Status.HARD)[known].sum() / max(known.sum(), 1)
+    is_hard = (result.status(result.suggested) == Status.HARD) & ~result.flagged
+    hard = is_hard[known].sum() / max(known.sum(), 1)
     if hard > MUCH_OVERLAP:
         doubts.append(
             f"{hard:.0%} of the rows lie where classes overlap. There, a wrong label cannot be "
@@ -93,9 +94,14 @@ def _doubts(
     return doubts
 
 
+def doubted_by_scores(result: ScanResult, status: IntVector) -> BoolVector:
+    """Without the rows that a finding made hard: it says better what is wrong with them."""
+    return (status != Status.CLEAN) & ~(result.flagged & (status == Status.HARD))
+
+
 def looks_like(result: ScanResult, status: IntVector) -> pd.DataFrame:
     """Doubted rows by given class (down) and lookalike (across), the fullest lines first."""
-    doubted = (status != Status.CLEAN) & (result.lookalike != result.given)
+    doubted = doubted_by_scores(result, status) & (result.lookalike != result.given)
     size = len(result.classes)
     pairs = result.given[doubted] % (size + 1) * size + result.lookalike[doubted]
     counts = np.bincount(pairs, minlength=(size + 1) * size).reshape(size + 1, size)

@@ -17,6 +17,7 @@ class _Entry(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     new: str | None = msgspec.field(name="with", default=None)
     drop: bool = False
     earlier_runs: list[str] = []
+    made_by: str = ""
     where: list[Filter] = []
 
 
@@ -48,6 +49,7 @@ def _entry(rule: Rule) -> _Entry:
         new=None if rule.drop else rule.new,
         drop=rule.drop,
         earlier_runs=list(rule.earlier_runs),
+        made_by=rule.made_by,
         where=list(rule.where),
     )
 
@@ -61,5 +63,6 @@ def _rule(entry: _Entry) -> Rule:
         new=entry.new,
         drop=entry.drop,
         earlier_runs=tuple(entry.earlier_runs),
+        made_by=entry.made_by,
         where=tuple(entry.where),
     )

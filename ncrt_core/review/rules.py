@@ -29,6 +29,7 @@ class Rule:
     where: tuple[Filter, ...] = ()
     reason: str = ""
     earlier_runs: tuple[str, ...] = ()  # the ids of its runs under other names
+    made_by: str = ""  # the id of the action on a finding that it repeats
 
     def __post_init__(self) -> None:
         if bool(self.labels) == self.any_attack:
@@ -88,15 +89,23 @@ def rule_decisions(data: LabelledTable, decided: Decided, rule: Rule) -> list[De
     if rule.drop:
         decisions = leaving(rows, Kind.DROP, decided)
     elif template := _template(data, rule):
-        codes = decided.label[rows]
-        written = {c: template.replace(OWN_LABEL, decided.names[c]) for c in np.unique(codes)}
-        decisions = [
-            Decision(rows[codes == code], Kind.RELABEL, check_label(data, label))
-            for code, label in written.items()
-        ]
+        decisions = from_template(data, decided, Decision(rows, Kind.RELABEL, template))
     else:
         decisions = [Decision(rows, Kind.RELABEL, check_label(data, rule.new or ""))]
     return [replace(decision, note=rule.reason) for decision in decisions if len(decision.rows)]
+
+
+def from_template(data: LabelledTable, decided: Decided, decision: Decision) -> list[Decision]:
+    """One for each label of its rows, written in place of OWN_LABEL."""
+    codes, template = decided.label[decision.rows], decision.label or ""
+    return [
+        replace(
+            decision,
+            rows=decision.rows[codes == code],
+            label=check_label(data, template.replace(OWN_LABEL, decided.names[code])),
+        )
+        for code in np.unique(codes)
+    ]
 
 
 def _replaced_codes(data: LabelledTable, decided: Decided, rule: Rule) -> list[int]:

@@ -8,6 +8,13 @@ import pandas as pd
 DEMO_NAME = "demo-flows.csv"
 BENIGN = "Benign"
 SCATTERED_ERRORS = 0.03
+PAIRS = (
+    ("src_ip", "dst_ip"),
+    ("src_port", "dst_port"),
+    ("packets_out", "packets_back"),
+    ("bytes_out", "bytes_back"),
+)
+OTHER_SIDE = dict([*PAIRS, *((back, out) for out, back in PAIRS)])
 DAY = pd.Timestamp("2026-03-10")
 
 
@@ -40,6 +47,7 @@ class Activity:
     windows: tuple[int, ...] = (8192, 29200, 64240, 65535)
     spread: float = 0.6
     filed_as: str | None = None  # the wrong label that the whole activity was given
+    is_reversed: bool = False  # recorded from the target's side
 
 
 DNS = Activity(
@@ -54,6 +62,14 @@ BEACON = Activity(
     "Botnet", 170, (8080,), (5, 4), (48, 32), 0.02, DESKS[9:12], ("203.0.113.9",),
     windows=(8192,), spread=0.2,
 )  # fmt: skip
+FLOOD = Activity(
+    "DoS", 680, (80,), (6, 4), (60, 1300), 1.6, hosts("203.0.113", 100, 107), SERVER, (9.5, 10),
+    endings=("reset", "open"), windows=(251, 29200), spread=0.35,
+)  # fmt: skip
+GUESSING = Activity(
+    "Brute force", 280, (22, 22, 21), (20, 30), (95, 85), 0.22, ATTACKER, SERVER, (12, 13),
+    endings=("closed",), windows=(29200,), spread=0.2,
+)  # fmt: skip
 ACTIVITIES = (
     Activity(BENIGN, 1900, (443, 443, 443, 80), (12, 14), (110, 800), 0.08),
     Activity(BENIGN, 330, (443,), (400, 1100), (20, 1350), 0.03),
@@ -61,14 +77,8 @@ ACTIVITIES = (
     Activity(BENIGN, 130, (22,), (90, 80), (60, 140), 0.9, DESKS[:3], SERVER, spread=0.8),
     DNS,
     replace(DNS, flows=150, ports=(123,), payload=(48, 48), targets=SITES[-2:], spread=0.1),
-    Activity(
-        "DoS", 760, (80,), (6, 4), (60, 1300), 1.6, hosts("203.0.113", 100, 130), SERVER,
-        (9.5, 10), endings=("reset", "open"), windows=(251, 29200), spread=0.35,
-    ),
-    Activity(
-        "Brute force", 280, (22, 22, 21), (20, 30), (95, 85), 0.22, ATTACKER, SERVER, (12, 13),
-        endings=("closed",), windows=(29200,), spread=0.2,
-    ),
+    FLOOD,
+    GUESSING,
     Activity(
         "Exfiltration", 24, (443,), (2600, 900), (1380, 6), 0.05, DESKS[3:4], ("203.0.113.9",),
         (16, 17), windows=(8192,), spread=0.3,
@@ -84,6 +94,20 @@ ACTIVITIES = (
         BEACON, flows=60, sources=DESKS[3:4], ports=(8443,), payload=(75, 32), hours=(13, 18),
         filed_as=BENIGN,
     ),
+    # The flood began before the schedule says, and the sensor saw some of it the wrong way round.
+    replace(FLOOD, flows=70, hours=(9.44, 9.5), windows=(14600,), filed_as=BENIGN),
+    replace(FLOOD, flows=80, is_reversed=True, filed_as=BENIGN),
+    # Whatever the attacker sent during an attack has that attack's label, even if it failed.
+    replace(
+        DNS, flows=45, sources=ATTACKER, hours=GUESSING.hours, payload=(75, 420),
+        filed_as=GUESSING.label,
+    ),
+    *(
+        replace(each, label=BENIGN, flows=n, packets=(3, 2), payload=(0, 0), filed_as=each.label)
+        for each, n in ((GUESSING, 100), (FLOOD, 50))
+    ),
+    # The next attack went on under the name of an earlier one.
+    replace(GUESSING, flows=90, ports=(23,), hours=(13, 13.3), filed_as=FLOOD.label),
 )  # fmt: skip
 
 
@@ -97,7 +121,7 @@ def _flows(activity: Activity, rng: np.random.Generator) -> pd.DataFrame:
     out = np.ceil(around(activity.packets[0] * length, 0.1) - 0.4).clip(1).astype(int)
     back = np.round(around(activity.packets[1] * length, 0.1)).astype(int)
     gap = around(activity.gap)
-    return pd.DataFrame(
+    flows = pd.DataFrame(
         {
             "timestamp": DAY + pd.to_timedelta(rng.uniform(*activity.hours, count), "h").round("s"),
             "src_ip": rng.choice(activity.sources, count),
@@ -117,6 +141,7 @@ def _flows(activity: Activity, rng: np.random.Generator) -> pd.DataFrame:
             "truth": activity.label,
         }
     )
+    return flows.rename(columns=OTHER_SIDE) if activity.is_reversed else flows
 
 
 def demo_flows(seed: int = 0) -> tuple[pd.DataFrame, pd.Series]:

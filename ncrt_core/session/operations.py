@@ -10,9 +10,9 @@ from ncrt_core.errors import InputError, explain
 from ncrt_core.methods.triage import Thresholds
 from ncrt_core.review.bulk import plan_bulk
 from ncrt_core.review.decisions import SETS_LABEL, Decision, Kind, apply_decisions
-from ncrt_core.review.group_parts import part_rows
 from ncrt_core.review.history import REDO, UNDO, Act, Action, Analyst
 from ncrt_core.schema.edits.relabelling import check_label
+from ncrt_core.session.group_actions import GroupChoice, group_action
 from ncrt_core.session.session import Session, open_session
 from ncrt_core.workspace.action_log import record, reverse, stored_ids
 from ncrt_core.workspace.datasets import find_dataset
@@ -30,6 +30,7 @@ class Operation(msgspec.Struct, frozen=True):
     note: str = ""
     about: str = ""
     without: tuple[int, ...] = ()  # rows left out of a group
+    without_labels: tuple[str, ...] = ()
     seen: int | None = None  # the last action that a group's card took into account
     scan: str | None = None
     thresholds: Thresholds | None = None
@@ -94,29 +95,30 @@ def _apply(session: Session, operation: Operation) -> None:
         reverse(session.workspace, act, operation.key)
         return
     kind, label = Kind[operation.kind.upper()], operation.label
+    if operation.how == "group":
+        _decide_group(session, operation, act, kind)
+        return
     if label is not None or kind in SETS_LABEL:
         label = check_label(session.data, label or "")
-    decision = Decision(np.empty(0, dtype=int), kind, label, operation.note)
-    if operation.how == "group":
-        _decide_group(session, operation, act, decision)
-    elif operation.key.isdecimal() and int(operation.key) < len(session.decided.label):
-        session.record(act, (replace(decision, rows=np.array([int(operation.key)])),))
-    else:
+    if not operation.key.isdecimal() or int(operation.key) >= len(session.decided.label):
         raise InputError(f"There is no row {operation.key}.")
+    session.record(act, (Decision(np.array([int(operation.key)]), kind, label, operation.note),))
 
 
-def _decide_group(session: Session, operation: Operation, act: Act, decision: Decision) -> None:
+def _decide_group(session: Session, operation: Operation, act: Act, kind: Kind) -> None:
     if operation.scan not in [scan.id for scan in session.scans]:
         raise InputError(f"The scan that made group {operation.key} has been deleted.")
     result = load_result(session.workspace, str(operation.scan), session.data)
     if len(result.given) != len(session.decided.label):
         raise InputError(f"The scan that made group {operation.key} read other rows.")
-    members = np.setdiff1d(part_rows(result, operation.key), operation.without)
+    left_out = operation.without, operation.without_labels
+    choice = GroupChoice(operation.key, kind, operation.label, operation.note, *left_out)
+    action = group_action(result, choice, act.how, act.about)
     # Under the lock, so that nothing is decided between reading the log and adding to it.
     with session.workspace.writing() as database:
         shown = _as_seen(session.caught_up(), operation.seen)
-        wanted = [replace(decision, rows=members[shown.decided.undecided[members]])]
-        plan = plan_bulk(wanted, shown.decided, session.data.held_out)
+        plan = plan_bulk(action.decisions(shown), shown.decided, session.data.held_out)
         if not plan.rows:
             raise InputError(f"Every row of group {operation.key} had been decided already.")
         record(database, session.dataset, session.data.table.places, act, plan.decisions)
+    action.once_recorded(session, act)

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 import numpy as np
@@ -27,16 +27,22 @@ def _path(session: Session) -> Path:
     return session.workspace.folder / "rules" / f"{session.dataset.id}.toml"
 
 
-def saved_rules(session: Session) -> tuple[Rule, ...]:
+def _stored_rules(session: Session) -> tuple[Rule, ...]:
     path = _path(session)
     return parse_rules(path.read_bytes(), path.name) if path.exists() else ()
+
+
+def saved_rules(session: Session) -> tuple[Rule, ...]:
+    """A finding's rules go when its decision is undone, and come back with a redo."""
+    undone = {action.act.id for action in session.history.actions if action.undone}
+    return tuple(rule for rule in _stored_rules(session) if rule.made_by not in undone)
 
 
 def change_rules(session: Session, add: Sequence[Rule] = (), remove: Sequence[Rule] = ()) -> None:
     """An added rule takes the place of a saved one of its name."""
     with session.workspace.writing():  # keeps two tabs from losing each other's rules
         names = {rule.name for rule in add}
-        kept = [rule for rule in saved_rules(session) if rule.name not in names or rule in add]
+        kept = [rule for rule in _stored_rules(session) if rule.name not in names or rule in add]
         rules = [rule for rule in dict.fromkeys([*kept, *add]) if rule not in remove]
         write_whole(_path(session), rules_text(rules))
 
@@ -49,6 +55,8 @@ def as_edit(session: Session, before: Rule, after: Rule) -> Rule:
     if after.name != before.name and all(rule.name != before.name for rule in others):
         actions = session.caught_up().history.actions  # undone ones too, which can be redone
         runs += [action.act.id for action in actions if _is_run(session, action, before.name)]
+    if before.made_by and all(rule.made_by != before.made_by for rule in others):
+        runs.append(before.made_by)
     return replace(after, earlier_runs=tuple(dict.fromkeys(runs)))
 
 
@@ -57,15 +65,16 @@ def save_rule(session: Session, rule: Rule, *, in_place_of: Rule) -> None:
     with session.workspace.writing():
         rules = [
             rule if saved == in_place_of or saved.name == rule.name else saved
-            for saved in saved_rules(session)
+            for saved in _stored_rules(session)
         ]
         write_whole(_path(session), rules_text(list(dict.fromkeys([*rules, rule]))))
 
 
-def unused_rule_name(session: Session) -> str:
+def unused_rule_name(session: Session, stem: str = "") -> str:
     """One under which a new rule replaces neither a saved rule nor a run."""
-    saved, actions = {rule.name for rule in saved_rules(session)}, session.history.not_undone()
-    names = (f"Rule {number}" for number in count(len(saved) + 1))
+    saved, actions = {rule.name for rule in _stored_rules(session)}, session.history.not_undone()
+    numbered = (f"{stem or 'Rule'} {number}" for number in count(2 if stem else len(saved) + 1))
+    names = chain(filter(None, [stem]), numbered)
     return next(
         name
         for name in names

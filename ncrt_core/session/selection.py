@@ -11,6 +11,7 @@ from ncrt_core.methods.triage import Status
 from ncrt_core.review.bulk import NO_LABEL
 from ncrt_core.review.decisions import Kind
 from ncrt_core.review.group_parts import part_rows
+from ncrt_core.review.health import doubted_by_scores
 from ncrt_core.schema.filters import Filter, passing
 from ncrt_core.session.session import Session
 from ncrt_core.wording import listed
@@ -74,7 +75,10 @@ def by_pair(given: str, lookalike: str) -> Step:
     """A cell of the "labelled X, looks like Y" table."""
 
     def mask(session: Session) -> BoolVector:
-        result, doubted = session.result, training_status(session) != Status.CLEAN
+        result, doubted = (
+            session.result,
+            doubted_by_scores(session.result, training_status(session)),
+        )
         names = np.array([*result.classes, NO_LABEL], dtype=object)
         return (names == lookalike)[result.lookalike] & (names == given)[result.given] & doubted
 
@@ -93,8 +97,8 @@ def by_region(kind: MapKind, outline: Sequence[Sequence[float]]) -> Step:
     return Step("region", f"a region of the {kind} map", tuple(map(tuple, outline)), mask)
 
 
-def by_group(name: str) -> Step:
-    return Step("group", f"group {name}", name, lambda s: _only(s, part_rows(s.result, name)))
+def by_group(name: str, noun: str = "group") -> Step:
+    return Step("group", f"{noun} {name}", name, lambda s: _only(s, part_rows(s.result, name)))
 
 
 def by_rows(words: str, rows: IntVector) -> Step:

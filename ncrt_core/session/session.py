@@ -7,16 +7,18 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
+import numpy as np
 import pandas as pd
 
 from ncrt_core.arrays import IntVector
 from ncrt_core.errors import InputError
+from ncrt_core.findings.headline import headline
 from ncrt_core.io.export.outputs import ExportOptions
 from ncrt_core.io.sources import find_sources
 from ncrt_core.io.table import Source
 from ncrt_core.methods.base import Progress, no_progress
 from ncrt_core.methods.catalogue import DEFAULT_METHOD
-from ncrt_core.methods.triage import Thresholds
+from ncrt_core.methods.triage import Status, Thresholds
 from ncrt_core.pipeline.config import ScanConfig, ThresholdOverrides
 from ncrt_core.pipeline.feedback import ReviewedTable
 from ncrt_core.pipeline.injection.noise import Noise
@@ -233,6 +235,11 @@ class Session:
     @property
     def review_order(self) -> IntVector:
         return _review_order(self.result, self.scan.thresholds)
+
+    @property
+    def headline(self) -> str:
+        counts = np.bincount(self.status[~self.data.held_out], minlength=len(Status))
+        return headline(self.result.ranked_findings, counts.tolist())
 
     def report(self) -> pd.DataFrame:
         """At the thresholds that were last set, with the files in the order named."""

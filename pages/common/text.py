@@ -9,7 +9,7 @@ import streamlit as st
 
 from ncrt_core.errors import EXPECTED_ERRORS, explain
 
-Tone = Literal["plain", "quiet", "info", "good", "warning", "error"]
+Tone = Literal["headline", "plain", "quiet", "info", "good", "warning", "error"]
 
 
 def show_text(text: str, tone: Tone = "plain") -> None:

@@ -1,4 +1,4 @@
-"""The map with its sliders and histograms (assets/explorer.js)."""
+"""The map with the findings, sliders and histograms beside it (assets/explorer.js)."""
 
 from typing import Any
 
@@ -9,7 +9,9 @@ from ncrt_core.identifiers import fingerprint, to_json
 from ncrt_core.review.decisions import Kind
 from ncrt_core.session.selection import by_measure, by_region, selected
 from ncrt_core.session.session import Session
+from ncrt_core.session.views.column_colours import column_colours
 from ncrt_core.session.views.preview import build_preview, drawn_rows, slider_steps
+from ncrt_core.session.views.ranked_lines import finding_lines
 from ncrt_core.workspace.jobs import FAILED, RUNNING, latest_job, start_job
 from ncrt_core.workspace.maps import Map, has_umap, load_map
 from pages.common.tab import narrow, selection
@@ -42,7 +44,11 @@ def show_explorer(session: Session) -> None:
     # Apart from the rest, and unchanging, so that Streamlit sends it to a tab only once.
     with st.container(key="preview_slot"):
         mount("preview", preview)
+    columns, column = list(session.data.table.frame), last_sent("explorer", "colour")
     state = {
+        "findings": finding_lines(session, session.decided.undecided),
+        "columns": columns,
+        "colours": column_colours(session.data, column, rows) if column in columns else None,
         "version": version,
         "scan": scan.id,
         "thresholds": scan.thresholds,
@@ -53,7 +59,14 @@ def show_explorer(session: Session) -> None:
         "selected": selected(session, steps)[rows].astype(int).tolist() if steps else None,
         "waiting": layout.kind == "PCA" and _umap_is_coming(session),
     }
-    mount("explorer", state, thresholds=move_sliders, select=select)
+    mount(
+        "explorer",
+        state,
+        thresholds=move_sliders,
+        select=select,
+        colour=None,
+        review=lambda number: st.session_state.update({"review finding": number}),
+    )
     rerun_when(lambda: _sliders_have_moved(session))
     if state["waiting"]:
         rerun_when(lambda: _umap_has_ended(session))

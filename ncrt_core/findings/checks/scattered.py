@@ -21,7 +21,7 @@ def find(sample: Sample) -> Iterator[Candidate]:
             kind=KIND,
             about=(name,),
             claim=f"sit one by one among {name}",
-            strength=round(float(scanned.suspicion[rows].mean()), 2),
+            strength=min(round(float(scanned.suspicion[rows].mean()), 2), 0.99),
             evidence=(f"The scan calls each of them noisy, and proposes {name}.",),
             advice=f"Relabel them as {name}, or go through them under Rows.",
             new_label=name,

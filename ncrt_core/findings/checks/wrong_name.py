@@ -8,7 +8,7 @@ import numpy as np
 from ncrt_core.arrays import IntVector
 from ncrt_core.findings.episodes import episodes, pause_of
 from ncrt_core.findings.finding import Finding, Scope
-from ncrt_core.findings.sample import FEWEST_IN_CLASS, Candidate, Sample
+from ncrt_core.findings.sample import FEWEST_IN_CLASS, FEWEST_ROWS, Candidate, Sample
 from ncrt_core.findings.strength import Weighing
 
 KIND = "wrong-name"
@@ -21,7 +21,8 @@ LEAST_REST = 0.15  # times the episode: a class is not wrong for being unlike a 
 def find(sample: Sample) -> Iterator[Candidate]:
     seconds = sample.flows.seconds
     for label, rows in sample.attacks():
-        parts = episodes(rows, seconds)
+        # A few stray labels at odd hours would hide the pauses.
+        parts = [part for part in episodes(rows, seconds) if len(part) >= FEWEST_ROWS]
         pauses = [seconds[b[0]] - seconds[a[-1]] for a, b in pairwise(parts)]
         found = []
         for cut in np.argsort(pauses)[::-1][:PAUSES_TRIED] + 1:

@@ -9,6 +9,7 @@ import pandas as pd
 from ncrt_core.arrays import UNLABELLED, FloatMatrix, IntVector
 from ncrt_core.features.neighbours import nearest
 from ncrt_core.features.sampling import fair_sample, rarity
+from ncrt_core.findings.finding import Finding
 from ncrt_core.methods.triage import Status
 from ncrt_core.pipeline.result import ScanResult
 from ncrt_core.review.explanations.profiles import Profiles, Reason
@@ -32,6 +33,10 @@ class Explanation:
 def commonest(codes: IntVector) -> int:
     values, counts = np.unique(codes, return_counts=True)
     return int(values[counts.argmax()])
+
+
+def _odd(members: IntVector) -> IntVector:
+    return members[EXAMPLES:][::-1][:EXAMPLES]
 
 
 class Explainer:
@@ -126,19 +131,38 @@ class Explainer:
             self._rows.update(zip(new, found, strict=True))
         return [self._rows[row] for row in rows.tolist()]
 
+    def at_finding(self, rows: IntVector, finding: Finding) -> Explanation:
+        """Against the attack that it names, or else against the rest of the rows' own class."""
+        if finding.restates_scores:
+            return self.at_group(rows)
+        key, data, given = hash((finding.id, rows.tobytes())), self._data, self._result.given[rows]
+        if key not in self._groups:
+            own, named = commonest(given), finding.true_label
+            attacks = [
+                name == named and name not in data.benign_classes for name in data.labels.names
+            ]
+            theirs = self._result.given[np.array([*attacks, False])[data.labels.codes]]
+            rival = int(theirs[0]) if len(theirs) and theirs[0] != own else None
+            (why,) = self._profiles.reasons([(rows[given == own], own, rival)], finding.columns)
+            members = self._members(rows)
+            self._groups[key] = Explanation(rival, None, why, members[:EXAMPLES], _odd(members))
+        return self._groups[key]
+
+    def _members(self, rows: IntVector) -> IntVector:
+        """A sample of them, the most typical first."""
+        sample = rows[:: 1 + len(rows) // MEMBERS]
+        points = self._result.points[sample]
+        order = sample[np.argsort(((points - np.median(points, axis=0)) ** 2).sum(axis=1))]
+        distinct = order[np.sort(np.unique(self._result.unique_row[order], return_index=True)[1])]
+        return distinct if len(distinct) >= 2 * EXAMPLES else order
+
     def at_group(self, rows: IntVector) -> Explanation:
         key = hash(rows.tobytes())
         if key not in self._groups:
-            sample = rows[:: 1 + len(rows) // MEMBERS]
-            points = self._result.points[sample]
-            order = sample[np.argsort(((points - np.median(points, axis=0)) ** 2).sum(axis=1))]
-            distinct = order[
-                np.sort(np.unique(self._result.unique_row[order], return_index=True)[1])
-            ]
-            order = distinct if len(distinct) >= 2 * EXAMPLES else order
+            order = self._members(rows)
             probes = order[:: 1 + len(order) // (4 * EXAMPLES)]
             (explanation,) = self._explain([rows], [probes], [order[:EXAMPLES]])
-            self._groups[key] = replace(explanation, odd=order[EXAMPLES:][::-1][:EXAMPLES])
+            self._groups[key] = replace(explanation, odd=_odd(order))
         return self._groups[key]
 
 

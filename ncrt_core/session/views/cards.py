@@ -7,6 +7,7 @@ import pandas as pd
 
 from ncrt_core.arrays import UNLABELLED, IntVector, spell
 from ncrt_core.methods.triage import STATUS_WORDS, Status
+from ncrt_core.pipeline.result import ScanResult
 from ncrt_core.review.bulk import NO_LABEL
 from ncrt_core.review.decisions import Kind
 from ncrt_core.review.explanations.describing import describe, find_strays
@@ -14,10 +15,11 @@ from ncrt_core.review.explanations.explainer import Explanation, commonest, expl
 from ncrt_core.review.explanations.flow_lead import FlowLead, flow_leads
 from ncrt_core.review.explanations.profiles import Reason
 from ncrt_core.review.explanations.verdicts import NO_VERDICT, row_verdict
-from ncrt_core.review.group_parts import can_split
+from ncrt_core.review.group_parts import can_split, group_number, part_finding, part_rows
 from ncrt_core.review.notes import Note, notes_on
 from ncrt_core.schema.shown_columns import context_columns, shown_cells
 from ncrt_core.session.session import Session
+from ncrt_core.session.views.finding_facts import FindingFacts, finding_facts, of_rows
 from ncrt_core.wording import cell_text, counted, listed
 from ncrt_core.workspace.maps import load_map
 
@@ -53,9 +55,10 @@ class Card:
     example_columns: list[str] = field(default_factory=list)
     examples: list[Example] = field(default_factory=list)
     places: list[list[float]] = field(default_factory=list)
-    halves: str | None = None  # a class that would lose half its rows if these left it
+    halves: list[str] = field(default_factory=list)  # classes with half of their rows here
     splittable: bool = False
     strays: dict[str, list[int]] = field(default_factory=dict)
+    finding: FindingFacts | None = None  # for a row, only where it stands in for a proposal
 
 
 def _texts(session: Session, rows: IntVector) -> pd.DataFrame:
@@ -100,6 +103,11 @@ def _overlap_remark(session: Session, rows: IntVector, rival: int | None) -> lis
     return [f"These columns cannot tell {result.classes[given]} from {result.classes[rival]}."]
 
 
+def _compared(result: ScanResult, rows: IntVector, explanation: Explanation) -> tuple[str, str]:
+    given, rival = commonest(result.given[rows]), explanation.rival
+    return (*result.classes, NO_LABEL)[given], "" if rival is None else result.classes[rival]
+
+
 def _shared(
     session: Session,
     rows: IntVector,
@@ -116,10 +124,9 @@ def _shared(
         np.ix_(texts.index.get_indexer(shown), [texts.columns.get_loc(name) for name in columns])
     ]
     labels = spell(decided.names, decided.label[shown], NO_LABEL)
-    given = spell(result.classes, result.given[rows[:1]], NO_LABEL)[0]
     return {
         "label": _label(session, commonest(decided.label[rows])),
-        "compared": (given, "" if explanation.rival is None else result.classes[explanation.rival]),
+        "compared": _compared(result, rows, explanation),
         "reasons": explanation.reasons,
         "example_columns": columns,
         "examples": [
@@ -159,24 +166,44 @@ def row_cards(session: Session, rows: IntVector) -> list[Card]:
             remarks.append(f"The file has {_label(session, original) or 'no label'} here.")
         if session.data.held_out[row]:
             remarks.append("This row is held out: a change to it changes the test split.")
-        cards.append(
-            Card(
-                key=str(row),
-                flow=flow,
-                values=texts.to_numpy()[texts.index.get_loc(row)].tolist(),
-                proposal=proposal,
-                lookalike=None if proposal else _offer(session, alone, explanation.rival_label),
-                status=STATUS_WORDS[status[row]],
-                verdict=row_verdict(
-                    result, row, status[row], session.scan.thresholds, weighs_labels=weighs_labels
-                ),
-                remarks=remarks,
-                notes=noted,
-                places=layout.at(alone).tolist(),
-                **_shared(session, alone, shown, texts, tags),
-            )
+        card = Card(
+            key=str(row),
+            flow=flow,
+            values=texts.to_numpy()[texts.index.get_loc(row)].tolist(),
+            proposal=proposal,
+            lookalike=None if proposal else _offer(session, alone, explanation.rival_label),
+            status=STATUS_WORDS[status[row]],
+            verdict=row_verdict(
+                result, row, status[row], session.scan.thresholds, weighs_labels=weighs_labels
+            ),
+            remarks=remarks,
+            notes=noted,
+            places=layout.at(alone).tolist(),
+            **_shared(session, alone, shown, texts, tags),
         )
+        cards.append(_with_finding(session, row, card))
     return cards
+
+
+def _with_finding(session: Session, row: int, card: Card) -> Card:
+    """The scores take a flagged row for clean, so its card argues from the finding."""
+    result, number = session.result, int(session.result.group[row])
+    finding = result.finding_of(number)
+    if finding is None or finding.restates_scores:
+        return card
+    if not result.flagged[row] or session.status[row] == Status.NOISY:
+        return replace(card, remarks=[*card.remarks, f"In finding {number}: {finding.summary}"])
+    explanation = explainer_for(result).at_finding(part_rows(result, str(number)), finding)
+    original = session.decided.names[session.decided.original[row]]
+    return replace(
+        card,
+        finding=finding_facts(number, finding),
+        proposal=_offer(session, np.array([row]), finding.relabel(original) or None),
+        lookalike=None,
+        verdict=f"One of {finding.summary}",
+        compared=_compared(result, part_rows(result, str(number)), explanation),
+        reasons=explanation.reasons,
+    )
 
 
 def _mix(names: tuple[str, ...], codes: IntVector) -> list[str]:
@@ -219,11 +246,15 @@ def group_cards(session: Session, parts: list[tuple[str, IntVector]]) -> list[Ca
     layout = load_map(session.workspace, session.scan.id)
     class_sizes = np.bincount(decided.label[decided.kind != Kind.DROP] + 1)
     cards, notes = [], notes_on(session.history, [rows for _, rows in parts])
-    explanations = [explainer_for(result).at_group(rows) for _, rows in parts]
+    explainer, findings = explainer_for(result), [part_finding(result, name) for name, _ in parts]
+    explanations = [
+        explainer.at_finding(rows, finding) if finding else explainer.at_group(rows)
+        for (_, rows), finding in zip(parts, findings, strict=True)
+    ]
     typical = np.array([explanation.examples[0] for explanation in explanations], dtype=int)
     flows = flow_leads(session.data, decided, typical)
-    for (name, rows), explanation, flow, noted in zip(
-        parts, explanations, flows, notes, strict=True
+    for (name, rows), finding, explanation, flow, noted in zip(
+        parts, findings, explanations, flows, notes, strict=True
     ):
         texts = _texts(session, np.concatenate([explanation.examples, explanation.odd]))
         tags = ["typical"] * len(explanation.examples) + ["odd"] * len(explanation.odd)
@@ -234,23 +265,28 @@ def group_cards(session: Session, parts: list[tuple[str, IntVector]]) -> list[Ca
         ]
         offer = _offer(session, rows, explanation.rival_label)
         overlap = _overlap_remark(session, rows, explanation.rival)
-        cards.append(
-            Card(
-                key=name,
-                flow=flow,
-                size=len(rows),
-                summary=", ".join(phrases),
-                proposal=None if overlap else offer,
-                lookalike=offer if overlap else None,
-                status=STATUS_WORDS[commonest(session.status[rows])],
-                verdict=_group_verdict(session, rows),
-                places=layout.at(rows[:: 1 + len(rows) // PLACES_SHOWN]).tolist(),
-                halves=listed(list(spell(decided.names, halved))) or None,
-                remarks=overlap + _family_remarks(session, rows),
-                notes=noted,
-                strays=find_strays(session.data, rows),
-                splittable=can_split(result, rows),
-                **_shared(session, rows, explanation, texts, tags),
-            )
+        card = Card(
+            key=name,
+            flow=flow,
+            size=len(rows),
+            summary=", ".join(phrases),
+            proposal=None if overlap else offer,
+            lookalike=offer if overlap else None,
+            status=STATUS_WORDS[commonest(session.status[rows])],
+            verdict=_group_verdict(session, rows),
+            places=layout.at(rows[:: 1 + len(rows) // PLACES_SHOWN]).tolist(),
+            halves=list(spell(decided.names, halved)),
+            remarks=overlap + _family_remarks(session, rows),
+            notes=noted,
+            strays=find_strays(session.data, rows),
+            splittable=can_split(result, rows),
+            **_shared(session, rows, explanation, texts, tags),
         )
+        if finding:
+            left = of_rows(session, finding, rows)
+            facts = finding_facts(group_number(name), left)
+            card = replace(
+                card, finding=facts, proposal=finding.new_label or None, lookalike=None, remarks=[]
+            )
+        cards.append(card)
     return cards

@@ -17,7 +17,7 @@ from ncrt_core.workspace.maps import Map
 DRAWN = 20_000
 HOVER_COLUMNS = 6
 STEPS = np.arange(101) / 100
-LABELLED, DIFFERS, WRONG, PROPOSAL_WRONG, HELD_OUT = 1, 2, 4, 8, 16  # as in assets/triage.js
+LABELLED, DIFFERS, WRONG, PROPOSAL_WRONG, HELD_OUT, FLAGGED = 1, 2, 4, 8, 16, 32  # as in triage.js
 
 
 @dataclass(frozen=True)
@@ -42,11 +42,12 @@ class Preview:
     given: list[int]
     proposal: list[int]
     suspicion: list[float]
-    group: list[int]  # only where there are no verdicts to colour by
+    group: list[int]
     hover: dict[str, list[str]]
     classes: tuple[str, ...]
     by_size: list[int]  # the classes, largest first
     map: str
+    judged: bool  # whether there are verdicts
     measured: bool  # whether the true labels are known
 
 
@@ -59,8 +60,9 @@ def slider_steps(session: Session) -> FloatVector:
 
 def drawn_rows(result: ScanResult) -> IntVector:
     """Suspects first, up to half of the map; the clean mass is thinned."""
-    weight = rarity(result.given)
-    suspects = np.flatnonzero(result.status(result.suggested) != Status.CLEAN)
+    # Each finding counts as a class of its own, so that a small one can be lit up.
+    weight = rarity(np.where(result.in_finding, len(result.classes) + result.group, result.given))
+    suspects = np.flatnonzero((result.status(result.suggested) != Status.CLEAN) | result.in_finding)
     weight[suspects[fair_sample(weight[suspects], DRAWN // 2, seed=0)]] = np.inf
     return fair_sample(weight, DRAWN, seed=1)
 
@@ -68,7 +70,7 @@ def drawn_rows(result: ScanResult) -> IntVector:
 def build_preview(session: Session, layout: Map, rows: IntVector) -> Preview:
     result, truth, steps = session.result, session.truth, slider_steps(session)
     flags = LABELLED * (result.given != UNLABELLED) + DIFFERS * (result.proposal != result.given)
-    flags += HELD_OUT * session.data.held_out
+    flags += HELD_OUT * session.data.held_out + FLAGGED * result.flagged
     if truth is not None:
         wrong = WRONG * (result.given != truth) + PROPOSAL_WRONG * (result.proposal != truth)
         flags += wrong * (truth != UNLABELLED)
@@ -78,7 +80,7 @@ def build_preview(session: Session, layout: Map, rows: IntVector) -> Preview:
         np.searchsorted(steps, result.confidence, side="right") - 1,
         flags,
     )
-    shape = (len(steps), len(steps), len(steps), 2 * HELD_OUT)
+    shape = (len(steps), len(steps), len(steps), 2 * FLAGGED)
     cell, distinct = pd.factorize(np.ravel_multi_index(places, shape))
     columns = [*np.unravel_index(distinct, shape), np.bincount(cell)]
     sizes = np.bincount(result.given + 1, minlength=len(result.classes) + 1)[1:]
@@ -93,11 +95,12 @@ def build_preview(session: Session, layout: Map, rows: IntVector) -> Preview:
         given=result.given[rows].tolist(),
         proposal=result.proposal[rows].tolist(),
         suspicion=result.suspicion[rows].round(2).tolist(),
-        group=[] if result.has_verdicts else result.group[rows].tolist(),
+        group=result.group[rows].tolist(),
         hover=_hover_cells(session, rows),
         classes=result.classes,
         by_size=np.argsort(-sizes, kind="stable").tolist(),
         map=layout.kind,
+        judged=result.has_verdicts,
         measured=truth is not None,
     )
 

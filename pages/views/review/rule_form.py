@@ -9,7 +9,7 @@ from ncrt_core.review.bulk import NO_LABEL
 from ncrt_core.review.rules import OWN_LABEL, Rule
 from ncrt_core.schema.edits.relabelling import check_label
 from ncrt_core.schema.filters import Filter
-from ncrt_core.session.rulebook import as_edit, draft_rule, save_rule, saved_rules
+from ncrt_core.session.rulebook import RuleDraft, as_edit, draft_rule, save_rule, saved_rules
 from ncrt_core.session.session import Session
 from ncrt_core.wording import listed
 from pages.common.tab import selection
@@ -22,7 +22,10 @@ RELABEL, DROP = "Relabel them", "Drop them"
 
 
 def new_rule(session: Session, label: str) -> None:
-    draft = draft_rule(session, selection(session), label)
+    open_draft(session, draft_rule(session, selection(session), label))
+
+
+def open_draft(session: Session, draft: RuleDraft) -> None:
     stand_in = "A rule can only test columns, so suggested conditions stand in for {}."
     notice = stand_in.format(listed(draft.approximated)) if draft.approximated else ""
     open_rule_form(session, draft.rule, draft.offers, notice=notice)

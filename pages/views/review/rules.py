@@ -1,22 +1,17 @@
 """The saved rules: a line each, and applying them."""
 
-from collections.abc import Sequence
-
 import streamlit as st
 
-from ncrt_core.errors import explain
 from ncrt_core.review.rule_files import parse_rules, rules_text
 from ncrt_core.review.rules import Rule
-from ncrt_core.session.bulk_actions import ConcurrentChange
 from ncrt_core.session.rulebook import change_rules, rule_about, rule_action, rule_runs, saved_rules
 from ncrt_core.session.session import Session
-from ncrt_core.wording import counted, listed
-from pages.common.tables import show_table
-from pages.common.text import errors_shown, flash, show_text
+from ncrt_core.wording import counted
+from pages.common.text import errors_shown, show_text
 from pages.components.downloads import download_button
 from pages.views.review.rule_effect import show_rule_effect
 from pages.views.review.rule_form import open_rule_form
-from pages.views.shared.bulk import confirm
+from pages.views.shared.bulk import confirm, confirm_each
 
 
 def show_rules(session: Session) -> None:
@@ -24,13 +19,12 @@ def show_rules(session: Session) -> None:
     if not rules:
         st.write(
             "A rule relabels or drops the rows that pass a filter, here and in next week's "
-            "capture. To make one, select some rows, then choose **Make a rule** under Selection."
+            "capture. To make one, accept a finding, or select some rows and choose "
+            "**Make a rule** under Selection."
         )
     with st.container(horizontal=True, vertical_alignment="center"):
         if len(rules) > 1 and st.button("Apply all…", type="primary"):
-            # One snapshot while the dialog is open, so that what is recorded is what was shown.
-            st.session_state["applying all"] = session.caught_up(), ""
-            _confirm_all(rules)
+            confirm_each(session, "Apply all rules", {r.name: rule_action(r) for r in rules})
         download_button(
             "Download the rules",
             "rules.toml",
@@ -74,38 +68,10 @@ def _show_rule(session: Session, rule: Rule, *, is_alone: bool) -> None:
 
 def _standing(session: Session, rule: Rule) -> str:
     runs = rule_runs(session, rule)
+    if any(run.act.id == rule.made_by for run in session.history.not_undone()) and not runs:
+        return "Applied, as a finding"
     if not runs:
         return "Not applied"
     if any(run.act.about != rule_about(rule) for run in runs):
         return "Edited since it was applied"
     return f"Applied to {counted(sum(run.rows for run in runs), 'row')}"
-
-
-@st.dialog("Apply all rules", width="medium")
-@errors_shown()
-def _confirm_all(rules: Sequence[Rule]) -> None:
-    session, refusal = st.session_state["applying all"]
-    if refusal:
-        show_text(f"{refusal} This is the effect now.", "error")
-    batch = session.plan(*map(rule_action, rules))
-    due, idle = [], []
-    for rule, (_, plan, _) in zip(rules, batch.steps, strict=True):
-        if plan.repeats or not (plan.rows or plan.replaces):
-            idle.append(rule.name)
-            continue
-        due.append(plan)
-        said = " ".join([f"{rule.name}: {plan.effect}", *plan.cautions])
-        show_text(said, "warning" if plan.cautions else "plain")
-    if idle:
-        show_text(f"Applied already, or with no row to decide: {listed(idle)}.", "quiet")
-    if not (changes := batch.changes).empty:
-        show_table(changes)
-    rows = counted(sum(plan.rows for plan in due), "row")
-    if st.button(f"Decide {rows}", type="primary", disabled=not due):
-        try:
-            batch.record()
-        except ConcurrentChange as error:
-            st.session_state["applying all"] = session.caught_up(), explain(error)
-            st.rerun(scope="fragment")
-        flash(f"Decided {rows}. Undo takes back one rule at a time.")
-        st.rerun()

@@ -36,7 +36,7 @@ def show_selection(session: Session) -> None:
     if selection(session):
         _decide_all(session, mask)
     else:
-        st.caption("All rows. Use Filter, a lead, or the lasso on the Explore page to select some.")
+        st.caption("All rows. To select some, use Filter, or the map or timeline on Explore.")
     table = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
         names = list(listing_columns(session))

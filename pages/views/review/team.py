@@ -19,8 +19,8 @@ PROGRESS_SECONDS = 2.0
 CONFLICTS_SHOWN, ROWS_SHOWN = 10, 3
 
 
-def watch_progress(session: Session) -> None:
-    """Only this line is redrawn, since a rerun would close whatever dialog is open."""
+def watch_progress(session: Session, *, has_conflicts: bool) -> None:
+    """Only this line is redrawn, until a first conflict calls for the view that lists it."""
 
     def look() -> Line:
         now = session.refreshed()
@@ -29,7 +29,8 @@ def watch_progress(session: Session) -> None:
         words += [f"{counted(theirs, 'action')} by others"] * bool(theirs)
         if disputed := disputed_rows(now):
             words.append(f"{counted(disputed, 'row')} in conflict")
-        return Line(" · ".join(words), "warning" if disputed else "quiet")
+        is_first = bool(disputed) and not has_conflicts
+        return Line(" · ".join(words), "warning" if disputed else "quiet", outdated=is_first)
 
     with st.container(key="progress"):
         show_live("progress", look, PROGRESS_SECONDS)

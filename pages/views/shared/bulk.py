@@ -4,9 +4,9 @@ import streamlit as st
 
 from ncrt_core.errors import explain
 from ncrt_core.review.bulk import Plan
-from ncrt_core.session.bulk_actions import BulkAction, ConcurrentChange
+from ncrt_core.session.bulk_actions import Batch, BulkAction, ConcurrentChange
 from ncrt_core.session.session import Session
-from ncrt_core.wording import counted
+from ncrt_core.wording import counted, listed
 from pages.common.tables import show_table
 from pages.common.text import errors_shown, flash, show_text
 
@@ -44,12 +44,49 @@ def _ask(action: BulkAction) -> None:
     note = st.text_input(
         "Note", placeholder="Why? It goes into the history and the change log.", key="bulk note"
     )
-    idle = bool(plan.repeats) or not (plan.rows or plan.replaces)
-    if st.button(f"Decide {counted(plan.rows, 'row')}", type="primary", disabled=idle):
-        try:
-            batch.record(note)
-        except ConcurrentChange as error:
-            st.session_state["confirming"] = session.caught_up(), explain(error)
-            st.rerun(scope="fragment")
-        flash(f"Decided {counted(plan.rows, 'row')}. Undo takes it back as one step.")
-        st.rerun()
+    rows = counted(plan.rows, "row")
+    if st.button(f"Decide {rows}", type="primary", disabled=_is_idle(plan)):
+        _record(batch, f"Decided {rows}. Undo takes it back as one step.", note)
+
+
+def confirm_each(session: Session, title: str, actions: dict[str, BulkAction]) -> None:
+    """Several actions by name, in order. Each is a step of its own in the history."""
+    st.session_state["confirming"] = session.caught_up(), ""
+    st.dialog(title, width="medium")(_ask_each)(actions)
+
+
+@errors_shown()
+def _ask_each(actions: dict[str, BulkAction]) -> None:
+    session, refusal = st.session_state["confirming"]
+    if refusal:
+        show_text(f"{refusal} This is the effect now.", "error")
+    batch = session.plan(*actions.values())
+    due, idle = [], []
+    for name, (_, plan, _) in zip(actions, batch.steps, strict=True):
+        if _is_idle(plan):
+            idle.append(name)
+            continue
+        due.append(plan)
+        said = " ".join([f"{name}: {plan.effect}", *plan.cautions])
+        show_text(said, "warning" if plan.cautions else "plain")
+    if idle:
+        show_text(f"Applied already, or with no row to decide: {listed(idle)}.", "quiet")
+    if not (changes := batch.changes).empty:
+        show_table(changes)
+    rows = counted(sum(plan.rows for plan in due), "row")
+    if st.button(f"Decide {rows}", type="primary", disabled=not due):
+        _record(batch, f"Decided {rows}. Undo takes them back one at a time.")
+
+
+def _is_idle(plan: Plan) -> bool:
+    return bool(plan.repeats) or not (plan.rows or plan.replaces)
+
+
+def _record(batch: Batch, done: str, note: str = "") -> None:
+    try:
+        batch.record(note)
+    except ConcurrentChange as error:
+        st.session_state["confirming"] = batch.session.caught_up(), explain(error)
+        st.rerun(scope="fragment")
+    flash(done)
+    st.rerun()
