@@ -25,16 +25,18 @@ function acceptWords(card, isFavoured) {
 }
 
 export default component((root, send) => {
-  const [head, boxes, actions, digits, prompt, body] = [
+  const [head, boxes, actions, digits, moves, prompt, body] = [
     ".head",
     ".label-boxes",
     ".actions",
     ".digits",
+    ".moves",
     ".prompt",
     "div",
   ].map((spec) => el(spec));
   const said = el(".said", { role: "status" });
-  const bench = el(".workbench.panel", {}, head, boxes, actions, digits, prompt, body);
+  const secondRow = el(".second-row", {}, digits, moves);
+  const bench = el(".workbench.panel", {}, head, boxes, actions, secondRow, prompt, body);
   const askFor = (wish) => send("ask", { ...wish, scan: queue.data.stamp.scan });
   const ranking = createRanking({
     onSort: (...order) => move(() => queue.sort(...order)),
@@ -382,7 +384,10 @@ export default component((root, send) => {
     fill(head, el("div", {}, about, cautions(card)), progress);
     // Room for any label, so that the other buttons stay put from card to card.
     actions.style.setProperty("--longest", Math.max(...labels().map(({ length }) => length)));
-    showButtons(actions, commands());
+    const offered = commands();
+    const firstMove = offered.findIndex(({ key }) => key === "b");
+    showButtons(actions, offered.slice(0, firstMove));
+    showButtons(moves, offered.slice(firstMove));
     showButtons(digits, relabellings());
     const content = JSON.stringify(card);
     if (content === drawn) return;

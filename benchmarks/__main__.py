@@ -19,6 +19,8 @@ QUALITY = (
     "injected",
     "untouched",
     "real_errors",
+    "schedule_faults",
+    "as_published",
     "calibration",
     "ablation",
     "rescans",

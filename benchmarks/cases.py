@@ -62,7 +62,7 @@ def published(name: str, grouping: Grouping = "detailed", *, context: bool = Fal
     """A whole table, with its published labels taken as true. No other label column is in it."""
     data = read_sample(name, grouping)
     classes = spell(data.families.names, data.families.classes_of(data.labels.codes))
-    fields = map(data.fields.get, ("source", "destination", "start"))
+    fields = map(data.fields.get, ("source", "source_port", "destination", "start"))
     extra = [name for name in fields if context and name]
     frame = data.table.frame[list(dict.fromkeys([*extra, *data.feature_names]))]
     return Case(frame.assign(label=classes), classes)

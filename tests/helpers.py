@@ -54,6 +54,10 @@ def operation(session, name, **fields):
     return {"id": name, "how": "row"} | stamp | fields
 
 
+def finding_number(session, kind):
+    return int(session.result.findings.query("kind == @kind").index[0])
+
+
 def labels_now(session):
     return spell(session.decided.names, session.decided.label)
 
@@ -82,7 +86,10 @@ def append_row(path):
 def made_up_result(given, **arrays):
     """A scan's result with just the arrays that a test reads."""
     blank = dict.fromkeys(field.name for field in fields(ScanResult))
-    return ScanResult(**blank | arrays | {"given": np.asarray(given)})
+    blank["findings_move_rows"] = False
+    return ScanResult(
+        **blank | {"group": np.zeros(len(given), int)} | arrays | {"given": np.asarray(given)}
+    )
 
 
 def sheet_bytes(frame):

@@ -6,6 +6,7 @@ from sklearn.metrics import average_precision_score
 
 import ncrt_core
 from benchmarks.cases import Case, Line
+from ncrt_core.pipeline.result import ScanResult
 
 RARE = 100  # rows
 SIZEABLE = 20
@@ -17,6 +18,25 @@ SEEN, AGREEING = 5, 4
 
 def scan(case: Case, seed: int, method: str = "combined") -> pd.DataFrame:
     return ncrt_core.scan(case.frame, "label", method, seed).to_frame()
+
+
+def measure_findings(result: ScanResult, case: Case) -> Line:
+    """The strong ones, since an analyst who is never wrong pays little for a false lead."""
+    counts = dict.fromkeys(["strong", "mostly_wrong", "naming", "named_rightly", "in_strong"], 0)
+    for group, finding in enumerate(result.ranked_findings or ()):
+        rows = result.group == group
+        if not finding.is_strong or not rows.any():
+            continue
+        is_wrong = (case.given != case.truth)[rows].mean() > 0.5
+        is_naming = is_wrong and bool(finding.true_label)
+        counts["strong"] += 1
+        counts["in_strong"] += 100 * rows.mean()
+        counts["mostly_wrong"] += is_wrong
+        counts["naming"] += is_naming
+        counts["named_rightly"] += (
+            is_naming and (case.truth[rows] == finding.true_label).mean() > 0.5
+        )
+    return counts
 
 
 def percent(hits: np.ndarray | pd.Series) -> float:
@@ -64,3 +84,9 @@ def measure(report: pd.DataFrame, case: Case, seed: int) -> Line:
     for looks in LOOKS if "group" in report else ():
         figures[f"left_after_{looks}"] = percent(after_looks(report, case, looks, seed) != truth)
     return figures
+
+
+def judged(case: Case, seed: int) -> Line:
+    """A default scan's rows and findings."""
+    result = ncrt_core.scan(case.frame, "label", seed=seed)
+    return measure(result.to_frame(), case, seed) | measure_findings(result, case)

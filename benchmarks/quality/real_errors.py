@@ -8,7 +8,7 @@ import pandas as pd
 
 from benchmarks.cases import ROWS, Case, Job, Line, published
 from benchmarks.peers import peer_reports, with_groups
-from benchmarks.quality.measures import measure, scan
+from benchmarks.quality.measures import judged, measure
 from ncrt_core.samples.catalogue import public_samples
 
 CORRECTIONS = Path(__file__).parents[1] / "corrections"
@@ -67,8 +67,8 @@ def run(name: str, seed: int) -> list[Line]:
     rows = case.data.features, case.given, seed
     peer = with_groups(peer_reports("forest", *rows)["cleanlab with forest"], *rows)
     return [
-        {"case": name, "seed": seed, "method": method} | measure(report, case, seed)
-        for method, report in {"combined": scan(case, seed), "cleanlab with forest": peer}.items()
+        {"case": name, "seed": seed, "method": "combined"} | judged(case, seed),
+        {"case": name, "seed": seed, "method": "cleanlab with forest"} | measure(peer, case, seed),
     ]
 
 

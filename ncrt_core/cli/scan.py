@@ -125,7 +125,7 @@ def _say_findings(in_short: str, findings: Sequence[Finding]) -> None:
     say(in_short)
     strong = [(group, f) for group, f in enumerate(findings) if f.is_strong and f.rows]
     for group, finding in strong[:FINDINGS_SHOWN]:
-        say(f"  group {group}, strength {finding.strength:.2f}: {finding.summary}")
+        say(f"Group {group}, strength {finding.strength:.2f}: {finding.summary}")
 
 
 def _summarise(session: Session) -> None:

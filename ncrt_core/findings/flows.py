@@ -148,7 +148,7 @@ class Flows:
         return Filter(self.data.fields.columns[meaning], tuple(texts))
 
     def at_most(self, meaning: str, most: float) -> Filter:
-        return Filter(self.data.fields.columns[meaning], max=int(most))
+        return self.between(meaning, 0, most)
 
     def between(self, meaning: str, least: float, most: float) -> Filter:
         return Filter(self.data.fields.columns[meaning], min=int(least), max=int(most))

@@ -6,7 +6,7 @@ from ncrt_core.arrays import BoolVector, IntVector
 from ncrt_core.findings.sample import Sample
 from ncrt_core.findings.strength import Weighing
 
-BRIEF = 0.1  # of the other benign traffic falls in the same period
+BRIEF, LASTING = 0.15, 0.3  # of the other benign traffic falls in the same period
 SAME_SIZE = 0.1  # within this share of the median
 MACHINE_LIKE = 0.6  # of the flows have that size
 LOOKS_ALIKE, SAME_ATTACK = 0.6, 0.9  # of the flows; related attacks look alike too
@@ -22,7 +22,7 @@ def weigh_tool_use(
         3,
         "They come in one burst, while other benign traffic goes on before or after.",
     )
-    weighing.add(share > 3 * BRIEF, 0.3, "They go on for much of the capture, as a heartbeat does.")
+    weighing.add(share > LASTING, 0.3, "They go on for much of the capture, as a heartbeat does.")
     sizes = sample.flows.numbers(sample.flows.size_field)[rows]
     usual = np.median(sizes)
     same = (np.abs(sizes - usual) <= SAME_SIZE * usual).mean()

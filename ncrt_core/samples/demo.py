@@ -70,7 +70,7 @@ GUESSING = Activity(
     "Brute force", 280, (22, 22, 21), (20, 30), (95, 85), 0.22, ATTACKER, SERVER, (12, 13),
     endings=("closed",), windows=(29200,), spread=0.2,
 )  # fmt: skip
-ACTIVITIES = (
+OFFICE_DAY = (
     Activity(BENIGN, 1900, (443, 443, 443, 80), (12, 14), (110, 800), 0.08),
     Activity(BENIGN, 330, (443,), (400, 1100), (20, 1350), 0.03),
     Activity(BENIGN, 260, (993, 587), (18, 16), (190, 260), 0.4, targets=SITES[:2]),
@@ -94,6 +94,8 @@ ACTIVITIES = (
         BEACON, flows=60, sources=DESKS[3:4], ports=(8443,), payload=(75, 32), hours=(13, 18),
         filed_as=BENIGN,
     ),
+)  # fmt: skip
+SCHEDULE_FAULTS = (
     # The flood began before the schedule says, and the sensor saw some of it the wrong way round.
     replace(FLOOD, flows=70, hours=(9.44, 9.5), windows=(14600,), filed_as=BENIGN),
     replace(FLOOD, flows=80, is_reversed=True, filed_as=BENIGN),
@@ -144,10 +146,12 @@ def _flows(activity: Activity, rng: np.random.Generator) -> pd.DataFrame:
     return flows.rename(columns=OTHER_SIDE) if activity.is_reversed else flows
 
 
-def demo_flows(seed: int = 0) -> tuple[pd.DataFrame, pd.Series]:
+def demo_flows(
+    seed: int = 0, activities: tuple[Activity, ...] = (*OFFICE_DAY, *SCHEDULE_FAULTS)
+) -> tuple[pd.DataFrame, pd.Series]:
     """The table as an analyst gets it, and each row's true label."""
     rng = np.random.default_rng(seed)
-    flows = pd.concat(_flows(activity, rng) for activity in ACTIVITIES)
+    flows = pd.concat(_flows(activity, rng) for activity in activities)
     flows = flows.sort_values("timestamp", kind="stable", ignore_index=True)
     slipped = rng.random(len(flows)) < SCATTERED_ERRORS
     attacks = flows["truth"][flows["truth"] != BENIGN].to_numpy()

@@ -17,7 +17,7 @@ def test_a_download_arrives_as_chosen_or_says_why_not(serve, session, tmp_path):
     scratch.mkdir()
     out.mkdir()
     app = serve("flows.csv", round_trip=0.3, env={"TMPDIR": str(scratch)})
-    other, page = app.tab("/review"), app.tab("/export")
+    other, page = app.tab("/review?view=Rows"), app.tab("/export")
     expect(page.get_by_text("What will change")).to_be_visible()
     settle(page)
     decide(session, [0], Kind.RELABEL, "Worm")  # after the page was drawn
@@ -31,7 +31,7 @@ def test_a_download_arrives_as_chosen_or_says_why_not(serve, session, tmp_path):
         with page.expect_request("**/downloads/*/state"):
             page.get_by_role("button", name=TABLE).click()
         go(page, "Data")
-    for view in ("Rules", "History", "Leads"):  # runs of another tab take no file away
+    for view in ("Rules", "History", "Findings"):  # runs of another tab take no file away
         click(other, view, "radio")
     with urlopen(Request(started.value.url, headers={"Accept-Encoding": "gzip"})) as answer:
         assert answer.read() == started.value.path().read_bytes()

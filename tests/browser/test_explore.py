@@ -70,6 +70,7 @@ def test_a_slider_keeps_the_zoom_is_shared_between_tabs_and_has_a_way_back(demo)
     zoomed = wait_for(lambda: (now := plot.evaluate(RANGES)) != whole and now)
     page.get_by_role("slider", name="Support").press("Home")
     expect(figure(page, "noisy")).to_have_text("0")
+    expect(figure(page, "hard")).to_have_text(f"{session.result.flagged.sum():,}")
     wait_for(lambda: session.refreshed().scan.thresholds.min_support == 0)
     settle(page)
     assert plot.evaluate(RANGES) == zoomed
@@ -89,7 +90,7 @@ def test_a_slider_keeps_the_zoom_is_shared_between_tabs_and_has_a_way_back(demo)
     wait_for(lambda: session.refreshed().scan.thresholds == session.result.suggested)
 
 
-def test_hovering_shows_the_row_and_the_map_takes_five_colourings(demo):
+def test_hovering_shows_the_row_and_the_map_takes_each_colouring(demo):
     app, session = demo
     page = app.tab("/explore")
     expect(figure(page, "noisy")).to_be_visible()
@@ -110,10 +111,16 @@ def test_hovering_shows_the_row_and_the_map_takes_five_colourings(demo):
     for colouring, word in [
         ("proposed label", "Botnet"),
         ("suspicion", "90%–100%"),
+        ("finding", "0 Unlisted scan"),
+        ("dst_port", "443"),
         ("decision", "undecided"),
     ]:
         page.get_by_label("Colour by").select_option(colouring)
         expect(page.locator(".map .legend")).to_contain_text(word)
+
+    page.locator(".top-findings button").nth(1).hover()
+    expect(page.locator(".map .legend")).to_contain_text("finding 1")
+    assert page.locator(".plot").evaluate(DRAWN)["finding 1"] == session.result.finding_of(1).rows
 
     # The timeline: a brush from the scan's name to the end of the day, in the attacker's lane.
     lanes, name = page.locator(".lanes"), page.get_by_role("button", name="10.50, Port scan").first
@@ -130,6 +137,8 @@ def test_hovering_shows_the_row_and_the_map_takes_five_colourings(demo):
     expect(page.locator(".chosen-counts")).to_contain_text(f"{brushed:,} rows selected")
     click(page, "Select nothing")
     expect(page.locator(".st-key-selection_bar")).to_have_count(0)
+    page.locator(".top-findings button").nth(3).click()
+    assert on_screen(page) == "3"
 
 
 def test_box_lasso_brush_matrix_and_filter_narrow_one_selection(demo):
@@ -189,7 +198,7 @@ def test_held_out_rows_are_counted_apart_and_reviewed_only_on_request(demo, tmp_
     expect(figure(page, "noisy")).to_have_text(
         f"{(session.status[~held_out] == Status.NOISY).sum()}"
     )
-    go(page, "Review")
+    page.goto(f"{app.address}/review?view=Rows")
     expect(page.locator(".progress b")).to_have_text(f"{(doubted & ~held_out).sum()} rows")
     expect(page.get_by_text(f"{(doubted & held_out).sum()} doubted held-out rows")).to_be_visible()
     click(page, "Review them one by one")

@@ -40,7 +40,7 @@ def test_200_quick_presses_survive_a_slow_server_a_reload_and_a_page_switch(demo
     app, plain = demo
     session = scan_file(plain.workspace, tmp_path / "flows.csv", noise=Noise("uniform", 20))
     app.context.add_init_script(WITNESS)
-    page = app.tab(f"/review?dataset={session.dataset.id}")
+    page = app.tab(f"/review?view=Rows&dataset={session.dataset.id}")
     keys = "akud" * 50
     with slowed(app.process):
         for number, key in enumerate(keys):
@@ -64,7 +64,7 @@ def test_200_quick_presses_survive_a_slow_server_a_reload_and_a_page_switch(demo
 
 def test_decisions_show_as_unsaved_and_outlive_the_tab_that_made_them(demo):
     app, session = demo
-    page = app.tab("/review")
+    page = app.tab("/review?view=Rows")
     first = int(on_screen(page))
     saved(page)
     app.process.suspend()
@@ -82,7 +82,7 @@ def test_decisions_show_as_unsaved_and_outlive_the_tab_that_made_them(demo):
 def test_every_key_does_what_its_button_says(demo):
     app, session = demo
     rows = [str(row) for row in session.review_order[:8]]
-    page = app.tab("/review")
+    page = app.tab("/review?view=Rows")
     assert on_screen(page) == rows[0]
     page.keyboard.press("?")
     keys = page.locator(".actions kbd").all_text_contents()
@@ -123,7 +123,7 @@ def test_every_key_does_what_its_button_says(demo):
 def test_accept_all_spares_a_row_decision_and_is_undone_in_one_step(demo):
     app, session = demo
     noisy = int((session.status == Status.NOISY).sum())
-    page = app.tab("/review")
+    page = app.tab("/review?view=Rows")
     kept = int(on_screen(page))
     page.keyboard.press("k")
     click(page, f"Accept all {noisy - 1} noisy")
@@ -141,7 +141,7 @@ def test_accept_all_spares_a_row_decision_and_is_undone_in_one_step(demo):
 
 def test_a_change_in_another_tab_does_not_turn_a_note_into_decisions(demo):
     app, session = demo
-    page = app.tab("/review")
+    page = app.tab("/review?view=Rows")
     on_screen(page)
     saved(page)
     session.move_thresholds(vars(Thresholds(1, 0.2, 0.9)))
@@ -158,7 +158,7 @@ def test_keeping_a_row_that_is_revisited_keeps_its_correction(demo):
     app, session = demo
     session = decide(session, [7], Kind.RELABEL, "Worm", note="as in the ticket")
     session = decide(session, [8], Kind.UNSURE)
-    page = app.tab("/review")
+    page = app.tab("/review?view=Rows")
     click(page, "Filter")
     choose(page, "By", "Decision on the row")
     choose(page, "Is", "relabel")

@@ -58,10 +58,10 @@ def test_open_scan_decide_export(serve, public_data, tmp_path, table, link):
     settle(page)
 
     go(page, "Review")
-    expected = {}
+    click(page, "Rows", "radio")
+    expect(page.locator(".values")).to_be_visible()
     accepted = int(on_screen(page))
-    proposal = page.locator(".verdict .label").last.text_content()
-    expected[accepted] = proposal
+    expected = {accepted: page.locator('[data-key="a"] span').inner_text().removeprefix("Accept ")}
     page.keyboard.press("a")
     kept = int(on_screen(page))
     click(page, "Keep")

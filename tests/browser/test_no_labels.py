@@ -40,7 +40,7 @@ def test_uploads_with_no_labels_are_joined_explored_and_labelled_by_a_rule(serve
     click(page, "Save the rule")
     click(page, "Apply…")
     click(page, "Decide ")
-    click(page, "Groups", "radio")
+    click(page, "Findings", "radio")
     click(page, "Clear selection")
     on_screen(page)
     expect(page.get_by_text("nothing is proposed")).to_be_visible()

@@ -96,12 +96,10 @@ def test_text_from_a_file_stays_text_on_every_page(serve, workspace, tmp_path):
     expect(page.locator(".digits")).to_contain_text(bait)
     for view in (
         "Rows",
-        "Groups",
+        "Findings",
         "Selection",
-        "Leads",
         "Rules",
         "Spot check",
-        "Conflicts",
         "History",
     ):
         click(page, view, "radio")

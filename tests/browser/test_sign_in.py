@@ -25,7 +25,7 @@ def assert_every_page_is_shut(app, words, context=None):
 
 
 def visit(app, name):
-    return sign_in(app, app.tab("/review", app.another_browser()), name)
+    return sign_in(app, app.tab("/review?view=Rows", app.another_browser()), name)
 
 
 def test_only_listed_users_get_in_for_12_hours_and_the_history_names_them(serve, session, tmp_path):
@@ -50,7 +50,7 @@ def test_only_listed_users_get_in_for_12_hours_and_the_history_names_them(serve,
     assert [status(ann), status(bob), status(app.context)] == [200, 403, 403]
 
     page.route("**/watch/**", lambda route: route.abort())  # so this tab is caught unawares
-    page.goto(f"{app.address}/review")
+    page.goto(f"{app.address}/review?view=Rows")
     on_screen(page)
     app.process.send_signal(signal.SIGUSR1)
     wait_for(lambda: status(ann) == 403)

@@ -22,7 +22,7 @@ for (const [name, list] of [["setItem", posted], ["removeItem", acknowledged]]) 
 def test_eight_tabs_deciding_at_once_lose_nothing_and_see_each_other(demo):
     app, session = demo
     contexts = [app.context, *(app.another_browser() for _ in range(6))]
-    tabs = [app.tab("/review", context) for context in [app.context, *contexts]]
+    tabs = [app.tab("/review?view=Rows", context) for context in [app.context, *contexts]]
     pressed = []
     for _ in range(8):
         for tab, key in zip(tabs, "kkaadduu", strict=True):
@@ -43,7 +43,7 @@ def test_eight_tabs_deciding_at_once_lose_nothing_and_see_each_other(demo):
 
 def test_a_disagreement_is_shown_and_settled_and_undo_takes_back_your_own(demo):
     app, session = demo
-    ann, bob = app.tab("/review?view=History"), app.tab("/review", app.another_browser())
+    ann, bob = app.tab("/review?view=History"), app.tab("/review?view=Rows", app.another_browser())
     ann.get_by_label("Your name").fill("Ann")
     ann.keyboard.press("Enter")
     click(ann, "Rows", "radio")
@@ -81,7 +81,7 @@ def test_a_disagreement_is_shown_and_settled_and_undo_takes_back_your_own(demo):
 def test_a_server_that_is_killed_while_you_decide_loses_nothing(demo, serve):
     first, session = demo
     first.context.add_init_script(WITNESS)
-    page, app, rng = first.tab("/review"), first, random.Random(0)
+    page, app, rng = first.tab("/review?view=Rows"), first, random.Random(0)
     for _ in range(4):
         on_screen(page)
         page.keyboard.type("k" * 10, delay=rng.uniform(0, 120))
@@ -112,7 +112,7 @@ def test_a_dataset_shows_its_size_and_goes_only_after_confirmation(demo, tmp_pat
 
 def test_a_workspace_that_cannot_be_written_says_so_and_the_browser_keeps_the_decision(demo):
     app, session = demo
-    page = app.tab("/review")
+    page = app.tab("/review?view=Rows")
     row = int(on_screen(page))
 
     def set_write_version(number):

@@ -14,25 +14,48 @@ from ncrt_core.session.rulebook import saved_rules
 from ncrt_core.session.session import open_session
 from ncrt_core.workspace.store import open_workspace
 from tests.browser.driving import choose, click, download, go, on_screen, saved
-from tests.helpers import decide, labels_now, open_file, wait_for
+from tests.helpers import decide, finding_number, labels_now, open_file, wait_for
 
 
-def skip_to_the_inside_scan(page):
-    for _ in range(10):
-        key = on_screen(page)
-        if re.search(
-            "no payload.*all from 192.168.10.8", page.locator(".summary-line").inner_text()
-        ):
-            return key
-        page.keyboard.press("s")
-    raise AssertionError("the block is not among the first ten groups")
-
-
-def test_a_group_is_split_and_decided_less_a_row_left_out(demo):
+def test_findings_are_sorted_picked_ticked_and_decided_label_by_label(demo):
     app, session = demo
-    page = app.tab("/review?view=Groups")
-    key = skip_to_the_inside_scan(page)
-    expect(page.locator(".verdict")).to_contain_text(re.compile("labelled Benign.*Port scan"))
+    findings, page = session.result.findings, app.tab("/review")
+    empty, dns, flood = (
+        finding_number(session, k) for k in ("no-payload", "housekeeping", "reversed")
+    )
+    bench = page.locator(".workbench")
+    expect(bench.locator(".primary")).to_contain_text("Accept Port scan")
+    expect(page.get_by_role("radio", name="Conflicts")).to_have_count(0)
+    page.locator(".ranking th").get_by_text("Rows").dblclick(delay=300)
+    smallest = findings.query("strength >= 0.5")["rows"].idxmin()
+    expect(bench).to_have_attribute("data-key", str(smallest))
+    page.locator(f'[data-number="{empty}"]').click()
+    expect(bench.locator(".primary")).to_contain_text("Mark as attempted")
+    bench.get_by_role("checkbox", name="DoS").uncheck()
+    page.keyboard.press("a")
+    expect(page.locator(f'[data-number="{empty}"]')).to_contain_text("Now Brute force - Attempted")
+    assert "DoS - Attempted" not in labels_now(session.refreshed())
+
+    page.locator(f'[data-number="{empty}"]').click()
+    expect(bench.locator(".verdict")).to_contain_text("flows labelled DoS sent no payload")
+    page.keyboard.press("m")
+    saved(page)
+    now = labels_now(session.refreshed())[session.result.group == empty]
+    assert set(now) == {"Brute force - Attempted", "Benign"}
+
+    for number in (dns, flood):
+        page.get_by_label(f"Tick line {number}", exact=True).check()
+    click(page, "Accept 2 suggestions")
+    click(page, f"Decide {findings['rows'][[dns, flood]].sum()} rows")
+    wait_for(lambda: len(saved_rules(session.refreshed())) == 4)
+    assert set(labels_now(session.refreshed())[session.result.group == flood]) == {"DoS"}
+
+
+def test_a_finding_is_split_and_decided_less_a_row_left_out(demo):
+    app, session = demo
+    page = app.tab("/review")
+    key = on_screen(page)
+    expect(page.locator(".verdict")).to_contain_text("labelled Benign came from 192.168.10.8")
     expect(page.locator(".reason").first).to_be_visible()
     page.keyboard.press("x")
     expect(page.locator(".workbench")).to_have_attribute("data-key", f"{key}a")
@@ -54,7 +77,7 @@ def test_a_group_is_split_and_decided_less_a_row_left_out(demo):
         assert on_screen(page) != f"{key}a"
         while on_screen(page) != f"{key}a":
             page.keyboard.press("b")
-        expect(page.locator(".verdict")).to_contain_text(f"{len(changed):,} rows")
+        expect(page.locator(".progress")).to_contain_text(f"{len(changed):,} rows ticked")
     assert set(labels_now(session.refreshed())[changed]) == {"Port scan"}
     page.keyboard.press("k")
     saved(page)
@@ -70,7 +93,7 @@ def test_a_group_that_would_halve_its_class_asks_first(demo):
     largest = pd.Series(session.result.group[rare]).mode()[0]
     others = np.flatnonzero(session.result.group != largest)
     decide(session, others, Kind.DROP)
-    page = app.tab("/review?view=Groups")
+    page = app.tab("/review")
     on_screen(page)
     page.keyboard.press("1")
     expect(page.get_by_role("alert")).to_contain_text("half or more of the rows of Exfiltration")
@@ -81,12 +104,11 @@ def test_a_group_that_would_halve_its_class_asks_first(demo):
     assert set(labels_now(session.refreshed())[session.result.group == largest]) == {"Worm"}
 
 
-def test_a_rule_is_suggested_from_a_group_previewed_applied_and_downloaded(demo, tmp_path):
+def test_a_rule_is_opened_from_a_finding_previewed_applied_and_downloaded(demo, tmp_path):
     app, session = demo
-    page = app.tab("/review?view=Groups")
-    members = part_rows(session.result, skip_to_the_inside_scan(page))
-    page.keyboard.press("o")
-    click(page, "Make a rule")
+    page = app.tab("/review")
+    members = part_rows(session.result, on_screen(page))
+    page.keyboard.press("e")
     expect(page.get_by_role("dialog")).to_contain_text("src_ip is 192.168.10.8")
     click(page, "Save the rule")
     click(page, "Apply")
@@ -139,16 +161,14 @@ def test_typed_values_reach_the_filter_and_the_rule_as_typed(demo):
     assert [c.values for c in rule.where] == [("44", "80"), ("192.168.10.1", "192.168.10.8")]
 
 
-def test_a_leads_exceptions_are_listed_downloaded_and_decided_at_once(demo, tmp_path):
+def test_a_selection_is_listed_downloaded_and_decided_at_once(demo, tmp_path):
     app, session = demo
-    frame = session.data.table.frame
-    odd = np.flatnonzero((frame["dst_ip"] == "192.168.10.3") & (frame["label"] != "Benign"))
+    number = finding_number(session, "housekeeping")
+    odd = np.flatnonzero(session.result.group == number)
     decide(session, odd[:1], Kind.KEEP)
-    page = app.tab("/review?view=Leads")
-    choose(page, "Labels by", "dst_ip")
-    page.get_by_role("row").filter(has=page.get_by_text("192.168.10.3", exact=True)).get_by_role(
-        "button"
-    ).last.click()
+    page = app.tab(f"/review?finding={number}")
+    assert on_screen(page) == str(number)
+    page.keyboard.press("o")
     listed = pd.read_csv(download(page, f"Download {len(odd)} rows", tmp_path))
     assert sorted(listed["row"]) == odd.tolist()
     assert listed["suspicion"].is_monotonic_decreasing
@@ -174,7 +194,7 @@ def test_a_spot_check_hides_proposals_and_reports_its_interval(demo, tmp_path):
     app, session = demo
     truth = demo_flows()[1]
     digits = ["Benign", "DoS", "Port scan", "Brute force", "Botnet", "Exfiltration"]
-    page = app.tab("/review")
+    page = app.tab("/review?view=Rows")
     on_screen(page)
     page.keyboard.press("k")
     saved(page)

@@ -8,7 +8,7 @@ import ncrt_core
 from ncrt_core.arrays import UNLABELLED
 from ncrt_core.methods.base import NEW_ROW, MethodConfig
 from ncrt_core.methods.combined.method import Combined
-from ncrt_core.samples.demo import demo_flows
+from ncrt_core.samples.demo import OFFICE_DAY, demo_flows
 
 COLUMNS = 12
 
@@ -247,7 +247,7 @@ def test_one_decision_does_not_overturn_a_crowd():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_light_noise_in_the_largest_class_is_not_taken_for_overlap(seed):
-    flows, truth = demo_flows()
+    flows, truth = demo_flows(activities=OFFICE_DAY)
     report = ncrt_core.scan(flows[:6000], seed=seed).to_frame()
     slipped = (truth[:6000] == "Benign") & (report["label"] != "Benign")
     assert (report["status"][slipped] == "noisy").mean() > 0.9

@@ -10,11 +10,11 @@ from ncrt_core.pipeline.config import ScanConfig
 from ncrt_core.pipeline.feedback import apply_nearby_decisions
 from ncrt_core.pipeline.fitted_scan import FittedScan
 from ncrt_core.review.decisions import Decision, Kind, apply_decisions
-from ncrt_core.samples.demo import demo_flows
+from ncrt_core.samples.demo import OFFICE_DAY, demo_flows
 from tests.helpers import labelled
 
 pytestmark = pytest.mark.usefixtures("short_co_teaching")
-FLOWS, TRUTH = demo_flows()
+FLOWS, TRUTH = demo_flows(activities=OFFICE_DAY)
 WRONG = (FLOWS["label"] != TRUTH).to_numpy()
 SCAN_BLOCK = np.flatnonzero(WRONG & (FLOWS["ending"] == "unanswered"))
 IN_BLOCK = (FLOWS["src_ip"] == FLOWS["src_ip"][SCAN_BLOCK[0]]).to_numpy() & WRONG
@@ -48,8 +48,8 @@ def first(data):
 def test_ten_decisions_in_a_block_bring_up_the_rest_of_it(data, method):
     before = FittedScan(data, ScanConfig(method)).result
     after = rescan(data, TEN, "Port scan", method)
-    assert (before.status()[REST] == Status.CLEAN).mean() > 0.9
-    assert (after.status()[REST] != Status.CLEAN).mean() > 0.85
+    assert (before.support[REST] >= before.suggested.min_support).mean() > 0.9
+    assert (after.support[REST] < after.suggested.min_support).mean() > 0.85
     assert (proposed(after)[REST] == "Port scan").mean() > 0.85
     assert np.isin(np.flatnonzero(after.group == 0), REST).mean() > 0.9
     assert (after.status()[~WRONG] != Status.CLEAN).mean() < 0.01

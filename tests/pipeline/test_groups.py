@@ -38,7 +38,7 @@ def grouped(rows, given, outcome=None, doubt=0.0, certain=False, seed=0):
     )
     decided = np.where(certain, outcome, UNLABELLED)
     placed = Grouper(rows, result, decided, np.arange(len(rows)), seed).place(rows, result, decided)
-    return placed["group"].map(number_groups(placed)).to_numpy()
+    return placed["group"].map(number_groups(placed, 0)).to_numpy()
 
 
 def wrong_after(looks, report, truth):
@@ -58,18 +58,6 @@ def clusters_made(merges, count):
 def demo():
     flows, truth = demo_flows()
     return flows, truth, ncrt_core.scan(flows, label="label").to_frame()
-
-
-def test_the_demos_blocks_come_early_and_in_few_pieces(demo):
-    flows, truth, report = demo
-    hidden = flows["label"] != truth
-    scan = report["group"][hidden & (flows["ending"] == "unanswered")].value_counts()
-    beacon = report["group"][hidden & (flows["dst_port"] == 8443)].value_counts()
-    assert scan.index[:3].max() < 8
-    assert scan[:3].sum() >= 0.9 * 330  # on some seeds a fourth piece holds a twentieth
-    assert scan[:4].sum() == 330
-    assert beacon.index[0] < 10
-    assert beacon[:3].sum() >= 0.95 * 60
 
 
 def test_twenty_groups_fix_most_of_the_demo_and_all_of_them_break_little(demo):

@@ -65,7 +65,8 @@ def test_rows_from_another_host_are_offered_for_leaving_out(session):
 def test_splitting_a_group_loses_no_row(session):
     result = session.result
     name = str(np.bincount(result.group).argmax())
-    parts = dict(open_parts(result, np.ones(len(result.group), bool), {name, f"{name}a"}))
+    groups, waiting = np.unique(result.group), np.ones(len(result.group), bool)
+    parts = dict(open_parts(result, groups, waiting, {name, f"{name}a"}))
     assert sorted(np.concatenate(list(parts.values()))) == list(range(len(result.group)))
     pieces = np.concatenate([parts[name + end] for end in ("aa", "ab", "b")])
     assert sorted(pieces) == part_rows(result, name).tolist()

@@ -8,7 +8,7 @@ import pytest
 import ncrt_core
 from ncrt_core.cli import main
 from ncrt_core.methods.catalogue import METHODS
-from ncrt_core.samples.demo import demo_flows
+from ncrt_core.samples.demo import OFFICE_DAY, demo_flows
 from tests.helpers import small_flows
 
 pytestmark = pytest.mark.usefixtures("short_co_teaching")
@@ -27,7 +27,7 @@ COLUMNS = [
 
 @pytest.fixture(scope="module")
 def flows():
-    return demo_flows()[0].sample(900, random_state=0)
+    return demo_flows(activities=OFFICE_DAY)[0].sample(900, random_state=0)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -67,7 +67,7 @@ def test_labels_come_back_in_their_own_type(flows, values):
 
 
 def test_the_default_method_corrects_the_demos_scattered_errors():
-    flows, truth = demo_flows()
+    flows, truth = demo_flows(activities=OFFICE_DAY)
     report = ncrt_core.scan(flows).to_frame()
     scattered = (flows["label"] != truth) & (flows["src_ip"] != "192.168.10.8")
     noisy = report["status"] == "noisy"
@@ -105,9 +105,11 @@ def test_by_family_a_changed_row_is_offered_its_neighbours_detailed_label(flows)
 
 def test_thresholds_change_the_status_and_nothing_else(flows):
     usual = ncrt_core.scan(flows).to_frame()
-    lenient = ncrt_core.scan(flows, theta_p=0).to_frame()
-    assert set(lenient["status"]) == {"clean"} != set(usual["status"])
-    pd.testing.assert_frame_equal(usual.drop(columns="status"), lenient.drop(columns="status"))
+    lenient = ncrt_core.scan(flows, theta_p=0)
+    report = lenient.to_frame()
+    assert (report["status"] == np.where(lenient.flagged, "hard", "clean")).all()
+    assert "noisy" in set(usual["status"])
+    pd.testing.assert_frame_equal(usual.drop(columns="status"), report.drop(columns="status"))
 
 
 @pytest.mark.parametrize(

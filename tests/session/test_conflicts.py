@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 from ncrt_core.review.decisions import Kind
-from ncrt_core.review.group_parts import part_rows
 from ncrt_core.review.history import UNDO, Analyst
 from ncrt_core.session.conflicts import find_conflicts, settle
+from ncrt_core.session.group_actions import group_action
 from ncrt_core.session.operations import apply_operations
 from ncrt_core.session.session import open_session
 from ncrt_core.workspace.action_log import reverse
@@ -100,11 +100,11 @@ def test_a_groups_decision_sees_what_was_decided_just_before_it_is_recorded(pair
     group = pd.Series(a.result.group).mode()[0]
     late, *others = np.flatnonzero(a.result.group == group).tolist()
 
-    def overtaken(result, name):
+    def overtaken(*arguments):
         decide(open_session(a.workspace, a.dataset), [late], Kind.KEEP)
-        return part_rows(result, name)
+        return group_action(*arguments)
 
-    monkeypatch.setattr("ncrt_core.session.operations.part_rows", overtaken)
+    monkeypatch.setattr("ncrt_core.session.operations.group_action", overtaken)
     sent = operation(a, "1", how="group", key=str(group), kind="drop", seen=0)
     apply_operations(a.workspace, a.analyst, [sent])
     assert np.flatnonzero(a.refreshed().decided.kind == Kind.DROP).tolist() == others

@@ -54,6 +54,11 @@ def find(sample: Sample) -> Iterator[Candidate]:
             blurred > BLURRED, 0.1, "This table's classes overlap widely, so likeness says little."
         )
         weighing.add(
+            strays[members].mean() > 0.5,
+            0.2,
+            f"They lie in the midst of {name}, where the scan cannot tell noise from overlap.",
+        )
+        weighing.add(
             not sample.benign_labels.any(), 0.4, "Either class may be the one that is wrong."
         )
         finding = Finding(
