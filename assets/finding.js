@@ -40,7 +40,7 @@ export function labelBoxes({ counts }, leftOut, onChange) {
 }
 
 export function grounds({ evidence, conditions }) {
-  const rule = conditions.length > 0 && `Where ${conditions.join("; or where ")}.`;
+  const rule = conditions.length > 0 && `where ${conditions.join("; or where ")}.`;
   return el(
     "section.grounds",
     {},

@@ -38,9 +38,10 @@ def choose_view(session: Session, *, has_conflicts: bool) -> str:
     """Kept in the address, so that a reload comes back to it."""
     state = st.session_state
     wanted = state.pop("next view", None) or state.get("view") or st.query_params.get("view")
-    view = state["view"] = (
-        wanted if wanted in VIEWS else "Rows" if selection(session) else "Findings"
-    )
+    last = f"last view of {session.scan.id}"
+    usual = "Rows" if selection(session) else state.get(last, "Findings")
+    view = state["view"] = wanted if wanted in VIEWS else usual
+    state[last] = "Rows" if view == "Rows" else "Findings"
     offered = [name for name in VIEWS if name != "Conflicts" or has_conflicts or name == view]
     st.segmented_control("View", offered, key="view", required=True, label_visibility="collapsed")
     if st.query_params.get("view") != view:

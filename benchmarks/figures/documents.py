@@ -3,11 +3,11 @@
 import re
 from pathlib import Path
 
-from benchmarks.figures import papers, quality, speed
+from benchmarks.figures import findings, papers, quality, speed
 
 ROOT = Path(__file__).parents[2]
 BLOCK = re.compile(r"(<!-- figures: (\w+)\.(\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
-MODULES = {"papers": papers, "quality": quality, "speed": speed}
+MODULES = {"findings": findings, "papers": papers, "quality": quality, "speed": speed}
 
 
 def documents() -> list[Path]:

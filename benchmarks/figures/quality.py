@@ -96,43 +96,6 @@ def untouched_in_short() -> str:
     return f"On {cases} tables whose columns cannot dispute their labels, it changes {changed}."
 
 
-def _fixed(results: pd.DataFrame, looks: int) -> pd.Series:
-    return 100 * (1 - results[f"left_after_{looks}"] / results["given"])
-
-
-def real_errors() -> str:
-    results = read_results("real_errors")
-    titles = {"doubted": "Wrong rows doubted", "alarm": "Right rows doubted"}
-    fixed = {
-        f"Fixed in {looks}{' looks' * (looks == 5)}": _fixed(results, looks)
-        for looks in (5, 10, 100)
-    }
-    figures = results.assign(**fixed).rename(columns=titles)
-    ours, theirs = (
-        part.groupby("case", sort=False)[[*fixed, *titles.values()]].mean()
-        for _, part in figures.groupby("method", sort=False)
-    )
-    ours.loc["Mean"], theirs.loc["Mean"] = ours.mean(), theirs.mean()
-    table = beside(ours, theirs, 0)
-    table.insert(0, "Wrong", results.groupby("case")["given"].mean())
-    return markdown(table, "Case", 1)
-
-
-def real_errors_in_short() -> str:
-    results = read_results("real_errors")
-    is_published = results["case"].str.endswith("as published")
-    published, put_in = (
-        "{:.0f}% (cleanlab with k-means: {:.0f}%)".format(
-            *_fixed(part, 10).groupby(part["method"], sort=False).mean()
-        )
-        for part in (results[is_published], results[~is_published])
-    )
-    return (
-        f"As a mean, a look at ten groups fixes {published} of the errors in files as published, "
-        f"and {put_in} where we put a fault into the labeller's schedule."
-    )
-
-
 def calibration() -> str:
     sums = (
         read_results("calibration").groupby(["figure", "up_to"])[["rows", "stated", "true"]].sum()

@@ -14,7 +14,7 @@ from ncrt_core.schema.labelled_table import LabelledTable
 from ncrt_core.wording import cell_text, counted, listed
 
 NO_HOST = -1
-HOSTS_NAMED = 2
+HOSTS_NAMED, COUNTED_EXACTLY = 2, 100
 RESCALED = 0.1  # of a count's cells are fractions
 UNANSWERED_STATES = ("S0", "REJ", "RSTOS0", "SH", "INT", "REQ")  # Zeek's, then Argus's
 
@@ -178,14 +178,14 @@ class Flows:
         """Such as "10.0.0.5", "10.0.0.5 and 10.0.0.6" or "12 hosts"."""
         known = pd.Series(hosts[hosts != NO_HOST]).value_counts().index
         if not 0 < len(known) <= HOSTS_NAMED:
-            return counted(len(known), "host")
+            return _at_least(len(known), "host")
         names = [self._hosts[1][host] for host in known]
         return listed([f"host {name}" if name.isdecimal() else name for name in names])
 
     def port_words(self, rows: IntVector) -> str:
         ports = pd.Series(self.port[rows]).value_counts().index
         if not 0 < len(ports) <= HOSTS_NAMED:
-            return counted(len(ports), "port")
+            return _at_least(len(ports), "port")
         return f"port {' or '.join(map(cell_text, ports))}"
 
     def time_words(self, second: float) -> str:
@@ -205,6 +205,14 @@ class Flows:
         if first == last:
             return f" at {first}"
         return f" from {first[:5] if first[5:] == last[5:] else first} to {last}"
+
+
+def _at_least(count: int, noun: str) -> str:
+    """A large count is rounded down, since the rows may be a sample."""
+    if count <= COUNTED_EXACTLY:
+        return counted(count, noun)
+    step = 10 ** (len(str(count - 1)) - 1)
+    return f"over {counted((count - 1) // step * step, noun)}"
 
 
 def _spellings(cells: pd.Series, wanted: Sequence[str]) -> list[str]:

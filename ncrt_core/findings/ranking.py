@@ -7,7 +7,8 @@ from itertools import permutations
 import msgspec
 import numpy as np
 
-from ncrt_core.arrays import IntVector
+from ncrt_core.arrays import BoolVector, IntVector
+from ncrt_core.findings.checks import lookalikes
 from ncrt_core.findings.sample import FEWEST_ROWS, Candidate, Sample, ScannedRows
 from ncrt_core.findings.strength import Weighing, odds
 
@@ -35,6 +36,7 @@ def rank(candidates: Sequence[Candidate], sample: Sample) -> list[Candidate]:
         held = {
             c: rows for c, rows in held.items() if new[c] >= max(FEWEST_ROWS, LEAST_NEW * len(rows))
         }
+        held = {c: rows for c, rows in held.items() if not _rests_on(c, taken, sample)}
         if not held:
             break
         best = max(held, key=lambda c: (c.finding.is_strong, new[c] * c.finding.strength**2))
@@ -53,6 +55,14 @@ def owners(ranked: Sequence[Candidate], rows: ScannedRows) -> IntVector:
 
 def revised(candidate: Candidate, **changes: object) -> Candidate:
     return replace(candidate, finding=msgspec.structs.replace(candidate.finding, **changes))
+
+
+def _rests_on(candidate: Candidate, doubted: BoolVector, sample: Sample) -> bool:
+    """Likeness to a class is no evidence once most of that class is itself in doubt."""
+    finding = candidate.finding
+    if finding.kind != lookalikes.KIND:
+        return False
+    return bool(doubted[sample.label == sample.names.index(finding.true_label)].mean() > 0.5)
 
 
 def _tempered(candidate: Candidate, rows: int) -> Candidate:

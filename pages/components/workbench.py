@@ -12,7 +12,8 @@ from ncrt_core.session.queues import is_revisiting, waiting_rows
 from ncrt_core.session.selection import BY_HELD_OUT
 from ncrt_core.session.session import Session
 from ncrt_core.session.spot_checks import HOW, SpotCheck
-from ncrt_core.session.views.cards import Card, blind_cards, row_cards
+from ncrt_core.session.views.cards import Card
+from ncrt_core.session.views.row_cards import blind_cards, row_cards
 from ncrt_core.session.views.workbench import queue_name, screen_data
 from ncrt_core.wording import counted
 from pages.common.tab import narrow, outbox_name, selection

@@ -119,7 +119,7 @@ def choose(page, label, option):
     box = page.get_by_role("combobox", name=re.compile(rf"{re.escape(label)}$")).last
     box.click()
     box.fill(option)
-    page.get_by_role("option").filter(has_text=option).first.click()
+    page.get_by_role("listbox").get_by_role("option").filter(has_text=option).first.click()
     if page.get_by_role("listbox").count():
         box.blur()
     settle(page)

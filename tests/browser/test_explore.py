@@ -199,7 +199,7 @@ def test_held_out_rows_are_counted_apart_and_reviewed_only_on_request(demo, tmp_
         f"{(session.status[~held_out] == Status.NOISY).sum()}"
     )
     page.goto(f"{app.address}/review?view=Rows")
-    expect(page.locator(".progress b")).to_have_text(f"{(doubted & ~held_out).sum()} rows")
+    expect(page.locator(".progress b")).to_have_text(f"{(doubted & ~held_out).sum():,} rows")
     expect(page.get_by_text(f"{(doubted & held_out).sum()} doubted held-out rows")).to_be_visible()
     click(page, "Review them one by one")
     expect(page.locator(".progress b")).to_have_text(f"{(doubted & held_out).sum()} rows")

@@ -85,7 +85,7 @@ def test_every_key_does_what_its_button_says(demo):
     page = app.tab("/review?view=Rows")
     assert on_screen(page) == rows[0]
     page.keyboard.press("?")
-    keys = page.locator(".actions kbd").all_text_contents()
+    keys = page.locator(":is(.actions, .moves) kbd").all_text_contents()
     assert page.locator(".help kbd").all_inner_texts() == [*keys, "1–9"]
     page.keyboard.press("Escape")
 

@@ -5,7 +5,8 @@ import pytest
 
 from ncrt_core.review.decisions import Kind
 from ncrt_core.session.overlap_answers import Answers, count_answers
-from ncrt_core.session.views.cards import group_cards, row_cards
+from ncrt_core.session.views.group_cards import group_cards
+from ncrt_core.session.views.row_cards import row_cards
 from tests.helpers import decide, scan_file
 from tests.session.test_known_answers import rescan, table
 

@@ -13,9 +13,9 @@ from ncrt_core.samples.demo import demo_flows
 from ncrt_core.session.group_actions import GroupChoice, group_action
 from ncrt_core.session.operations import apply_operations
 from ncrt_core.session.rulebook import as_edit, rule_action, saved_rules
-from ncrt_core.session.views.cards import row_cards
 from ncrt_core.session.views.column_colours import column_colours
 from ncrt_core.session.views.ranked_lines import ranked_lines
+from ncrt_core.session.views.row_cards import row_cards
 from tests.helpers import decide, finding_number, labels_now, operation
 
 

@@ -6,7 +6,8 @@ from ncrt_core.session.bulk_actions import decide_rows
 from ncrt_core.session.queues import waiting_in_groups, waiting_rows
 from ncrt_core.session.selection import BY_HELD_OUT, by_status
 from ncrt_core.session.spot_checks import HOW, latest_spot_check, list_spot_checks, start_spot_check
-from ncrt_core.session.views.cards import group_cards, row_cards
+from ncrt_core.session.views.group_cards import group_cards
+from ncrt_core.session.views.row_cards import row_cards
 from tests.helpers import decide, labels_now, scan_file
 
 

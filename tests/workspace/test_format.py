@@ -14,7 +14,7 @@ from ncrt_core.session.export.plan import Extras
 from ncrt_core.session.rulebook import saved_rules
 from ncrt_core.session.session import open_session
 from ncrt_core.session.spot_checks import latest_spot_check
-from ncrt_core.session.views.cards import row_cards
+from ncrt_core.session.views.row_cards import row_cards
 from ncrt_core.workspace.analysts import at_browser
 from ncrt_core.workspace.datasets import list_datasets
 from ncrt_core.workspace.store import FORMAT_VERSION, open_workspace

@@ -35,10 +35,6 @@ def commonest(codes: IntVector) -> int:
     return int(values[counts.argmax()])
 
 
-def _odd(members: IntVector) -> IntVector:
-    return members[EXAMPLES:][::-1][:EXAMPLES]
-
-
 class Explainer:
     """Remembers each explanation, since the review queue asks about the same rows repeatedly."""
 
@@ -131,22 +127,16 @@ class Explainer:
             self._rows.update(zip(new, found, strict=True))
         return [self._rows[row] for row in rows.tolist()]
 
-    def at_finding(self, rows: IntVector, finding: Finding) -> Explanation:
+    def _at_finding(self, rows: IntVector, finding: Finding, shown: IntVector) -> Explanation:
         """Against the attack that it names, or else against the rest of the rows' own class."""
-        if finding.restates_scores:
-            return self.at_group(rows)
-        key, data, given = hash((finding.id, rows.tobytes())), self._data, self._result.given[rows]
-        if key not in self._groups:
-            own, named = commonest(given), finding.true_label
-            attacks = [
-                name == named and name not in data.benign_classes for name in data.labels.names
-            ]
-            theirs = self._result.given[np.array([*attacks, False])[data.labels.codes]]
-            rival = int(theirs[0]) if len(theirs) and theirs[0] != own else None
-            (why,) = self._profiles.reasons([(rows[given == own], own, rival)], finding.columns)
-            members = self._members(rows)
-            self._groups[key] = Explanation(rival, None, why, members[:EXAMPLES], _odd(members))
-        return self._groups[key]
+        data, given = self._data, self._result.given
+        is_named = [
+            n == finding.true_label and n not in data.benign_classes for n in data.labels.names
+        ]
+        own, theirs = commonest(given[rows]), given[np.array([*is_named, False])[data.labels.codes]]
+        rival = int(theirs[0]) if len(theirs) and theirs[0] != own else None
+        (why,) = self._profiles.reasons([(rows[given[rows] == own], own, rival)], finding.columns)
+        return Explanation(rival, None, why, shown, odd=rows[:0])
 
     def _members(self, rows: IntVector) -> IntVector:
         """A sample of them, the most typical first."""
@@ -156,13 +146,16 @@ class Explainer:
         distinct = order[np.sort(np.unique(self._result.unique_row[order], return_index=True)[1])]
         return distinct if len(distinct) >= 2 * EXAMPLES else order
 
-    def at_group(self, rows: IntVector) -> Explanation:
-        key = hash(rows.tobytes())
+    def at_group(self, rows: IntVector, finding: Finding | None = None) -> Explanation:
+        key = hash((rows.tobytes(), finding and finding.id))
         if key not in self._groups:
             order = self._members(rows)
-            probes = order[:: 1 + len(order) // (4 * EXAMPLES)]
-            (explanation,) = self._explain([rows], [probes], [order[:EXAMPLES]])
-            self._groups[key] = replace(explanation, odd=_odd(order))
+            if finding and not finding.restates_scores:
+                explanation = self._at_finding(rows, finding, order[:EXAMPLES])
+            else:
+                probes = order[:: 1 + len(order) // (4 * EXAMPLES)]
+                (explanation,) = self._explain([rows], [probes], [order[:EXAMPLES]])
+            self._groups[key] = replace(explanation, odd=order[EXAMPLES:][::-1][:EXAMPLES])
         return self._groups[key]
 
 

@@ -34,7 +34,7 @@ def finding_facts(number: int, finding: Finding) -> FindingFacts:
         summary=finding.summary,
         strength=finding.strength,
         is_strong=finding.is_strong,
-        advice=finding.advice,
+        advice="Check its rows first. " * (not finding.is_strong) + finding.advice,
         evidence=finding.evidence,
         conditions=list(dict.fromkeys(conditions)),
         counts=list(finding.counts.items()),

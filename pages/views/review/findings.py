@@ -13,7 +13,7 @@ from ncrt_core.session.queues import waiting_in_groups
 from ncrt_core.session.rulebook import draft_rule, unused_rule_name
 from ncrt_core.session.selection import by_group
 from ncrt_core.session.session import Session
-from ncrt_core.session.views.cards import group_cards
+from ncrt_core.session.views.group_cards import group_cards
 from ncrt_core.session.views.ranked_lines import ranked_lines
 from ncrt_core.session.views.workbench import queue_name
 from ncrt_core.wording import counted

@@ -23,7 +23,8 @@ def show_rules(session: Session) -> None:
             "**Make a rule** under Selection."
         )
     with st.container(horizontal=True, vertical_alignment="center"):
-        if len(rules) > 1 and st.button("Apply all…", type="primary"):
+        is_due = any(not _standing(session, rule).startswith("Applied") for rule in rules)
+        if len(rules) > 1 and st.button("Apply all…", type="primary" if is_due else "secondary"):
             confirm_each(session, "Apply all rules", {r.name: rule_action(r) for r in rules})
         download_button(
             "Download the rules",
