@@ -46,7 +46,10 @@ class Flows:
             return not is_numeric(cells)
         if meaning in ("source", "destination", "source_port"):
             return True
-        return is_numeric(cells) and np.mean(as_numbers(cells) % 1 > 0) < RESCALED
+        if not is_numeric(cells):
+            return False
+        numbers = as_numbers(cells)
+        return bool(np.mean(numbers > np.floor(numbers)) < RESCALED)
 
     def columns(self, *meanings: str) -> tuple[str, ...]:
         return tuple(self.data.fields.columns[m] for m in meanings if self.has(m))

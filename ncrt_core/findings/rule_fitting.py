@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ncrt_core.arrays import BoolVector, IntVector
+from ncrt_core.arrays import BoolVector, FloatVector, IntVector
 from ncrt_core.io.cells import as_numbers, is_numeric
 from ncrt_core.schema.filters import Filter, passing
 from ncrt_core.schema.labelled_table import LabelledTable
@@ -26,9 +26,13 @@ def few_values(
     column = data.table.frame[name].iloc[rows]
     counts = column.value_counts(dropna=False)
     needed = int(np.searchsorted(counts.cumsum(), coverage * len(rows))) + 1
-    if needed > most or (is_numeric(column) and (as_numbers(column) % 1 != 0).any()):
+    if needed > most or (is_numeric(column) and not _is_whole(as_numbers(column))):
         return None
     return Filter(name, tuple(cell_text(value, digits=None) for value in counts.index[:needed]))
+
+
+def _is_whole(numbers: FloatVector) -> bool:
+    return bool(np.isfinite(numbers).all() and (numbers == np.floor(numbers)).all())
 
 
 def narrowing(

@@ -1,8 +1,11 @@
 """The evidence that a tool made some benign flows, for the checks that seek unlisted attacks."""
 
+from typing import Any
+
 import numpy as np
 
 from ncrt_core.arrays import BoolVector, IntVector
+from ncrt_core.findings.finding import Finding, Scope, Where
 from ncrt_core.findings.sample import Sample
 from ncrt_core.findings.strength import Weighing
 
@@ -36,7 +39,24 @@ def weigh_tool_use(
     return sample.names[label] if alike >= SAME_ATTACK else ""
 
 
-def unlisted_advice(name: str) -> str:
+def unlisted_finding(
+    sample: Sample, rows: IntVector, where: Where, name: str, weighing: Weighing, **own: Any
+) -> Finding:
+    """`name` is the attack that they match, if any. `own` holds the kind, claim and identity."""
+    flows = sample.flows
+    return Finding(
+        **own,
+        strength=weighing.strength,
+        evidence=weighing.evidence,
+        advice=_advice(name),
+        new_label=name,
+        true_label=name,
+        scopes=(Scope(sample.labels_of(rows), (*where, *flows.around(rows))),),
+        columns=flows.columns("destination_port", flows.size_field),
+    )
+
+
+def _advice(name: str) -> str:
     if name:
         return f"Relabel them as {name}, or give this attack a label of its own."
     return "If this is an attack, give it a new label. It is none of the labelled ones."

@@ -146,7 +146,7 @@ def _bytes_are_payload(samples: Samples, columns: dict[str, str]) -> bool:
         if columns.get(f"bytes_{way}") and (has_packets or way == "out"):
             sent = numbers(f"packets_{way}") > 0 if has_packets else True
             counts = numbers(f"bytes_{way}")
-            is_scaled = np.nanmax(counts, initial=0) <= 1 or (counts % 1 > 0).any()
+            is_scaled = np.nanmax(counts, initial=0) <= 1 or (counts > np.floor(counts)).any()
             if not is_scaled and ((counts == 0) & sent).mean() >= _SOME_ROWS:
                 return True
     return False

@@ -6,11 +6,11 @@ import numpy as np
 
 from ncrt_core.arrays import IntVector
 from ncrt_core.findings.episodes import bursts
-from ncrt_core.findings.finding import Finding, Scope
+from ncrt_core.findings.finding import Finding
 from ncrt_core.findings.sample import Candidate, Sample, split_by
 from ncrt_core.findings.services import FIRST_UNPRIVILEGED_PORT, WEB_PORTS
 from ncrt_core.findings.strength import Weighing
-from ncrt_core.findings.unlisted import unlisted_advice, weigh_tool_use
+from ncrt_core.findings.unlisted import unlisted_finding, weigh_tool_use
 
 KIND = "burst"
 FEWEST_FLOWS = 20
@@ -50,16 +50,14 @@ def _finding(sample: Sample, rows: IntVector, is_outsize: bool) -> Finding:
     weighing.add(has_hosts and involved, 2, f"{server} is at one end of a labelled attack.")
     where = tuple(flows.like(m, rows) for m in ("destination", "destination_port") if flows.has(m))
     hosts = f"from {flows.host_words(flows.source[rows])} to {server} on" if has_hosts else "to"
-    return Finding(
+    return unlisted_finding(
+        sample,
+        rows,
+        where,
+        name,
+        weighing,
         kind=KIND,
         about=tuple(condition.words for condition in where),
         claim=f"went {hosts} {flows.port_words(rows)}{flows.period_words(rows)}, "
         "and may be one tool's work",
-        strength=weighing.strength,
-        evidence=weighing.evidence,
-        advice=unlisted_advice(name),
-        new_label=name,
-        true_label=name,
-        scopes=(Scope(sample.labels_of(rows), (*where, *flows.around(rows))),),
-        columns=flows.columns("destination_port", flows.size_field),
     )

@@ -7,11 +7,11 @@ import pandas as pd
 
 from ncrt_core.arrays import IntVector
 from ncrt_core.findings.episodes import bursts
-from ncrt_core.findings.finding import Finding, Scope
+from ncrt_core.findings.finding import Finding
 from ncrt_core.findings.flows import NO_HOST
 from ncrt_core.findings.sample import FEWEST_IN_CLASS, Candidate, Sample, split_by
 from ncrt_core.findings.strength import Weighing
-from ncrt_core.findings.unlisted import unlisted_advice, weigh_tool_use
+from ncrt_core.findings.unlisted import unlisted_finding, weigh_tool_use
 
 KIND = "known-attacker"
 MOST_BLOCKS = 12
@@ -56,16 +56,14 @@ def _finding(sample: Sample, rows: IntVector, is_dedicated: bool) -> Finding:
     where = tuple(flows.like(meaning, rows) for meaning in ends)
     role = "an attacker" if len(np.unique(flows.source[rows])) == 1 else "attackers"
     port = f" on {flows.port_words(rows)}" * flows.has("destination_port")
-    return Finding(
+    return unlisted_finding(
+        sample,
+        rows,
+        where,
+        name,
+        weighing,
         kind=KIND,
         about=(*(sorted(map(str, condition.values))[0] for condition in where), name),
         claim=f"went from {sources}, {role} in other rows, to {targets}{port}"
         f"{flows.period_words(rows)}",
-        strength=weighing.strength,
-        evidence=weighing.evidence,
-        advice=unlisted_advice(name),
-        new_label=name,
-        true_label=name,
-        scopes=(Scope(sample.labels_of(rows), (*where, *flows.around(rows))),),
-        columns=flows.columns("destination_port", flows.size_field),
     )
