@@ -34,6 +34,7 @@ class ScannedRows:
     is_noisy: BoolVector
     suspicion: FloatVector
     support: FloatVector
+    confidence: FloatVector
     kept_among: IntVector  # the class that a row looks like, where it keeps its label
     group: IntVector
     block_doubt: FloatVector  # that the row is wrong together with its group

@@ -184,6 +184,7 @@ class FittedScan:
             is_noisy=is_noisy,
             suspicion=result.suspicion,
             support=result.support,
+            confidence=result.confidence,
             kept_among=result.kept_among,
             group=placed["group"].to_numpy(),
             block_doubt=placed["in_block"].to_numpy(),

@@ -35,9 +35,12 @@ def find(sample: Sample) -> Iterator[Candidate]:
     suspects = (
         sample.is_benign & sample.is_suspect & (on_path | (is_dedicated & is_attacker & working))
     )
+    # A flood to random ports is one block, and not a thousand.
+    on_port = pd.Series(suspects).groupby(flows.port).transform("sum").to_numpy()
+    port = np.where(on_port >= FEWEST_IN_CLASS, flows.port, np.nan)
     blocks = [
         block
-        for rows in split_by(np.flatnonzero(suspects), flows.port, is_dedicated)[:MOST_BLOCKS]
+        for rows in split_by(np.flatnonzero(suspects), port, is_dedicated)[:MOST_BLOCKS]
         for block in bursts(rows, flows.seconds)
         if len(block) >= FEWEST_IN_CLASS
     ]
@@ -52,7 +55,8 @@ def _finding(sample: Sample, rows: IntVector, is_dedicated: bool) -> Finding:
         is_dedicated, 4, f"Nearly every flow from {sources} goes to a victim of a labelled attack."
     )
     name = weigh_tool_use(sample, rows, weighing)
-    ends = [m for m in ("source", "destination", "destination_port") if flows.has(m)]
+    has_one_port = flows.has("destination_port") and len(np.unique(flows.port[rows])) == 1
+    ends = ["source", "destination", *["destination_port"] * has_one_port]
     where = tuple(flows.like(meaning, rows) for meaning in ends)
     role = "an attacker" if len(np.unique(flows.source[rows])) == 1 else "attackers"
     port = f" on {flows.port_words(rows)}" * flows.has("destination_port")

@@ -28,10 +28,15 @@ def find(sample: Sample) -> Iterator[Candidate]:
     )
     blurred = strays[sample.is_attack].mean() if sample.is_attack.any() else 0
 
+    # An attack's rows that look benign may be benign, and then likeness to them says nothing.
+    looks_benign = np.isin(rows.kept_among, rows.class_of[sample.benign_labels])
+    no_examples = is_doubted | (sample.is_attack & looks_benign)
     blocks: dict[tuple[int, int], list[tuple[IntVector, float]]] = {}
     for members in split_by(np.flatnonzero(is_doubted), rows.group)[:MOST_GROUPS]:
         voted = rows.class_of == pd.Series(rows.rival[members]).mode()[0]
-        label, alike = sample.resemblance.of(members, is_doubted).best(voted & sample.attack_labels)
+        label, alike = sample.resemblance.of(members, no_examples).best(
+            voted & sample.attack_labels
+        )
         if alike > 0.5:
             blocks.setdefault((own_class[members[0]], label), []).append((members, alike))
     for (_, label), groups in blocks.items():

@@ -11,6 +11,7 @@ from ncrt_core.features.neighbours import nearest
 from ncrt_core.findings.episodes import bursts
 from ncrt_core.findings.finding import Finding, Scope, Where
 from ncrt_core.findings.flows import NO_HOST, Flows
+from ncrt_core.findings.probes import is_spread
 from ncrt_core.findings.rule_fitting import few_values, narrowing
 from ncrt_core.findings.sample import FEWEST_ROWS, Candidate, Sample
 from ncrt_core.findings.services import FIRST_EPHEMERAL_PORT, FIRST_UNPRIVILEGED_PORT
@@ -76,7 +77,7 @@ def _by_hosts(sample: Sample) -> Iterator[Finding]:
                 True, 2, f"They go from {victims}, the attack's target, back to the attacker."
             )
             weighing.add(
-                flows.has("source_port", "destination_port"),
+                flows.has("source_port", "destination_port") and not is_spread(flows, attack),
                 2,
                 "Their source port is the port that was attacked.",
             )

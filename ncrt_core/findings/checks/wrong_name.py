@@ -72,7 +72,9 @@ def _finding(sample: Sample, label: int, rows: IntVector, rest: IntVector) -> Fi
     weighing.add(likeness.shares[label] < 0.1, 2, f"Next to none look like the rest of {own}.")
     # The two halves of one run look alike whichever has the wrong name.
     weighing.add(alike > 0.5 and not joined, 2, f"{alike:.0%} look like {name}.")
-    weighing.add(joined, 25, f"They run into {name} with no pause, between the same hosts.")
+    has_hosts = flows.has("source", "destination")
+    runs_on = f"They run into {name} with no pause{', between the same hosts' * has_hosts}."
+    weighing.add(joined, 25 if has_hosts else 12, runs_on)
     apart = (
         flows.has("destination_port")
         and not np.isin(flows.port[rows], flows.port[rest]).mean() > 0.1
