@@ -27,7 +27,7 @@ export function findingHeadline(finding, key) {
 
 // `leftOut` holds the labels that are unticked.
 export function labelBoxes({ counts }, leftOut, onChange) {
-  if (counts.length < 2) return null;
+  if (counts.length < 2 && !leftOut.size) return null;
   return counts.map(([label, rows]) => {
     const onchange = ({ target }) => {
       if (target.checked) leftOut.delete(label);

@@ -151,7 +151,7 @@ export class Queue {
   // The decision that stands on a card that the analyst has gone back to.
   decisionOn(card) {
     return [...this.made.values()].findLast(
-      (made) => made.key === card.key && made.kind !== "note" && !made.undone,
+      (made) => made.key === card.key && made.kind !== "note" && !made.undone && !made.closed,
     );
   }
 
@@ -211,11 +211,24 @@ export class Queue {
     if (this.current) this.trail.push(this.current);
     [...this.skipped].filter(isItsPart).forEach((key) => this.skipped.delete(key));
     // What is left of a group is a new question, whose answer must not replace the first.
-    for (const [id, made] of this.made) {
-      if (made.lingers && isItsPart(made.key)) this.made.delete(id);
+    for (const made of this.made.values()) {
+      if (made.lingers && isItsPart(made.key)) this.#close(made);
     }
     this.trail = this.trail.filter(({ key }) => !isItsPart(key));
     this.#reorder({ start });
+  }
+
+  #close(made) {
+    Object.assign(made, { lingers: false, closed: true });
+    this.unticked.delete(made.key);
+    this.untickedLabels.delete(made.key);
+  }
+
+  // What is unticked on that card, if it was ever on screen and is still to be decided.
+  untickedOn(key) {
+    if (this.decisionOn({ key })) return { without: [], without_labels: [] };
+    const [rows, labels] = [this.unticked.get(key), this.untickedLabels.get(key)];
+    return { without: [...(rows ?? [])], without_labels: [...(labels ?? [])] };
   }
 
   sort(sort, reverse) {
@@ -235,13 +248,16 @@ export class Queue {
   splitCurrent() {
     const { key } = this.current;
     this.split.add(key);
+    for (const half of "ab") {
+      this.untickedLabels.set(key + half, new Set(this.labelsLeftOut));
+    }
     this.#await(({ split }) => split.includes(key), `${key}a`);
     this.#tell();
   }
 
   startOver() {
     // What is left of a group is a new question, whose answer must not replace the first.
-    this.made.clear();
+    [this.made, this.unticked, this.untickedLabels].forEach((map) => map.clear());
     this.trail = [];
     this.skipped.clear();
     this.#await(({ passed }) => passed === 0);
@@ -275,8 +291,6 @@ export class Queue {
 
   #await(until, key) {
     [this.current, this.ahead, this.awaited] = [null, [], { until, key }];
-    this.unticked.clear();
-    this.untickedLabels.clear();
   }
 
   #next() {

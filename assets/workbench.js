@@ -41,7 +41,10 @@ export default component((root, send) => {
   const ranking = createRanking({
     onSort: (...order) => move(() => queue.sort(...order)),
     onJump: (key) => move(() => queue.jump(key)),
-    onDecide: (kind, ticked) => askFor({ kind, ticked }),
+    onDecide: (kind, numbers) => {
+      const ticked = numbers.map((number) => ({ number, ...queue.untickedOn(String(number)) }));
+      askFor({ kind, ticked });
+    },
   });
   root.append(ranking.node, bench);
   const style = getComputedStyle(root);

@@ -26,7 +26,9 @@ def show_pairs(session: Session) -> None:
     if counts.empty:
         st.caption("At these thresholds, no doubted row looks like another class.")
         return
-    st.caption("Noisy and hard rows at the present thresholds. Click a count to select its rows.")
+    st.caption(
+        "Noisy rows, and hard ones outside the strong findings. Click a count to select them."
+    )
     mount("matrix", counts.to_dict("split"), pair=lambda pair: narrow(session, by_pair(*pair)))
 
 

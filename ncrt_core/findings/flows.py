@@ -15,6 +15,7 @@ from ncrt_core.wording import cell_text, counted, listed
 
 NO_HOST = -1
 HOSTS_NAMED, COUNTED_EXACTLY = 2, 100
+SECOND, FAR_OFF = np.timedelta64(1, "s"), 10 * 365 * 86_400
 RESCALED = 0.1  # of a count's cells are fractions
 UNANSWERED_STATES = ("S0", "REJ", "RSTOS0", "SH", "INT", "REQ")  # Zeek's, then Argus's
 
@@ -100,7 +101,9 @@ class Flows:
     def seconds(self) -> FloatVector:
         if self.times is None:
             return np.full(self.count, np.nan)
-        return as_numbers((self.times - pd.Timestamp(0)).dt.total_seconds())
+        seconds = (self.times.to_numpy("datetime64[ms]") - np.datetime64(0, "s")) / SECOND
+        # Such as year 1 or 1970, written for "unknown".
+        return np.where(np.abs(seconds - np.nanmedian(seconds)) < FAR_OFF, seconds, np.nan)
 
     @cached_property
     def size_field(self) -> str:
@@ -180,7 +183,9 @@ class Flows:
     def host_words(self, hosts: IntVector) -> str:
         """Such as "10.0.0.5", "10.0.0.5 and 10.0.0.6" or "12 hosts"."""
         known = pd.Series(hosts[hosts != NO_HOST]).value_counts().index
-        if not 0 < len(known) <= HOSTS_NAMED:
+        if not len(known):
+            return "unknown hosts"
+        if len(known) > HOSTS_NAMED:
             return _at_least(len(known), "host")
         names = [self._hosts[1][host] for host in known]
         return listed([f"host {name}" if name.isdecimal() else name for name in names])

@@ -8,15 +8,14 @@ import numpy as np
 import pandas as pd
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, FloatVector, IntVector
-from ncrt_core.errors import InputError
 from ncrt_core.findings.finding import ATTEMPTED, Finding
 from ncrt_core.findings.flows import Flows, passing_all
 from ncrt_core.findings.resemblance import Resemblance
 from ncrt_core.io.names import words
-from ncrt_core.schema.edits.relabelling import cell_value
 from ncrt_core.schema.families import is_background
 from ncrt_core.schema.labelled_table import LabelledTable
 
+ANY_ATTACK = ("attack", "malicious", "anomaly", "anomalous", "abnormal", "intrusion")
 FEWEST_ROWS = 5  # fewer are quicker to decide one by one
 FEWEST_IN_CLASS = 10  # with fewer, nothing is known of what a class usually does
 
@@ -87,12 +86,25 @@ class Sample:
         return Resemblance(self.rows.points, self.label, self.benign_labels)
 
     @cached_property
+    def _has_coded_labels(self) -> bool:
+        return all(
+            name.lower() in ("true", "false") or name.lstrip("-").isdecimal()
+            for name in self.data.labels.names
+        )
+
+    @property
     def attempted_label(self) -> str:
-        """What a failed attack becomes: benign, where the label column holds only numbers."""
-        try:
-            return cell_value(self.data, self.data.label, ATTEMPTED)
-        except InputError:
-            return self.benign_label
+        """What a failed attack becomes: benign, where the labels are numbers or flags."""
+        return self.benign_label if self._has_coded_labels else ATTEMPTED
+
+    @property
+    def any_attack_label(self) -> str:
+        """The one label of every attack, in a table that tells no attack from another."""
+        names = [
+            name for name, is_one in zip(self.names, self.attack_labels, strict=True) if is_one
+        ]
+        is_general = len(names) == 1 and (self._has_coded_labels or names[0].lower() in ANY_ATTACK)
+        return names[0] if is_general else ""
 
     @cached_property
     def _by_label(self) -> dict[int, IntVector]:

@@ -43,7 +43,7 @@ def unlisted_finding(
     sample: Sample, rows: IntVector, where: Where, name: str, weighing: Weighing, **own: Any
 ) -> Finding:
     """`name` is the attack that they match, if any. `own` holds the kind, claim and identity."""
-    flows = sample.flows
+    flows, name = sample.flows, name or sample.any_attack_label
     return Finding(
         **own,
         strength=weighing.strength,

@@ -34,12 +34,17 @@ class ReviewedTable:
     labels: IntVector  # each row's after the decisions: an index into `names`, or UNLABELLED
     certain: BoolVector  # an analyst chose or confirmed that label
     one_by_one: BoolVector  # in a decision about that row alone
+    bounded: BoolVector  # by a finding, rule or selection, which left out the rest on purpose
     withheld: BoolVector  # dropped, or marked unsure, so that its label is not learnt from
+
+    @property
+    def examples(self) -> BoolVector:
+        return self.certain & ~self.bounded
 
     @classmethod
     def undecided(cls, data: LabelledTable) -> "ReviewedTable":
         none = np.zeros(len(data.held_out), dtype=bool)
-        return cls(data, data.labels.names, data.labels.codes, none, none, none)
+        return cls(data, data.labels.names, data.labels.codes, none, none, none, none)
 
 
 def apply_nearby_decisions(
@@ -47,17 +52,18 @@ def apply_nearby_decisions(
     rows: FloatMatrix,
     given: IntVector,
     current: IntVector,
-    certain: BoolVector,
+    examples: BoolVector,
     training: BoolVector,
     seed: int,
     new_rows: FloatMatrix | None = None,
 ) -> Scores:
     """`scores`, moved toward the corrections made to similar `rows` of the same given class.
 
-    If they are the scores of `new_rows`, each of those is taken to have its likeliest class.
+    `examples` are the decided rows that stand for others like them.
+    If the scores are those of `new_rows`, each of those is taken to have its likeliest class.
     """
     labelled = training & (given != UNLABELLED)
-    decided = np.flatnonzero(certain & labelled)
+    decided = np.flatnonzero(examples & labelled)
     if (current[decided] == given[decided]).all():
         return scores
     known, classes = training & (current != UNLABELLED), scores.probabilities.shape[1]

@@ -87,6 +87,7 @@ class FittedScan:
             decided=classes[sample],
             labels=labels[sample],
             certain=trusted.certain[sample],
+            examples=trusted.examples[sample],
             benign=tuple(map(self._families.names.index, data.benign_families)),
         )
         self._indexes: dict[int, NeighbourIndex] = {}
@@ -213,7 +214,9 @@ class FittedScan:
             changed = current != given
             again = self._method_scores(rows[changed], blank[changed], places[changed])
             scores.probabilities[changed] = again.probabilities
-        scores = apply_nearby_decisions(scores, rows, given, current, table.certain, training, seed)
+        scores = apply_nearby_decisions(
+            scores, rows, given, current, table.examples, training, seed
+        )
 
         probabilities = scores.probabilities
         counted = np.where(training, given, UNLABELLED)

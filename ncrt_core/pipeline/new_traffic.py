@@ -39,7 +39,7 @@ def score_new_traffic(
     Also which rows are unlike any in the reference. Those are hard, and keep their label. So are
     the rows of a class that the reference lacks: either may be a new attack.
     """
-    known = reference.rows, reference.given, reference.decided, reference.certain
+    known = reference.rows, reference.given, reference.decided, reference.examples
     everyone = np.ones_like(reference.certain)
     prior = apply_nearby_decisions(scores, *known, everyone, seed, new_rows=rows).probabilities
     lookalike, benign = prior.argmax(axis=1), reference.benign

@@ -26,6 +26,7 @@ class Reference:
     decided: IntVector  # and after the analyst's decisions
     labels: IntVector  # the same as labels, where a class is a family of them
     certain: BoolVector
+    examples: BoolVector  # those of the certain rows that stand for others like them
     benign: tuple[int, ...]
 
 

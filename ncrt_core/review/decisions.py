@@ -39,6 +39,7 @@ class Decision:
     label: str | None = None  # None is the file's own, never "whatever is proposed"
     note: str = ""
     in_bulk: bool = False  # made for many rows at once, without a look at each
+    is_bounded: bool = False  # for all the rows that it is true of, so it says nothing of others
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,7 @@ class Decided:
     label: IntVector  # an index into `names`, or UNLABELLED
     kind: IntVector
     one_by_one: BoolVector  # the decision was about that row alone
+    bounded: BoolVector  # see `Decision.is_bounded`
 
     @cached_property
     def undecided(self) -> BoolVector:
@@ -66,7 +68,9 @@ class Decided:
 
     def as_reviewed(self, data: LabelledTable) -> ReviewedTable:
         withheld = np.isin(self.kind, (Kind.DROP, Kind.UNSURE))
-        return ReviewedTable(data, self.names, self.label, self.certain, self.one_by_one, withheld)
+        return ReviewedTable(
+            data, self.names, self.label, self.certain, self.one_by_one, self.bounded, withheld
+        )
 
     def same_as(self, other: "Decided") -> bool:
         return (
@@ -78,22 +82,23 @@ class Decided:
     def after(self, decisions: Iterable[Decision]) -> "Decided":
         """Oldest first: a row's latest decision is the one that counts."""
         names, label, kind = list(self.names), self.label.copy(), self.kind.copy()
-        one_by_one = self.one_by_one.copy()
+        one_by_one, bounded = self.one_by_one.copy(), self.bounded.copy()
         codes = {class_key(name): code for code, name in enumerate(names)}
         for decision in decisions:
             if decision.kind == Kind.NOTE:
                 continue
             kind[decision.rows], one_by_one[decision.rows] = decision.kind, not decision.in_bulk
+            bounded[decision.rows] = decision.is_bounded
             if decision.label is None:
                 label[decision.rows] = self.original[decision.rows]
                 continue
             label[decision.rows] = code = codes.setdefault(class_key(decision.label), len(names))
             if code == len(names):
                 names.append(decision.label)
-        return Decided(tuple(names), self.original, label, kind, one_by_one)
+        return Decided(tuple(names), self.original, label, kind, one_by_one, bounded)
 
 
 def apply_decisions(labels: Labels, decisions: Iterable[Decision]) -> Decided:
     codes = labels.codes.astype(np.int32)
-    kind, one_by_one = np.zeros(len(codes), np.int8), np.zeros(len(codes), bool)
-    return Decided(labels.names, codes, codes, kind, one_by_one).after(decisions)
+    kind, none = np.zeros(len(codes), np.int8), np.zeros(len(codes), bool)
+    return Decided(labels.names, codes, codes, kind, none, none).after(decisions)

@@ -18,7 +18,8 @@ from ncrt_core.wording import counted, listed
 
 UNDO, REDO, WITHDRAWAL = "undo", "redo", "withdrawal"
 RULE, ACCEPT_ALL, IMPORT, BULK_IMPORT = "rule", "accept all", "import", "bulk import"
-BULK = ("group", "selection", RULE, ACCEPT_ALL, BULK_IMPORT)
+GROUP, FINDING = "group", "finding"
+BULK = (GROUP, FINDING, "selection", RULE, ACCEPT_ALL, BULK_IMPORT)
 
 
 def _account_name() -> str:
@@ -108,7 +109,10 @@ class History:
     def in_force(self) -> Iterator[Decision]:
         for action in self.applied:
             in_bulk = action.is_bulk and action.rows > 1
-            yield from (replace(decision, in_bulk=in_bulk) for decision in action.decisions)
+            # A group is a piece that the scan happened to cut. Other bulk actions have an edge.
+            is_bounded = in_bulk and action.act.how != GROUP
+            for decision in action.decisions:
+                yield replace(decision, in_bulk=in_bulk, is_bounded=is_bounded)
 
     def without(self, numbers: Collection[int]) -> "History":
         actions = (replace(a, undone=True) if a.number in numbers else a for a in self.actions)

@@ -88,16 +88,20 @@ def rule_decisions(data: LabelledTable, decided: Decided, rule: Rule) -> list[De
     rows = np.flatnonzero(matching(data, rule) & replaced)
     if rule.drop:
         decisions = leaving(rows, Kind.DROP, decided)
-    elif template := _template(data, rule):
-        decisions = from_template(data, decided, Decision(rows, Kind.RELABEL, template))
     else:
-        decisions = [Decision(rows, Kind.RELABEL, check_label(data, rule.new or ""))]
+        decisions = with_written_labels(data, decided, Decision(rows, Kind.RELABEL, rule.new))
     return [replace(decision, note=rule.reason) for decision in decisions if len(decision.rows)]
 
 
-def from_template(data: LabelledTable, decided: Decided, decision: Decision) -> list[Decision]:
-    """One for each label of its rows, written in place of OWN_LABEL."""
+def with_written_labels(
+    data: LabelledTable, decided: Decided, decision: Decision
+) -> list[Decision]:
+    """With its label as the table spells it or, for a template, one for each label of its rows."""
     codes, template = decided.label[decision.rows], decision.label or ""
+    if not _is_template(data, template):
+        return [replace(decision, label=check_label(data, template))]
+    if (codes == UNLABELLED).any():
+        raise InputError(f"Rows with no label have no {OWN_LABEL} to write.")
     return [
         replace(
             decision,
@@ -139,9 +143,13 @@ def _code(data: LabelledTable, decided: Decided, label: str) -> int | None:
     return decided.code(label) if code is None else code
 
 
+def _is_template(data: LabelledTable, new: str) -> bool:
+    """Whether each row's own label goes into it. A class of the file is taken as it is."""
+    return OWN_LABEL in new and class_meant(new, data.labels) is None
+
+
 def _template(data: LabelledTable, rule: Rule) -> str | None:
-    """The new label, if each row's own goes into it. A class of the file is taken as it is."""
-    if not rule.new or OWN_LABEL not in rule.new or class_meant(rule.new, data.labels) is not None:
+    if not rule.new or not _is_template(data, rule.new):
         return None
     if rule.new.strip() == OWN_LABEL:
         raise InputError(

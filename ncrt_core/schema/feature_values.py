@@ -24,7 +24,8 @@ def as_feature(name: str, column: pd.Series) -> tuple[pd.Series, str | None]:
     texts = column.astype("str")
     if may_hold_numbers(pa.array(texts)):
         cells, uniques = pd.factorize(texts)
-        readings = (parse_numbers(pa.array(uniques, pa.large_string()), mark) for mark in ".,")
+        distinct = pa.chunked_array(pa.array(uniques, pa.large_string())).combine_chunks()
+        readings = (parse_numbers(distinct, mark) for mark in ".,")
         numbers, bad = min(readings, key=lambda reading: reading[1].true_count)
         counts = np.bincount(cells[cells >= 0], minlength=len(uniques))
         is_bad, is_number = np.asarray(bad), np.asarray(numbers.is_valid())

@@ -34,7 +34,7 @@ class BulkAction:
     about: str
     decisions: Callable[[Session], list[Decision]]
     earlier_runs: Callable[[Session], list[Action]] = lambda _: []  # which it replaces
-    once_recorded: Callable[[Session, Act], None] = lambda *_: None
+    once_recorded: Callable[[Session, Act, Plan], None] = lambda *_: None
 
 
 def proposals(session: Session, rows: BoolVector) -> list[Decision]:
@@ -156,7 +156,7 @@ class Batch:
                 record(database, session.dataset, session.data.table.places, act, decisions)
         for action, step in zip(self.actions, self.steps, strict=False):
             if any(step is recorded for recorded in new):
-                action.once_recorded(session, step.act)
+                action.once_recorded(session, step.act, step.plan)
 
     def record_or_replan(self) -> Batch:
         """The batch as recorded: planned again, around whatever was decided meanwhile."""

@@ -4,16 +4,17 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
-from ncrt_core.arrays import IntVector
+from ncrt_core.arrays import UNLABELLED, IntVector
 from ncrt_core.findings.catalogue import CHECKS
-from ncrt_core.findings.finding import ATTEMPTED, Finding
+from ncrt_core.findings.finding import Finding
 from ncrt_core.pipeline.result import ScanResult
+from ncrt_core.review.bulk import Plan
 from ncrt_core.review.decisions import SETS_LABEL, Decision, Kind
-from ncrt_core.review.group_parts import part_finding, part_rows
+from ncrt_core.review.group_parts import group_number, part_finding, part_rows
 from ncrt_core.review.history import Act
-from ncrt_core.review.rules import Rule, from_template
-from ncrt_core.schema.edits.relabelling import check_label
+from ncrt_core.review.rules import Rule, with_written_labels
 from ncrt_core.session.bulk_actions import BulkAction
 from ncrt_core.session.rulebook import change_rules, unused_rule_name
 from ncrt_core.session.session import Session
@@ -23,7 +24,7 @@ from ncrt_core.session.session import Session
 class GroupChoice:
     key: str  # the group's name
     kind: Kind
-    label: str | None = None  # may be ATTEMPTED
+    label: str | None = None  # may hold OWN_LABEL, as in a rule
     note: str = ""
     without: Collection[int] = ()  # rows left out
     without_labels: Collection[str] = ()
@@ -33,19 +34,17 @@ def group_action(result: ScanResult, choice: GroupChoice, how: str, about: str) 
     """On the group's undecided rows. `result` is of the scan that made the group."""
 
     def decisions(session: Session) -> list[Decision]:
-        decision = Decision(_open_rows(session, result, choice), choice.kind, note=choice.note)
-        if choice.label == ATTEMPTED:
-            return from_template(session.data, session.decided, replace(decision, label=ATTEMPTED))
-        if choice.label is not None or choice.kind in SETS_LABEL:
-            return [replace(decision, label=check_label(session.data, choice.label or ""))]
-        return [decision]
+        rows = _open_rows(session, result, choice)
+        decision = Decision(rows, choice.kind, choice.label, choice.note)
+        if choice.label is None and choice.kind not in SETS_LABEL:
+            return [decision]
+        return with_written_labels(session.data, session.decided, decision)
 
-    def save_rules(session: Session, act: Act) -> None:
+    def save_rules(session: Session, act: Act, plan: Plan) -> None:
         finding = part_finding(result, choice.key)
-        # A rule would take back the rows that were split off or unticked.
-        is_whole = choice.key.isdecimal() and not choice.without
-        if finding and is_whole and choice.kind in (*SETS_LABEL, Kind.DROP):
-            for rule in finding_rules(finding, choice):
+        if finding and choice.kind in (*SETS_LABEL, Kind.DROP):
+            labels = _wholly_decided(session.caught_up(), result, choice.key, plan)
+            for rule in finding_rules(finding, labels, choice.kind, choice.label or ""):
                 name = unused_rule_name(session, rule.name)
                 change_rules(session, add=[replace(rule, name=name, made_by=act.id)])
 
@@ -59,20 +58,28 @@ def _open_rows(session: Session, result: ScanResult, choice: GroupChoice) -> Int
     return rows[decided.undecided[rows] & ~np.isin(decided.label[rows], left_out)]
 
 
-def finding_rules(finding: Finding, choice: GroupChoice) -> list[Rule]:
-    """None for a finding whose rows were picked by the scan's scores."""
-    is_drop = choice.kind == Kind.DROP
-    spared = {*choice.without_labels, None if is_drop else choice.label}
+def _wholly_decided(session: Session, result: ScanResult, key: str, plan: Plan) -> list[str]:
+    """The labels that the plan changed in all of the finding's rows, which is what a rule does."""
+    decided, rows = session.decided, part_rows(result, str(group_number(key)))
+    is_dropped = decided.kind[rows] == Kind.DROP
+    fates = pd.Series(np.where(is_dropped, UNLABELLED, decided.label[rows]))
+    by_label = fates.groupby(decided.original[rows]).agg(["nunique", "first"])
+    is_whole = (by_label["nunique"] == 1) & (by_label["first"] != by_label.index)
+    planned = decided.original[np.concatenate([decision.rows for decision in plan.decisions])]
+    return [decided.names[code] for code in np.intersect1d(by_label.index[is_whole], planned)]
+
+
+def finding_rules(finding: Finding, labels: Collection[str], kind: Kind, new: str) -> list[Rule]:
+    """For those of its labels. None for a finding whose rows were picked by the scan's scores."""
     return [
         Rule(
             name=CHECKS[finding.kind].title,
-            labels=labels,
-            new=None if is_drop else choice.label or "",
-            drop=is_drop,
+            labels=own,
+            new=None if kind == Kind.DROP else new,
+            drop=kind == Kind.DROP,
             where=scope.where,
             reason=f"They {finding.claim}.",
         )
         for scope in finding.scopes
-        # Only labels that the analyst saw on the card.
-        if (labels := tuple(n for n in scope.labels if n in finding.counts and n not in spared))
+        if (own := tuple(label for label in scope.labels if label in labels))
     ]

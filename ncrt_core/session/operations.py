@@ -10,7 +10,8 @@ from ncrt_core.errors import InputError, explain
 from ncrt_core.methods.triage import Thresholds
 from ncrt_core.review.bulk import plan_bulk
 from ncrt_core.review.decisions import SETS_LABEL, Decision, Kind, apply_decisions
-from ncrt_core.review.history import REDO, UNDO, Act, Action, Analyst
+from ncrt_core.review.group_parts import part_finding
+from ncrt_core.review.history import FINDING, GROUP, REDO, UNDO, Act, Action, Analyst
 from ncrt_core.schema.edits.relabelling import check_label
 from ncrt_core.session.group_actions import GroupChoice, group_action
 from ncrt_core.session.session import Session, open_session
@@ -79,7 +80,7 @@ def _as_seen(session: Session, seen: int | None) -> Session:
         if action.number <= seen:
             return not action.undone or action.number in reversed_since
         # The command line takes no side in conflicts, so what it decided is passed over.
-        own = action.act.is_by(session.analyst) and action.act.how != "group"
+        own = action.act.is_by(session.analyst) and action.act.how not in (GROUP, FINDING)
         return not action.undone and (own or not action.act.analyst)
 
     seen_decisions = (
@@ -113,6 +114,8 @@ def _decide_group(session: Session, operation: Operation, act: Act, kind: Kind) 
         raise InputError(f"The scan that made group {operation.key} read other rows.")
     left_out = operation.without, operation.without_labels
     choice = GroupChoice(operation.key, kind, operation.label, operation.note, *left_out)
+    if operation.key.isdecimal() and part_finding(result, operation.key):
+        act = replace(act, how=FINDING)
     action = group_action(result, choice, act.how, act.about)
     # Under the lock, so that nothing is decided between reading the log and adding to it.
     with session.workspace.writing() as database:
@@ -121,4 +124,4 @@ def _decide_group(session: Session, operation: Operation, act: Act, kind: Kind) 
         if not plan.rows:
             raise InputError(f"Every row of group {operation.key} had been decided already.")
         record(database, session.dataset, session.data.table.places, act, plan.decisions)
-    action.once_recorded(session, act)
+    action.once_recorded(session, act, plan)

@@ -12,6 +12,7 @@ import numpy as np
 from ncrt_core.arrays import UNLABELLED
 from ncrt_core.io.atomic import write_whole
 from ncrt_core.review.bulk import NO_LABEL
+from ncrt_core.review.decisions import Kind
 from ncrt_core.review.explanations.explainer import commonest, explainer_for
 from ncrt_core.review.history import RULE, Action
 from ncrt_core.review.rule_files import parse_rules, rules_text
@@ -33,9 +34,23 @@ def _stored_rules(session: Session) -> tuple[Rule, ...]:
 
 
 def saved_rules(session: Session) -> tuple[Rule, ...]:
-    """A finding's rules go when its decision is undone, and come back with a redo."""
-    undone = {action.act.id for action in session.history.actions if action.undone}
-    return tuple(rule for rule in _stored_rules(session) if rule.made_by not in undone)
+    """A finding's rules go when its decision is undone or overruled, and come back with it."""
+    rules, actions = _stored_rules(session), session.history.actions
+    sources = {rule.made_by for rule in rules}
+    gone = {a.act.id for a in actions if a.act.id in sources and not _stands(session, a)}
+    return tuple(rule for rule in rules if rule.made_by not in gone)
+
+
+def _stands(session: Session, action: Action) -> bool:
+    """For most of its rows."""
+    decided = session.decided
+    holding = (
+        decided.kind[d.rows] == Kind.DROP
+        if d.kind == Kind.DROP
+        else decided.label[d.rows] == decided.code(d.label or "")
+        for d in action.decisions
+    )
+    return not action.undone and 2 * sum(rows.sum() for rows in holding) >= action.rows
 
 
 def change_rules(session: Session, add: Sequence[Rule] = (), remove: Sequence[Rule] = ()) -> None:

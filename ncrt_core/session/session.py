@@ -35,7 +35,7 @@ from ncrt_core.session.export.writing import check_export, write_planned
 from ncrt_core.session.in_force import decisions_in_force
 from ncrt_core.session.scan_fit import changes_since, fitting_scan
 from ncrt_core.session.unapplied import require_clear_label
-from ncrt_core.wording import listed
+from ncrt_core.wording import counted, listed
 from ncrt_core.workspace.action_log import record, reverse
 from ncrt_core.workspace.datasets import Dataset, find_dataset
 from ncrt_core.workspace.jobs import Job, latest_job, start_job
@@ -238,8 +238,11 @@ class Session:
 
     @property
     def headline(self) -> str:
-        counts = np.bincount(self.status[~self.data.held_out], minlength=len(Status))
-        return headline(self.result.ranked_findings, counts.tolist())
+        # A rescan doubts the old labels of corrected rows, which are no news.
+        known = ~self.decided.undecided & self.scan.settings.with_decisions
+        counts = np.bincount(self.status[~self.data.held_out & ~known], minlength=len(Status))
+        apart = f" That is besides {counted(int(known.sum()), 'decided row')}." * bool(known.any())
+        return headline(self.result.ranked_findings, counts.tolist()) + apart
 
     def report(self) -> pd.DataFrame:
         """At the thresholds that were last set, with the files in the order named."""

@@ -38,7 +38,8 @@ def position_in(queue: str, start: str | None = None) -> Position:
     sent = last_sent("workbench", "position")
     if sent and sent["queue"] == queue:
         return msgspec.convert(sent, Position)
-    return Position(queue, start=start)
+    order = {name: sent[name] for name in ("sort", "reverse")} if sent else {}
+    return Position(queue, start=start, **order)
 
 
 def review_rows(session: Session) -> None:

@@ -33,11 +33,12 @@ def test_findings_are_sorted_picked_ticked_and_decided_label_by_label(demo):
     expect(bench.locator(".primary")).to_contain_text("Mark as attempted")
     bench.get_by_role("checkbox", name="DoS").uncheck()
     page.keyboard.press("a")
-    expect(page.locator(f'[data-number="{empty}"]')).to_contain_text("Now Brute force - Attempted")
+    expect(page.locator(f'[data-number="{empty}"]')).to_contain_text("now Brute force - Attempted")
     assert "DoS - Attempted" not in labels_now(session.refreshed())
 
     page.locator(f'[data-number="{empty}"]').click()
     expect(bench.locator(".verdict")).to_contain_text("flows labelled DoS sent no payload")
+    expect(bench.locator(".undoes")).to_contain_text("Brute force - Attempted")
     page.keyboard.press("m")
     saved(page)
     now = labels_now(session.refreshed())[session.result.group == empty]

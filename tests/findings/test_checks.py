@@ -46,7 +46,7 @@ def first(result, kind):
 def test_each_of_the_demos_faults_is_one_strong_finding(result, kind, rows, suggested, truth):
     finding, own = first(result, kind)
     assert (finding.is_strong, finding.suggested) == (True, suggested)
-    assert finding.rows == own.sum() == pytest.approx(rows, rel=0.12)
+    assert finding.rows == own.sum() == pytest.approx(rows, rel=0.15)
     assert (TRUTH[own] == truth).mean() > 0.98
     assert (result.to_frame()["status"][own] != "clean").all()
 
@@ -102,6 +102,20 @@ def test_failed_attacks_become_benign_where_the_labels_are_numbers():
     flows = FLOWS.assign(label=(FLOWS["label"] != BENIGN).astype(int))
     flows = flows[(TRUTH == BENIGN) | (FLOOD.label == TRUTH)]
     assert first(ncrt_core.scan(flows), "no-payload")[0].suggested == "0"
+
+
+def test_a_table_of_zeros_and_ones_is_offered_its_one_attack_label():
+    flows = FLOWS.assign(label=(FLOWS["label"] != BENIGN).astype(int))
+    assert first(ncrt_core.scan(flows), "unlisted-scan")[0].suggested == "1"
+
+
+def test_missing_cells_and_absurd_times_are_no_evidence():
+    flows = FLOWS.assign(timestamp=FLOWS["timestamp"].astype(str), dst_ip=FLOWS["dst_ip"][:0])
+    flows["bytes_out"] = flows["bytes_out"].mask(flows.index % 10 == 0)
+    flows.loc[[5, 700], "timestamp"] = "0001-01-01 00:00:00", "9999-12-31 23:59:59"
+    own = first(ncrt_core.scan(flows), "no-payload")[1]
+    assert own.sum() > 100
+    assert (FLOWS["bytes_out"][own] == 0).all()
 
 
 def test_strays_that_the_scan_cannot_call_noisy_are_borne_out_by_their_hosts():

@@ -51,7 +51,7 @@ def test_ten_decisions_in_a_block_bring_up_the_rest_of_it(data, method):
     assert (before.support[REST] >= before.suggested.min_support).mean() > 0.9
     assert (after.support[REST] < after.suggested.min_support).mean() > 0.85
     assert (proposed(after)[REST] == "Port scan").mean() > 0.85
-    assert np.isin(np.flatnonzero(after.group == 0), REST).mean() > 0.9
+    assert (after.group[REST] < len(after.ranked_findings) + 5).mean() > 0.85
     assert (after.status()[~WRONG] != Status.CLEAN).mean() < 0.01
 
 

@@ -5,7 +5,7 @@ from ncrt_core.review.decisions import Decided, Decision, Kind
 
 CODES = np.array([0, 0, 0, 0, 0, 0, 1, 1, 1, 1])
 FRESH = Decided(
-    ("benign", "dos"), CODES, CODES, np.zeros(10, dtype=np.int8), np.zeros(10, dtype=bool)
+    ("benign", "dos"), CODES, CODES, np.zeros(10, dtype=np.int8), *np.zeros((2, 10), dtype=bool)
 )
 NONE_HELD = np.zeros(10, dtype=bool)
 

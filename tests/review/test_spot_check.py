@@ -9,7 +9,7 @@ from ncrt_core.review.spot_check import Sample, draw_sample, estimate_error
 def population(sizes):
     codes = np.repeat(np.arange(len(sizes)), sizes)
     return Decided(
-        tuple(map(str, range(len(sizes)))), codes, codes, np.zeros_like(codes), codes < 0
+        tuple(map(str, range(len(sizes)))), codes, codes, np.zeros_like(codes), codes < 0, codes < 0
     )
 
 

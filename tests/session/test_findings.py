@@ -1,5 +1,6 @@
 """Deciding findings, and the rules that come of it."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 
 import ncrt_core
 from ncrt_core.findings.finding import ATTEMPTED
+from ncrt_core.methods.triage import Status
 from ncrt_core.review.decisions import Kind
 from ncrt_core.review.history import REDO
 from ncrt_core.samples.demo import demo_flows
@@ -49,11 +51,28 @@ def test_a_findings_rule_goes_with_an_undo_and_comes_back_with_a_redo(session):
     ]
 
 
-@pytest.mark.parametrize(
-    "fields", [{"kind": "keep"}, {"kind": "drop", "without": [0]}, {"kind": "drop", "suffix": "a"}]
-)
+@pytest.mark.parametrize("fields", [{"kind": "keep"}, {"kind": "drop", "suffix": "a"}])
 def test_no_rule_is_saved_that_would_do_more_than_was_decided(session, fields):
     assert not saved_rules(send(session, "reversed", **fields))
+
+
+def test_a_rule_spares_a_label_that_was_kept_and_goes_when_it_is_overruled(session):
+    send(session, "no-payload", kind="keep", without_labels=["Brute force"])
+    after = send(session, "no-payload", "2", kind="accept", label=ATTEMPTED)
+    assert [rule.labels for rule in saved_rules(after)] == [("Brute force",)]
+    line = ranked_lines(after, after.decided.undecided)[0][finding_number(after, "no-payload")]
+    assert re.fullmatch(r"\d+ now Brute force - Attempted, \d+ kept", line.decided)
+    rows = after.history.actions[-1].decisions[0].rows
+    assert not saved_rules(decide(after, rows, Kind.KEEP, how="selection"))
+
+
+def test_a_rescan_neither_spreads_a_findings_decision_nor_reports_it_again(session):
+    after = send(session, "no-payload", kind="accept", label=ATTEMPTED)
+    again = after.run_scan(with_decisions=True)
+    noisy = (again.status == Status.NOISY) & again.decided.undecided
+    assert (labels_now(session) == demo_flows()[1])[noisy].sum() < 5
+    assert again.headline.endswith(f"besides {after.history.actions[0].rows} decided rows.")
+    assert "no-payload" not in set(again.result.findings["kind"])
 
 
 def test_an_edited_rule_takes_the_place_of_its_findings_decision(session):
@@ -100,7 +119,7 @@ def test_any_order_keeps_strong_findings_on_top_and_says_what_was_decided(sessio
     lines, _ = ranked_lines(session, session.decided.undecided, "rows", reverse=True)
     strong = [line for line in lines if line.is_strong]
     assert lines[: len(strong)] == sorted(strong, key=lambda line: line.rows)
-    assert (strong[-1].number, strong[-1].waiting, strong[-1].decided) == (0, 0, "Now Worm")
+    assert (strong[-1].number, strong[-1].waiting, strong[-1].decided) == (0, 0, "now Worm")
 
 
 def test_every_column_can_colour_the_map(session):

@@ -27,9 +27,12 @@ CLAIMS = {FAILED: "sent no payload", CLOSED: "met a closed port, and sent no pay
 def empty_flows(flows: Flows) -> list[tuple[Filter, ...]]:
     """Any of these sets of filters picks a TCP flow that sent no payload."""
     if flows.has("payload_out"):
-        # Zeek leaves it unset for a flow that lasted no time.
-        unset = [""] * bool(np.isnan(flows.numbers("payload_out")).any())
-        return [(flows.among("payload_out", [0, *unset]), *flows.tcp)]
+        options = [(flows.among("payload_out", [0]), *flows.tcp)]
+        # Zeek leaves both unset for a flow that lasted no time.
+        if flows.data.fields.get("duration") and np.isnan(flows.numbers("payload_out")).any():
+            unset = (flows.among(meaning, [""]) for meaning in ("payload_out", "duration"))
+            options.append((*unset, *flows.tcp))
+        return options
     return [
         (flows.among("packets_out", [n]), flows.at_most("bytes_out", n * BARE_SEGMENT), *flows.tcp)
         for n in range(1, LONGEST_BARE + 1)

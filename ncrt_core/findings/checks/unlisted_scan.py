@@ -133,6 +133,7 @@ def _finding(
     if flows.has("source", "destination"):
         source, targets = (flows.host_words(end[rows]) for end in (flows.source, flows.destination))
         claim = f"came from {source} and {claim} on {targets}"
+    name = name or sample.any_attack_label
     return Finding(
         kind=KIND,
         about=(about, name),

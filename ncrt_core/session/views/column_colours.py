@@ -32,7 +32,7 @@ def column_colours(data: LabelledTable, name: str, rows: IntVector) -> ColumnCol
         names = [*(f"from {start:{style}}" for start in starts), "none"]
         return ColumnColours(name, names, True, found.tolist())
     cells, unit = data.table.frame[name].iloc[rows], column_units(data).get(name)
-    if unit is None or name in map(data.fields.get, CODED) or cells.nunique() < BINS // 2:
+    if unit is None or name in map(data.fields.get, CODED) or cells.nunique() < BINS:
         cells, unit = cells.astype(object).map(cell_text).astype("string"), None
     bins = cut(cells, np.ones(len(rows)), unit)
     names = [bins.name(index) for index in range(len(bins.ends))]

@@ -6,6 +6,7 @@ from functools import cache, lru_cache, partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ncrt_core.arrays import UNLABELLED, BoolVector
 from ncrt_core.findings.catalogue import CHECKS
@@ -18,6 +19,7 @@ from ncrt_core.session.session import Session
 from ncrt_core.wording import counted, listed
 
 GROUPS_LISTED = 20
+OUTCOMES = {Kind.KEEP: "kept", Kind.DROP: "dropped", Kind.UNSURE: "unsure"}
 SORTS: dict[str, Callable[["RankedLine"], Any]] = {
     "rank": lambda line: line.number,
     "check": lambda line: line.title,
@@ -92,10 +94,10 @@ def _group_summary(result: ScanResult, number: int) -> str:
 def _decided_words(session: Session, number: int) -> str:
     decided, rows = session.decided, part_rows(session.result, str(number))
     rows = rows[~decided.undecided[rows]]
-    if not len(rows):
-        return ""
-    kind = Kind(commonest(decided.kind[rows]))
-    if kind not in SETS_LABEL:
-        return {Kind.KEEP: "Kept", Kind.DROP: "Dropped", Kind.UNSURE: "Unsure"}[kind]
-    labels = np.unique(decided.label[rows[decided.kind[rows] == kind]])
-    return f"Now {listed([decided.names[code] for code in labels], 2)}"
+    is_relabelled = np.isin(decided.kind[rows], SETS_LABEL)
+    kinds = pd.Series(np.where(is_relabelled, Kind.RELABEL, decided.kind[rows]))
+    labels, outcomes = np.unique(decided.label[rows[is_relabelled]]), []
+    for kind, count in kinds.value_counts().items():
+        words = OUTCOMES.get(kind) or f"now {listed([decided.names[code] for code in labels], 2)}"
+        outcomes.append(words if count == len(rows) else f"{count:,} {words}")
+    return ", ".join(outcomes)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ncrt_core.identifiers import fingerprint
-from ncrt_core.review.history import Action, action_words
+from ncrt_core.review.history import FINDING, GROUP, Action, action_words
 from ncrt_core.schema.overview import class_counts
 from ncrt_core.schema.shown_columns import context_columns
 from ncrt_core.session.session import Session
@@ -13,7 +13,7 @@ from ncrt_core.workspace.maps import load_map
 
 UNDO_DEPTH, RECENT = 100, 500
 BACKDROP = 2_500
-BY_KEY = ("row", "group", HOW, "undo", "redo")
+BY_KEY = ("row", GROUP, FINDING, HOW, "undo", "redo")
 
 
 def queue_name(session: Session, *parts: object) -> str:

@@ -26,6 +26,7 @@ def show_health(session: Session) -> None:
             _class_table(classes)
         with matrix:
             show_transitions(health.confusions, "Estimated true class")
+            st.caption("This matrix holds only the scattered errors, and not the other findings.")
     doubts = list(health.doubts)
     if session.scan.settings.config.method != "combined":
         doubts.append("This method's confidence is not a probability, so the estimate is rough.")

@@ -65,30 +65,35 @@ def answer_card(session: Session) -> None:
             st.session_state["next view"] = "Findings"
         case {"rule": key, "without_labels": labels}:
             _edit_as_rule(session, key, labels)
-        case {"ticked": numbers, "kind": kind}:
-            _decide_ticked(session, numbers, Kind[kind.upper()])
+        case {"ticked": lines, "kind": kind}:
+            _decide_ticked(session, lines, Kind[kind.upper()])
 
 
 def _edit_as_rule(session: Session, key: str, without_labels: list[str]) -> None:
     finding = part_finding(session.result, key)
     label = finding.new_label if finding else ""
-    choice = GroupChoice(key, Kind.RELABEL, label, without_labels=without_labels)
-    rules = finding_rules(finding, choice) if finding and key.isdecimal() else []
+    labels = set(finding.counts if finding else ()).difference(without_labels)
+    is_whole = key.isdecimal()
+    rules = finding_rules(finding, labels, Kind.RELABEL, label) if finding and is_whole else []
     if not rules:
         open_draft(session, draft_rule(session, [by_group(key)], label))
         return
-    notice = f"This is the first of the finding's {len(rules)} rules. Accepting it saves them all."
+    notice = (
+        f"The finding takes {len(rules)} rules, and this is only the first. To save them all, "
+        "decide the finding on its card."
+    )
     first = replace(rules[0], name=unused_rule_name(session, rules[0].name))
     open_rule_form(session, first, notice=notice * (len(rules) > 1))
 
 
-def _decide_ticked(session: Session, numbers: list[int], kind: Kind) -> None:
+def _decide_ticked(session: Session, lines: list[dict[str, Any]], kind: Kind) -> None:
     result, actions = session.result, {}
-    for number in numbers:
+    for line in lines:
+        number = line["number"]
         finding = result.finding_of(number)
         name = f"{'finding' if finding else 'group'} {number}"
         label = finding.new_label if finding and kind == Kind.ACCEPT else None
         about = f"{name}: {finding.summary}" if finding else name
-        choice = GroupChoice(str(number), kind, label)
+        choice = GroupChoice(str(number), kind, label, "", line["without"], line["without_labels"])
         actions[name.capitalize()] = group_action(result, choice, "selection", about)
     confirm_each(session, "Decide the ticked lines", actions)
