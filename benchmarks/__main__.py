@@ -14,7 +14,8 @@ from benchmarks.figures.documents import rewrite_documents
 from benchmarks.figures.tables import RESULTS
 
 # Never develop on these. If a figure on them leads to a change of method, take new ones.
-PUBLISHED_SEEDS = (7001, 7002)
+PUBLISHED_SEEDS = (8001, 8002)
+OWN_SEEDS = dict.fromkeys(("anchors", "papers"), (7001, 7002))  # of the papers' methods alone
 QUALITY = (
     "injected",
     "untouched",
@@ -58,7 +59,8 @@ def main() -> None:
         parser.error(f"there is no benchmark {unknown.pop()}")
     is_trial = bool(args.seeds or args.match)
     for name in () if args.docs_only else args.names or MODULES:
-        results = run(name, args.seeds or ([0] if is_trial else [*PUBLISHED_SEEDS]), args.match)
+        published = [*OWN_SEEDS.get(name, PUBLISHED_SEEDS)]
+        results = run(name, args.seeds or ([0] if is_trial else published), args.match)
         if is_trial:
             print(results.round(2).to_string(index=False))
         else:

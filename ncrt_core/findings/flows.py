@@ -47,8 +47,8 @@ class Flows:
             return not is_numeric(cells)
         if meaning in ("source", "destination", "source_port"):
             return True
-        if not is_numeric(cells):
-            return False
+        if meaning == "duration" or not is_numeric(cells):
+            return is_numeric(cells)
         numbers = as_numbers(cells)
         return bool(np.mean(numbers > np.floor(numbers)) < RESCALED)
 

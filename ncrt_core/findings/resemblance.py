@@ -49,11 +49,12 @@ class Resemblance:
         is_near = distance[:, 0] <= [self._reach_of(label) for label in labels]
         return Likeness(np.bincount(labels[is_near], minlength=len(self._most)) / len(probes))
 
-    def nearest_among(self, rows: IntVector, among: BoolVector) -> int:
-        """The label that most of the rows are nearest to, however far that is."""
+    def nearest_among(self, rows: IntVector, among: BoolVector) -> Likeness:
+        """By the label that each row is nearest to, however far that is."""
         examples, probes = self.examples(among), rows[:: 1 + len(rows) // PROBES]
         found = nearest(self._points[probes], self._points[examples], 1, np.float32).rows
-        return int(np.bincount(self._labels[examples[found[:, 0]]]).argmax())
+        labels = self._labels[examples[found[:, 0]]]
+        return Likeness(np.bincount(labels, minlength=len(self._most)) / len(probes))
 
     def _reach_of(self, label: int) -> float:
         if label not in self._reach:

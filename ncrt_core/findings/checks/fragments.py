@@ -15,13 +15,14 @@ KIND = "fragments"
 GAP = 3.0  # times the largest fragment is still less than nearly any whole flow
 LEAST_WHOLE = 0.15  # of the flows with payload
 STRAYS = 0.02  # of the whole flows may lie in the gap
+BRIEF = 0.5  # times the usual duration
 NO_REPLY = 0.05  # of the usual reply
 
 
 def find(sample: Sample) -> Iterator[Candidate]:
     flows = sample.flows
     sent, received = flows.numbers("payload_out"), flows.numbers("payload_back")
-    is_tcp, scopes = flows.passing(flows.tcp), []
+    is_tcp, duration, scopes = flows.passing(flows.tcp), flows.numbers("duration"), []
     for label, rows in sample.attacks():
         if is_spread(flows, rows):
             continue
@@ -31,8 +32,10 @@ def find(sample: Sample) -> Iterator[Candidate]:
         small, whole = rows[sent[rows] <= most], rows[sent[rows] > most]
         if np.median(received[small]) > NO_REPLY * np.median(received[whole]):
             continue
-        if not np.median(received[whole]) > 0:
-            continue  # nothing answers a slow attack, which drips a few bytes by design
+        # A slow attack drips a few bytes by design: it lasts, or nothing answers any of it.
+        is_long = np.median(duration[small]) > BRIEF * np.median(duration[whole])
+        if is_long or not np.median(received[whole]) > 0:
+            continue
         size = flows.between("payload_out", 1, most)
         scopes.append(Scope((sample.names[label],), (size, *flows.tcp)))
     if scopes:

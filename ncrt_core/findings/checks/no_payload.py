@@ -29,7 +29,7 @@ def empty_flows(flows: Flows) -> list[tuple[Filter, ...]]:
     if flows.has("payload_out"):
         options = [(flows.among("payload_out", [0]), *flows.tcp)]
         # Zeek leaves both unset for a flow that lasted no time.
-        if flows.data.fields.get("duration") and np.isnan(flows.numbers("payload_out")).any():
+        if flows.has("duration") and np.isnan(flows.numbers("payload_out")).any():
             unset = (flows.among(meaning, [""]) for meaning in ("payload_out", "duration"))
             options.append((*unset, *flows.tcp))
         return options

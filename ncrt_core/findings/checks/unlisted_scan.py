@@ -20,6 +20,7 @@ KIND = "unlisted-scan"
 MANY_HOSTS = 50
 MOST_SCANNERS, MOST_HOSTS_NAMED, MOST_TOOLS = 10, 40, 3
 SURELY_MANY = 100
+ONE_SCAN = 0.8  # of the probes are nearest to the same labelled scan
 IN_VAIN = 0.8
 PORTS, HOSTS = "ports", "hosts"
 
@@ -45,20 +46,25 @@ def find(sample: Sample) -> Iterator[Candidate]:
     merged: dict[tuple[str, str], list[tuple[Where, IntVector]]] = defaultdict(list)
     for about, where in islice(scans, MOST_SCANNERS):
         rows = np.flatnonzero(is_probe & flows.passing(where))
-        merged[about, _scan_like(sample, rows, scanners)].append((where, rows))
+        name, share = _scan_like(sample, rows, scanners)
+        # A value that two labelled scans share is no one scanner's mark. Lookalikes part them.
+        if share >= ONE_SCAN or flows.has("source", "destination"):
+            merged[about, name].append((where, rows))
     for (about, name), parts in merged.items():
         scopes = tuple(Scope(sample.labels_of(own), (*where, *brief)) for where, own in parts)
         rows = np.unique(np.concatenate([own for _, own in parts]))
         yield Candidate(_finding(sample, about, name, rows, scopes))
 
 
-def _scan_like(sample: Sample, rows: IntVector, scanners: list[int]) -> str:
-    """The labelled scan that these are nearest to, among the same source's if it has one."""
+def _scan_like(sample: Sample, rows: IntVector, scanners: list[int]) -> tuple[str, float]:
+    """The labelled scan that most are nearest to, the source's own if it has one."""
     source, labelled = sample.flows.source, np.isin(sample.label, scanners)
     own = labelled & np.isin(source, source[rows])
     if not labelled.any():
-        return ""
-    return sample.names[sample.resemblance.nearest_among(rows, own if own.any() else labelled)]
+        return "", 1.0
+    likeness = sample.resemblance.nearest_among(rows, own if own.any() else labelled)
+    label, share = likeness.best(sample.attack_labels)
+    return sample.names[label], share
 
 
 def _by_source(
