@@ -21,6 +21,7 @@ QUALITY = (
     "untouched",
     "real_errors",
     "schedule_faults",
+    "unlisted_elsewhere",
     "as_published",
     "calibration",
     "ablation",

@@ -54,6 +54,19 @@ def schedule_faults() -> str:
     return markdown(pd.DataFrame(columns), "The attack's fault", 0)
 
 
+def unlisted_elsewhere() -> str:
+    results = read_results("unlisted_elsewhere")
+    by_table = results.assign(fixed=_fixed(results, 10)).groupby("table", sort=False)
+    columns = {
+        "Fixed in 10 looks": by_table["fixed"].mean(),
+        "Wrong rows doubted": by_table["doubted"].mean(),
+        "Right rows doubted": by_table["alarm"].mean(),
+        "Strong findings": by_table["strong"].sum(),
+        "Those of the hidden attack": by_table["mostly_wrong"].sum(),
+    }
+    return markdown(pd.DataFrame(columns), "Table", 0)
+
+
 def precision() -> str:
     counts = ["strong", "mostly_wrong", "naming", "named_rightly"]
     results = pd.concat(map(read_results, ("real_errors", "schedule_faults")))
