@@ -1,4 +1,5 @@
-// The Explore page's findings, map, sliders and counts. Dragging redraws here; the server hears on release.
+// The Explore page's findings, map, sliders and counts. Dragging redraws here; the server hears
+// on release.
 
 import { component, count, el, fill, percent } from "./dom.js";
 import { createMap } from "./map.js";

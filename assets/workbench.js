@@ -92,7 +92,6 @@ export default component((root, send) => {
   }
 
   function move(step) {
-    fill(prompt);
     step();
     closePrompt();
   }

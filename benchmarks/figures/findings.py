@@ -1,8 +1,12 @@
 """The figures on real errors and on faults of a labeller's schedule."""
 
 import pandas as pd
+from pandas.api.typing import DataFrameGroupBy
 
 from benchmarks.figures.tables import beside, markdown, read_results
+
+FIXED = {"Fixed in 10 looks": ("fixed", "mean")}
+DOUBTED = {"Wrong rows doubted": ("doubted", "mean"), "Right rows doubted": ("alarm", "mean")}
 
 
 def _fixed(results: pd.DataFrame, looks: int) -> pd.Series:
@@ -42,29 +46,24 @@ def real_errors_in_short() -> str:
     )
 
 
+def _with_fixed(name: str, by: str) -> DataFrameGroupBy:
+    results = read_results(name)
+    return results.assign(fixed=_fixed(results, 10)).groupby(by, sort=False)
+
+
 def schedule_faults() -> str:
-    results = read_results("schedule_faults")
-    by_fault = results.assign(fixed=_fixed(results, 10)).groupby("fault", sort=False)
-    columns = {
-        "Fixed in 10 looks": by_fault["fixed"].mean(),
-        "In the worst case": by_fault["fixed"].min(),
-        "Wrong rows doubted": by_fault["doubted"].mean(),
-        "Right rows doubted": by_fault["alarm"].mean(),
-    }
-    return markdown(pd.DataFrame(columns), "The attack's fault", 0)
+    columns = FIXED | {"In the worst case": ("fixed", "min")} | DOUBTED
+    table = _with_fixed("schedule_faults", "fault").agg(**columns)
+    return markdown(table, "The attack's fault", 0)
 
 
 def unlisted_elsewhere() -> str:
-    results = read_results("unlisted_elsewhere")
-    by_table = results.assign(fixed=_fixed(results, 10)).groupby("table", sort=False)
-    columns = {
-        "Fixed in 10 looks": by_table["fixed"].mean(),
-        "Wrong rows doubted": by_table["doubted"].mean(),
-        "Right rows doubted": by_table["alarm"].mean(),
-        "Strong findings": by_table["strong"].sum(),
-        "Those of the hidden attack": by_table["mostly_wrong"].sum(),
+    strong = {
+        "Strong findings": ("strong", "sum"),
+        "Those of the hidden attack": ("mostly_wrong", "sum"),
     }
-    return markdown(pd.DataFrame(columns), "Table", 0)
+    table = _with_fixed("unlisted_elsewhere", "table").agg(**FIXED, **DOUBTED, **strong)
+    return markdown(table, "Table", 0)
 
 
 def precision() -> str:

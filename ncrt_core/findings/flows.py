@@ -9,7 +9,7 @@ import pandas as pd
 from ncrt_core.arrays import BoolVector, FloatVector, IntVector
 from ncrt_core.findings.services import HOUSEKEEPING, PROTOCOL_NUMBERS, TCP, UDP
 from ncrt_core.io.cells import PLACEHOLDERS, as_numbers, is_numeric
-from ncrt_core.schema.filters import Filter, passing, start_times
+from ncrt_core.schema.filters import Filter, passing_all, start_times
 from ncrt_core.schema.labelled_table import LabelledTable
 from ncrt_core.wording import cell_text, counted, listed
 
@@ -226,10 +226,3 @@ def _at_least(count: int, noun: str) -> str:
 def _spellings(cells: pd.Series, wanted: Sequence[str]) -> list[str]:
     known = {text.lower() for text in wanted}
     return sorted(text for text in map(cell_text, cells.unique()) if text.strip().lower() in known)
-
-
-def passing_all(data: LabelledTable, filters: Iterable[Filter]) -> BoolVector:
-    rows = np.ones(len(data.held_out), dtype=bool)
-    for condition in filters:
-        rows &= passing(data, condition)
-    return rows

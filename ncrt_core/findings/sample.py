@@ -9,10 +9,11 @@ import pandas as pd
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, FloatVector, IntVector
 from ncrt_core.findings.finding import ATTEMPTED, Finding
-from ncrt_core.findings.flows import Flows, passing_all
+from ncrt_core.findings.flows import Flows
 from ncrt_core.findings.resemblance import Resemblance
 from ncrt_core.io.names import words
 from ncrt_core.schema.families import is_background
+from ncrt_core.schema.filters import passing_all
 from ncrt_core.schema.labelled_table import LabelledTable
 
 ANY_ATTACK = ("attack", "malicious", "anomaly", "anomalous", "abnormal", "intrusion")

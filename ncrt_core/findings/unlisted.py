@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ncrt_core.arrays import BoolVector, IntVector
+from ncrt_core.arrays import IntVector
 from ncrt_core.findings.finding import Finding, Scope, Where
 from ncrt_core.findings.sample import Sample
 from ncrt_core.findings.strength import Weighing
@@ -15,9 +15,7 @@ MACHINE_LIKE = 0.6  # of the flows have that size
 LOOKS_ALIKE, SAME_ATTACK = 0.6, 0.9  # of the flows; related attacks look alike too
 
 
-def weigh_tool_use(
-    sample: Sample, rows: IntVector, weighing: Weighing, without: BoolVector | None = None
-) -> str:
+def weigh_tool_use(sample: Sample, rows: IntVector, weighing: Weighing) -> str:
     """Adds the facts, and returns the attack that the rows look like, if there is one."""
     share = sample.benign_share_during(rows)
     weighing.add(
@@ -34,7 +32,7 @@ def weigh_tool_use(
         2,
         f"{same:.0%} sent about {usual:,.0f} bytes, as one program would.",
     )
-    label, alike = sample.resemblance.of(rows, without).best(sample.attack_labels)
+    label, alike = sample.resemblance.of(rows).best(sample.attack_labels)
     weighing.add(alike >= LOOKS_ALIKE, 3, f"{alike:.0%} look like {sample.names[label]}.")
     return sample.names[label] if alike >= SAME_ATTACK else ""
 

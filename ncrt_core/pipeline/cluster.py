@@ -26,7 +26,7 @@ from ncrt_core.io.sheets import write_sheet
 from ncrt_core.io.sources import find_files
 from ncrt_core.methods.triage import STATUS_WORDS, Thresholds
 from ncrt_core.pipeline.config import ScanConfig, ThresholdOverrides
-from ncrt_core.pipeline.finder import finding_counts, with_counts
+from ncrt_core.pipeline.finder import finding_counts
 from ncrt_core.pipeline.fitted_scan import FittedScan
 from ncrt_core.pipeline.groups.grouper import group_worth, number_groups
 from ncrt_core.pipeline.overlap import find_overlaps, overlap_sentence
@@ -55,7 +55,6 @@ class _PieceReport(NamedTuple):
     worth: pd.DataFrame
     pair_counts: pd.Series
     finding_counts: pd.Series
-    findings: tuple[Finding, ...]
 
 
 def scan_on_cluster(
@@ -138,7 +137,7 @@ class _Scan:
             self.client.map(attrgetter(name), reports)
             for name in ("worth", "pair_counts", "finding_counts")
         )
-        findings = submit(_findings, reader, reports[0], self._reduce(_add, found)).result()
+        findings = submit(FittedScan.counted_findings, fitted, self._reduce(_add, found)).result()
         numbers = submit(number_groups, self._reduce(group_worth, worth), len(findings))
         written = [
             submit(_write, report, numbers, folder / f"part-{number:06}.parquet")
@@ -207,12 +206,8 @@ def _scan_piece(
 ) -> _PieceReport:
     data = reader.labelled(piece.read(), piece.positions)
     result, worth = fitted.scan_piece(data, piece.positions)
-    report, findings = replace(result, thresholds=thresholds).to_frame(), result.ranked_findings
-    return _PieceReport(report, worth, result.pair_counts, finding_counts(result), findings or ())
-
-
-def _findings(reader: PieceReader, piece: _PieceReport, counts: pd.Series) -> tuple[Finding, ...]:
-    return with_counts(piece.findings, counts, reader.data.labels.names)
+    report = replace(result, thresholds=thresholds).to_frame()
+    return _PieceReport(report, worth, result.pair_counts, finding_counts(result))
 
 
 def _add(*counts: pd.Series) -> pd.Series:

@@ -52,10 +52,13 @@ class Finder:
             least = min(max(wanted, noisy, LEAST_SUPPORT), self.suggested.min_support)
             self.suggested = replace(self.suggested, min_support=float(least))
 
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return tuple(candidate.finding for candidate in self._ranked)
+
     def mark(self, scanned: ScannedRows, result: ScanResult) -> ScanResult:
         """The findings become the first groups. Their counts are left to `with_counts`."""
-        findings = tuple(candidate.finding for candidate in self._ranked)
-        owner = owners(self._ranked, scanned)
+        findings, owner = self.findings, owners(self._ranked, scanned)
         marked = replace(
             result,
             suggested=self.suggested,

@@ -10,6 +10,7 @@ from ncrt_core.arrays import UNLABELLED, FloatMatrix, FloatVector, IntVector, ba
 from ncrt_core.errors import InputError
 from ncrt_core.features.encoding import fit_encoding
 from ncrt_core.features.neighbours import NeighbourIndex, rough_index
+from ncrt_core.findings.finding import Finding
 from ncrt_core.findings.sample import ScannedRows
 from ncrt_core.io.names import in_quotes
 from ncrt_core.methods.base import (
@@ -104,18 +105,24 @@ class FittedScan:
     def result(self) -> ScanResult:
         """Held-out rows are grouped apart and last, so that their labels move no other row."""
         result, placed = self._marked(self._table, self._rows, self._ungrouped, self._placed)
-        findings, held_out = result.ranked_findings or (), self._table.data.held_out
+        findings, held_out = (
+            self.counted_findings(finding_counts(result)),
+            self._table.data.held_out,
+        )
         group, first = np.zeros(len(held_out), dtype=np.int32), 0
         for part, kept in ((~held_out, len(findings)), (held_out, 0)):
             numbers = number_groups(placed[part], kept)
             group[part] = first + placed["group"][part].map(numbers)
             first += len(numbers)
-        counted = with_counts(findings, finding_counts(result), self._labels)
-        return replace(result, group=group, ranked_findings=counted)
+        return replace(result, group=group, ranked_findings=findings)
 
     @property
     def suggested(self) -> Thresholds:
         return self._finder.suggested
+
+    def counted_findings(self, counts: pd.Series) -> tuple[Finding, ...]:
+        """`counts` are the whole table's `finding_counts`."""
+        return with_counts(self._finder.findings, counts, self._labels)
 
     def scan_piece(
         self, data: LabelledTable, positions: IntVector

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -59,10 +58,6 @@ class ScanResult:
         findings = self.ranked_findings or ()
         return findings[group] if group < len(findings) else None
 
-    def _by_finding(self, values: list[Any], otherwise: object) -> np.ndarray:
-        """A value for each finding, as one for each row."""
-        return np.array([*values, otherwise])[self.group.clip(max=len(values))]
-
     @property
     def in_finding(self) -> BoolVector:
         return (self.group >= 0) & (self.group < len(self.ranked_findings or ()))
@@ -70,8 +65,8 @@ class ScanResult:
     @cached_property
     def strength(self) -> FloatVector:
         """Of the finding that owns the row; 0 for none, or if it only restates the scores."""
-        findings = self.ranked_findings or ()
-        return self._by_finding([f.strength * (not f.restates_scores) for f in findings], 0.0)
+        strengths = [f.strength * (not f.restates_scores) for f in self.ranked_findings or ()]
+        return np.array([*strengths, 0.0])[self.group.clip(max=len(strengths))]
 
     @cached_property
     def flagged(self) -> BoolVector:

@@ -8,12 +8,12 @@ import pandas as pd
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, spell
 from ncrt_core.errors import InputError
-from ncrt_core.findings.finding import OWN_LABEL
+from ncrt_core.findings.finding import ATTEMPTED, OWN_LABEL
 from ncrt_core.io.cells import fold
 from ncrt_core.review.bulk import NO_LABEL, leaving
 from ncrt_core.review.decisions import Decided, Decision, Kind
 from ncrt_core.schema.edits.relabelling import check_label
-from ncrt_core.schema.filters import Filter, passing
+from ncrt_core.schema.filters import Filter, passing_all
 from ncrt_core.schema.labelled_table import LabelledTable
 from ncrt_core.schema.labels import class_meant
 from ncrt_core.wording import listed
@@ -59,13 +59,10 @@ class Rule:
 
 def matching(data: LabelledTable, rule: Rule) -> BoolVector:
     """Rows that pass the rule's filters, whatever their label."""
-    rows = np.ones(len(data.labels.codes), dtype=bool)
     try:
-        for condition in rule.where:
-            rows &= passing(data, condition)
+        return passing_all(data, rule.where)
     except InputError as error:
         raise InputError(f'Rule "{rule.name}": {error}') from None
-    return rows
 
 
 def matches_by_class(data: LabelledTable, decided: Decided, rule: Rule) -> pd.DataFrame:
@@ -153,7 +150,7 @@ def _template(data: LabelledTable, rule: Rule) -> str | None:
         return None
     if rule.new.strip() == OWN_LABEL:
         raise InputError(
-            f'Rule "{rule.name}" would change no label. Add to it, as in "{OWN_LABEL} - Attempted".'
+            f'Rule "{rule.name}" would change no label. Add to it, as in "{ATTEMPTED}".'
         )
     if "" in rule.labels:
         raise InputError(

@@ -1,6 +1,7 @@
 """Conditions on a column: values, a range, address blocks or a time window."""
 
 import ipaddress
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 
@@ -75,6 +76,13 @@ def passing(data: LabelledTable, condition: Filter) -> BoolVector:
     if not tests:
         raise InputError(f'The filter on "{name}" has no values, range, networks or times.')
     return np.logical_and.reduce(tests) != condition.negate
+
+
+def passing_all(data: LabelledTable, conditions: Iterable[Filter]) -> BoolVector:
+    rows = np.ones(len(data.held_out), dtype=bool)
+    for condition in conditions:
+        rows &= passing(data, condition)
+    return rows
 
 
 @lru_cache(maxsize=8)

@@ -98,6 +98,10 @@ class PlannedStep(NamedTuple):
     plan: Plan
     before: Decided  # what it was planned on
 
+    @property
+    def is_new(self) -> bool:
+        return bool(self.plan.rows and not self.plan.repeats)
+
 
 @dataclass(frozen=True, eq=False)
 class Batch:
@@ -112,7 +116,7 @@ class Batch:
 
     @property
     def _new(self) -> list[PlannedStep]:
-        return [step for step in self.steps if step.plan.rows and not step.plan.repeats]
+        return [step for step in self.steps if step.is_new]
 
     @cached_property
     def supposed(self) -> Session:
@@ -155,7 +159,7 @@ class Batch:
                 decisions = [replace(d, note=note or d.note) for d in plan.decisions]
                 record(database, session.dataset, session.data.table.places, act, decisions)
         for action, step in zip(self.actions, self.steps, strict=False):
-            if any(step is recorded for recorded in new):
+            if step.is_new:
                 action.once_recorded(session, step.act, step.plan)
 
     def record_or_replan(self) -> Batch:

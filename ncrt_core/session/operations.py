@@ -96,7 +96,7 @@ def _apply(session: Session, operation: Operation) -> None:
         reverse(session.workspace, act, operation.key)
         return
     kind, label = Kind[operation.kind.upper()], operation.label
-    if operation.how == "group":
+    if operation.how == GROUP:
         _decide_group(session, operation, act, kind)
         return
     if label is not None or kind in SETS_LABEL:

@@ -75,10 +75,8 @@ def by_pair(given: str, lookalike: str) -> Step:
     """A cell of the "labelled X, looks like Y" table."""
 
     def mask(session: Session) -> BoolVector:
-        result, doubted = (
-            session.result,
-            doubted_by_scores(session.result, training_status(session)),
-        )
+        result = session.result
+        doubted = doubted_by_scores(result, training_status(session))
         names = np.array([*result.classes, NO_LABEL], dtype=object)
         return (names == lookalike)[result.lookalike] & (names == given)[result.given] & doubted
 

@@ -23,13 +23,11 @@ def find(sample: Sample) -> Iterator[Candidate]:
     doubt = pd.Series(rows.block_doubt[is_asked]).groupby(rows.group[is_asked]).mean()
     is_doubted = is_asked & np.isin(rows.group, doubt.index[doubt >= DOUBTED])
     own_class = np.append(rows.class_of, -1)[sample.label]
-    strays = (rows.kept_among != own_class) & ~np.isin(
-        rows.kept_among, rows.class_of[sample.benign_labels]
-    )
+    looks_benign = np.isin(rows.kept_among, rows.class_of[sample.benign_labels])
+    strays = (rows.kept_among != own_class) & ~looks_benign
     blurred = strays[sample.is_attack].mean() if sample.is_attack.any() else 0
 
     # An attack's rows that look benign may be benign, and then likeness to them says nothing.
-    looks_benign = np.isin(rows.kept_among, rows.class_of[sample.benign_labels])
     no_examples = is_doubted | (sample.is_attack & looks_benign)
     blocks: dict[tuple[int, int], list[tuple[IntVector, float]]] = {}
     for members in split_by(np.flatnonzero(is_doubted), rows.group)[:MOST_GROUPS]:

@@ -8,7 +8,7 @@ from ncrt_core.arrays import UNLABELLED, IntVector, spell
 from ncrt_core.methods.triage import STATUS_WORDS, Status
 from ncrt_core.review.decisions import Kind
 from ncrt_core.review.explanations.describing import describe, find_strays
-from ncrt_core.review.explanations.explainer import commonest, explainer_for
+from ncrt_core.review.explanations.explainer import Explanation, commonest, explainer_for
 from ncrt_core.review.explanations.flow_lead import flow_leads
 from ncrt_core.review.explanations.verdicts import NO_VERDICT
 from ncrt_core.review.group_parts import can_split, group_number, part_finding
@@ -48,6 +48,17 @@ def _group_verdict(session: Session, rows: IntVector) -> str:
     return "Row by row they look clean, as a block with one wrong label would too."
 
 
+def _with_offer(session: Session, rows: IntVector, explanation: Explanation, card: Card) -> Card:
+    offer = offer_for(session, rows, explanation.rival_label)
+    overlap = overlap_remark(session, rows, explanation.rival)
+    return replace(
+        card,
+        proposal=None if overlap else offer,
+        lookalike=offer if overlap else None,
+        remarks=overlap + _family_remarks(session, rows),
+    )
+
+
 def group_cards(session: Session, parts: list[tuple[str, IntVector]]) -> list[Card]:
     result, decided = session.result, session.decided
     layout = load_map(session.workspace, session.scan.id)
@@ -70,30 +81,24 @@ def group_cards(session: Session, parts: list[tuple[str, IntVector]]) -> list[Ca
         phrases = describe(session.data, rows) or [
             f"{r.feature} {r.value}" for r in explanation.reasons
         ]
-        offer = offer_for(session, rows, explanation.rival_label)
-        overlap = overlap_remark(session, rows, explanation.rival)
         card = Card(
             key=name,
             flow=flow,
             size=len(rows),
             summary=", ".join(phrases),
-            proposal=None if overlap else offer,
-            lookalike=offer if overlap else None,
             status=STATUS_WORDS[commonest(session.status[rows])],
             verdict=_group_verdict(session, rows),
             places=layout.at(rows[:: 1 + len(rows) // PLACES_SHOWN]).tolist(),
             halves=list(spell(decided.names, halved)),
-            remarks=overlap + _family_remarks(session, rows),
             notes=noted,
             strays=find_strays(session.data, rows),
             splittable=can_split(result, rows),
             **shared_parts(session, rows, explanation, texts, tags),
         )
         if finding:
-            left = of_rows(session, finding, rows)
-            facts = finding_facts(group_number(name), left)
-            card = replace(
-                card, finding=facts, proposal=finding.new_label or None, lookalike=None, remarks=[]
-            )
+            facts = finding_facts(group_number(name), of_rows(session, finding, rows))
+            card = replace(card, finding=facts, proposal=finding.new_label or None)
+        else:
+            card = _with_offer(session, rows, explanation, card)
         cards.append(card)
     return cards

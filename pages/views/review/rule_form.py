@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import streamlit as st
 
 from ncrt_core.errors import InputError
+from ncrt_core.findings.finding import ATTEMPTED, OWN_LABEL
 from ncrt_core.review.bulk import NO_LABEL
-from ncrt_core.review.rules import OWN_LABEL, Rule
+from ncrt_core.review.rules import Rule
 from ncrt_core.schema.edits.relabelling import check_label
 from ncrt_core.schema.filters import Filter
 from ncrt_core.session.rulebook import RuleDraft, as_edit, draft_rule, save_rule, saved_rules
@@ -125,7 +126,7 @@ def _ask_new_label(session: Session) -> str | None:
     if action == DROP:
         st.caption("Dropped rows are left out of the export.")
         return None
-    offers = [*session.decided.names, f"{OWN_LABEL} - Attempted"]
+    offers = [*session.decided.names, ATTEMPTED]
     new = state["rule label kept"] = ask_text("With the label", offers, key="rule label")
-    st.caption(f"`{OWN_LABEL}` stands for each row's own label, as in `{OWN_LABEL} - Attempted`.")
+    st.caption(f"`{OWN_LABEL}` stands for each row's own label, as in `{ATTEMPTED}`.")
     return new

@@ -13,9 +13,12 @@ from pages.views.review.rule_effect import show_rule_effect
 from pages.views.review.rule_form import open_rule_form
 from pages.views.shared.bulk import confirm, confirm_each
 
+NOT_APPLIED, EDITED = "Not applied", "Edited since it was applied"
+
 
 def show_rules(session: Session) -> None:
     rules = saved_rules(session)
+    standings = {rule: _standing(session, rule) for rule in rules}
     if not rules:
         st.write(
             "A rule relabels or drops the rows that pass a filter, here and in next week's "
@@ -23,7 +26,7 @@ def show_rules(session: Session) -> None:
             "**Make a rule** under Selection."
         )
     with st.container(horizontal=True, vertical_alignment="center"):
-        is_due = any(not _standing(session, rule).startswith("Applied") for rule in rules)
+        is_due = not {NOT_APPLIED, EDITED}.isdisjoint(standings.values())
         if len(rules) > 1 and st.button("Apply all…", type="primary" if is_due else "secondary"):
             confirm_each(session, "Apply all rules", {r.name: rule_action(r) for r in rules})
         download_button(
@@ -39,16 +42,16 @@ def show_rules(session: Session) -> None:
                 st.rerun()
         st.caption("For another capture: `ncrt export NEW --rules rules.toml --out DEST`")
     with st.container(gap="xsmall"):
-        for rule in dict.fromkeys(rules):
-            _show_rule(session, rule, is_alone=len(rules) == 1)
+        for rule, standing in standings.items():
+            _show_rule(session, rule, standing, is_alone=len(rules) == 1)
 
 
-def _show_rule(session: Session, rule: Rule, *, is_alone: bool) -> None:
+def _show_rule(session: Session, rule: Rule, standing: str, *, is_alone: bool) -> None:
     key = hash(rule)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         with st.container(gap=None):
             show_text(rule_about(rule))
-            show_text(" · ".join(filter(None, [_standing(session, rule), rule.reason])), "quiet")
+            show_text(" · ".join(filter(None, [standing, rule.reason])), "quiet")
         with st.container(horizontal=True, vertical_alignment="center", width="content"):
             shows_effect = st.toggle("Effect", key=f"effect {key}")
             if st.button("Apply…", type="primary" if is_alone else "secondary", key=f"apply {key}"):
@@ -72,7 +75,7 @@ def _standing(session: Session, rule: Rule) -> str:
     if any(run.act.id == rule.made_by for run in session.history.not_undone()) and not runs:
         return "Applied, as a finding"
     if not runs:
-        return "Not applied"
+        return NOT_APPLIED
     if any(run.act.about != rule_about(rule) for run in runs):
-        return "Edited since it was applied"
+        return EDITED
     return f"Applied to {counted(sum(run.rows for run in runs), 'row')}"
