@@ -87,7 +87,7 @@ def _edit_as_rule(session: Session, key: str, without_labels: list[str]) -> None
 
 
 def _decide_ticked(session: Session, lines: list[dict[str, Any]], kind: Kind) -> None:
-    result, actions = session.result, {}
+    result, actions = session.result, []
     for line in lines:
         number = line["number"]
         finding = result.finding_of(number)
@@ -95,5 +95,5 @@ def _decide_ticked(session: Session, lines: list[dict[str, Any]], kind: Kind) ->
         label = finding.new_label if finding and kind == Kind.ACCEPT else None
         about = f"{name}: {finding.summary}" if finding else name
         choice = GroupChoice(str(number), kind, label, "", line["without"], line["without_labels"])
-        actions[name.capitalize()] = group_action(result, choice, "selection", about)
+        actions.append((name.capitalize(), group_action(result, choice, "selection", about)))
     confirm_each(session, "Decide the ticked lines", actions)

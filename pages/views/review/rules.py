@@ -28,7 +28,7 @@ def show_rules(session: Session) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         is_due = not {NOT_APPLIED, EDITED}.isdisjoint(standings.values())
         if len(rules) > 1 and st.button("Apply all…", type="primary" if is_due else "secondary"):
-            confirm_each(session, "Apply all rules", {r.name: rule_action(r) for r in rules})
+            confirm_each(session, "Apply all rules", [(r.name, rule_action(r)) for r in rules])
         download_button(
             "Download the rules",
             "rules.toml",

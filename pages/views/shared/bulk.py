@@ -49,20 +49,20 @@ def _ask(action: BulkAction) -> None:
         _record(batch, f"Decided {rows}. Undo takes it back as one step.", note)
 
 
-def confirm_each(session: Session, title: str, actions: dict[str, BulkAction]) -> None:
-    """Several actions by name, in order. Each is a step of its own in the history."""
+def confirm_each(session: Session, title: str, actions: list[tuple[str, BulkAction]]) -> None:
+    """Several named actions, in order. Each is a step of its own in the history."""
     st.session_state["confirming"] = session.caught_up(), ""
     st.dialog(title, width="medium")(_ask_each)(actions)
 
 
 @errors_shown()
-def _ask_each(actions: dict[str, BulkAction]) -> None:
+def _ask_each(actions: list[tuple[str, BulkAction]]) -> None:
     session, refusal = st.session_state["confirming"]
     if refusal:
         show_text(f"{refusal} This is the effect now.", "error")
-    batch = session.plan(*actions.values())
+    batch = session.plan(*(action for _, action in actions))
     due, idle = [], []
-    for name, (_, plan, _) in zip(actions, batch.steps, strict=True):
+    for (name, _), (_, plan, _) in zip(actions, batch.steps, strict=True):
         if _is_idle(plan):
             idle.append(name)
             continue
