@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from ncrt_core.review.explanations.near_copies import near_copies
 from ncrt_core.review.explanations.profiles import Profiles
 from ncrt_core.review.explanations.units import column_units
 from tests.helpers import labelled
@@ -67,3 +68,10 @@ def test_units_are_read_from_names():
     data = labelled(frame.assign(Label=["a", "b"]), fields=(("duration", "Flow Duration:us"),))
     units = column_units(data)
     assert {name: units[name].with_noun(units[name].text(12345)) for name in expected} == expected
+
+
+def test_near_copies_are_found_among_counts_with_missing_cells():
+    """As Zeek's are, which pandas holds in a type of their own."""
+    sent = pd.array([None, *range(99)], dtype="Int64")
+    features = pd.DataFrame({"sent": sent, "twice": 2 * sent, "ttl": np.arange(100) % 2})
+    assert near_copies(features, np.arange(100))[0].tolist() == [True, True, False]

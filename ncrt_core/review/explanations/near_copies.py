@@ -16,7 +16,7 @@ def near_copies(features: pd.DataFrame, rows: IntVector) -> np.ndarray:
     ranks = pd.DataFrame({name: _ranks(column) for name, column in sample.items()})
     alike = ranks.corr().abs().to_numpy() >= ALIKE
     # Apart from flows of one packet, where it is 0, the sum of the gaps is the duration.
-    nonzero = ranks.mask(sample.isin([0]).to_numpy())
+    nonzero = ranks.mask(sample.isin([0]).to_numpy(dtype=bool))
     alike |= nonzero.corr(min_periods=len(sample) // 4).abs().to_numpy() >= ALIKE
     return alike | np.eye(features.shape[1], dtype=bool)
 
