@@ -75,3 +75,13 @@ def test_near_copies_are_found_among_counts_with_missing_cells():
     sent = pd.array([None, *range(99)], dtype="Int64")
     features = pd.DataFrame({"sent": sent, "twice": 2 * sent, "ttl": np.arange(100) % 2})
     assert near_copies(features, np.arange(100))[0].tolist() == [True, True, False]
+
+
+def test_a_column_that_is_zero_only_because_a_drawn_one_is_gets_no_chart():
+    rng, is_empty = np.random.default_rng(0), np.arange(600) < 60
+    sent, spread = rng.integers(1, 900, (2, 600)) * ~is_empty
+    frame = pd.DataFrame({"sent": sent, "spread": spread, "ttl": np.where(is_empty, 64, 128)})
+    data = labelled(frame.assign(label=np.resize(["a", "b"], 600)))
+    profiles = Profiles(data, np.zeros(600, dtype=int), np.ones(600, dtype=bool))
+    (reasons,) = profiles.reasons([(np.flatnonzero(is_empty), 0, None)], first=["sent"])
+    assert [reason.feature for reason in reasons] == ["sent", "ttl"]

@@ -11,7 +11,7 @@ import pandas as pd
 from ncrt_core.arrays import BoolVector, FloatMatrix, FloatVector, IntVector
 from ncrt_core.features.sampling import fair_sample, rarity
 from ncrt_core.review.explanations.histogram_bins import BINS, cut
-from ncrt_core.review.explanations.near_copies import near_copies
+from ncrt_core.review.explanations.near_copies import are_zero, near_copies, zero_with
 from ncrt_core.review.explanations.units import column_units
 from ncrt_core.schema.labelled_table import LabelledTable
 
@@ -55,6 +55,10 @@ class Profiles:
     def _copies(self) -> np.ndarray:
         return near_copies(self._features, self._rows)
 
+    @cached_property
+    def _zero_with(self) -> np.ndarray:
+        return zero_with(self._features, self._rows)
+
     def _binned(self, rows: pd.DataFrame) -> np.ndarray:
         return np.stack([bins.of(rows[name]) for name, bins in self._bins.items()], axis=1)
 
@@ -83,8 +87,9 @@ class Profiles:
         codes, ends = self._binned(frame), np.cumsum([len(rows) for rows in shown])
         parts = [slice(end - len(rows), end) for rows, end in zip(shown, ends, strict=True)]
         leading = [self._names.index(name) for name in first if name in self._bins]
+        zeros = are_zero(frame)
         return [
-            self._best(frame, part, codes[part], question, leading)
+            self._best(frame, part, codes[part], zeros[part], question, leading)
             for part, question in zip(parts, asked, strict=True)
         ]
 
@@ -92,7 +97,7 @@ class Profiles:
         """Those whose histograms differ most from class to class."""
         shares = np.stack([self._shares(c, self._rows[:0]) for c in np.unique(self._classes)])
         score = _log_ratio(shares, shares, shares.mean(axis=0)).mean(axis=0)
-        places = self._distinct(score + 1e-9, [])  # with one class, all are as good
+        places = self._distinct(score + 1e-9, [], self._copies)  # with one class, all are as good
         return [self._names[place] for place in islice(places, count)]
 
     def _best(
@@ -100,6 +105,7 @@ class Profiles:
         frame: pd.DataFrame,
         part: slice,
         codes: np.ndarray,
+        zeros: np.ndarray,
         question: Question,
         leading: list[int],
     ) -> list[Reason]:
@@ -108,24 +114,28 @@ class Profiles:
         if rival is not None:
             shares.append(self._shares(rival, rows))
         score = _log_ratio(shares[0], shares[0 if rival is None else 2], shares[1])
+        # Where no payload was sent, its mean and its spread say nothing more.
+        copies = self._copies | (self._zero_with & zeros.all(axis=0, keepdims=True).T)
         by_feature = np.stack(shares, axis=1).round(4)
         return [
             self._reason(frame[self._names[place]].iloc[part], by_feature[place])
-            for place in islice(self._distinct(score, leading), REASONS)
+            for place in islice(self._distinct(score, leading, copies), REASONS)
         ]
 
-    def _distinct(self, score: FloatVector, leading: list[int]) -> Iterator[int]:
+    def _distinct(
+        self, score: FloatVector, leading: list[int], copies: np.ndarray
+    ) -> Iterator[int]:
         """Features from the best down, with one of each set of near copies."""
         left = score > 0
         for place in dict.fromkeys(leading):
-            left &= ~self._copies[place]
+            left &= ~copies[place]
             yield place
         while left.any():
             best = int(np.where(left, score, 0).argmax())
-            fields = left & self._copies[best] & self._is_field
+            fields = left & copies[best] & self._is_field
             fields &= score >= NEARLY_AS_GOOD * score[best]
             place = int(np.where(fields, score, 0).argmax()) if fields.any() else best
-            left &= ~(self._copies[best] | self._copies[place])
+            left &= ~(copies[best] | copies[place])
             yield place
 
     def _reason(self, cells: pd.Series, shares: FloatMatrix) -> Reason:
