@@ -23,6 +23,7 @@ QUALITY = (
     "schedule_faults",
     "unlisted_elsewhere",
     "as_published",
+    "opinions",
     "calibration",
     "ablation",
     "rescans",

@@ -80,6 +80,13 @@ def _reading(
         help="say which column is a flow field, as in payload_out=sent or duration=dur:ms; "
         "with no column, that none is; repeatable. `ncrt inspect` lists the meanings",
     )
+    add(
+        "--opinion",
+        action="append",
+        metavar="COL",
+        help="someone else's verdicts or scores, such as a model's or an IDS's, and never a "
+        'feature; repeat it for a probability of each class; "" for none',
+    )
 
 
 def _injecting(command: ArgumentParser) -> None:

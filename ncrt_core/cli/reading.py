@@ -13,7 +13,7 @@ from ncrt_core.wording import listed
 
 def table_flags(args: Namespace) -> dict[str, Any]:
     """As keywords for `TableOptions.updated`."""
-    names = ("label", "ignore", "use", "holdout", "grouping", "benign")
+    names = ("label", "ignore", "use", "holdout", "grouping", "benign", "opinion")
     fields = dict(args.field)
     if repeated := [meaning for meaning, column in args.field if fields[meaning] != column]:
         raise InputError(f"--field gives {repeated[0]} two columns. A flow field has one.")

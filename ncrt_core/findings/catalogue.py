@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from ncrt_core.findings import disputes
 from ncrt_core.findings.checks import (
     burst,
     bystanders,
@@ -74,6 +75,7 @@ CHECKS = {
     strays.KIND: Check("Strays", strays.find, (ADDRESSES, TIMES)),
     scattered.KIND: Check("Scattered", scattered.find),
 }
+TITLES = {kind: check.title for kind, check in CHECKS.items()} | {disputes.KIND: "Second opinion"}
 
 
 def run_checks(sample: Sample) -> list[Candidate]:

@@ -1,14 +1,18 @@
 """Putting the checks' candidates in order, and giving each row to the first that holds it."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import permutations
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
 from ncrt_core.arrays import BoolVector, IntVector
+from ncrt_core.findings import disputes
 from ncrt_core.findings.checks import lookalikes
+from ncrt_core.findings.opinion_record import OpinionRecord
 from ncrt_core.findings.sample import FEWEST_ROWS, Candidate, Sample, ScannedRows
 from ncrt_core.findings.strength import Weighing, odds
 
@@ -19,30 +23,75 @@ MOST_FINDINGS = 40
 ENOUGH_ROWS = 20  # for a pattern not to be chance
 CLEARLY_STRONGER = 1.5  # times the odds
 UNDECIDABLE = 0.3
+NO_ROWS = np.zeros(0, dtype=int)
 
 Held = dict[Candidate, IntVector]
 
 
-def rank(candidates: Sequence[Candidate], sample: Sample) -> list[Candidate]:
-    """Strong ones first, and then by the wrong labels that each should add, the surer sooner."""
-    found = ((c, np.flatnonzero(c.rows_in(sample.rows))) for c in candidates)
-    held: Held = {_tempered(c, len(rows)): rows for c, rows in found if len(rows)}
+class Ranking(NamedTuple):
+    candidates: list[Candidate]
+    opinion_agreement: float | None  # with the labels that no strong finding doubts
+
+
+def rank(candidates: Sequence[Candidate], sample: Sample) -> Ranking:
+    held, agreement = _with_rows(candidates, sample), None
+    if sample.rows.opinion:
+        strong = [
+            rows
+            for c, rows in held.items()
+            if c.finding.is_strong and not c.finding.restates_scores
+        ]
+        record = OpinionRecord(sample, sample.mask(np.concatenate([NO_ROWS, *strong])))
+        opinion = disputes.Disputes(sample, record)
+        held = {_weighed(c, opinion.supported(c.finding, rows)): rows for c, rows in held.items()}
+        held, agreement = held | _with_rows(opinion.candidates(), sample), record.agreement
     held = {c: rows for c, rows in held.items() if c.finding.strength >= LEAST_STRENGTH}
-    held = _settle_accusations(held, sample)
+    return Ranking(_with_own_ids(_in_order(_settle_accusations(held, sample), sample)), agreement)
+
+
+def _with_rows(candidates: Iterable[Candidate], sample: Sample) -> Held:
+    found = ((c, np.flatnonzero(c.rows_in(sample.rows))) for c in candidates)
+    return {_tempered(c, len(rows)): rows for c, rows in found if len(rows)}
+
+
+def _in_order(held: Held, sample: Sample) -> list[Candidate]:
+    """Strong ones first, and then by the wrong labels that each should add, the surer sooner.
+
+    A check names a cause and gives a rule, so its strong finding comes before an opinion's.
+    """
     taken = np.zeros(len(sample.label), dtype=bool)
     ranked: list[Candidate] = []
+
+    def priority(candidate: Candidate) -> tuple[bool, bool, float]:
+        finding = candidate.finding
+        explains = finding.is_strong and finding.kind != disputes.KIND
+        return finding.is_strong, explains, new[candidate] * finding.strength**2
+
     while len(ranked) < MOST_FINDINGS:
         new = {candidate: int((~taken[rows]).sum()) for candidate, rows in held.items()}
         held = {
-            c: rows for c, rows in held.items() if new[c] >= max(FEWEST_ROWS, LEAST_NEW * len(rows))
+            c: rows
+            for c, rows in held.items()
+            if new[c] >= max(FEWEST_ROWS, LEAST_NEW * len(rows) * (c.finding.kind != disputes.KIND))
+            and not _rests_on(c, taken, sample)
         }
-        held = {c: rows for c, rows in held.items() if not _rests_on(c, taken, sample)}
         if not held:
             break
-        best = max(held, key=lambda c: (c.finding.is_strong, new[c] * c.finding.strength**2))
-        ranked.append(best)
+        ranked.append(best := max(held, key=priority))
         taken[held.pop(best)] = True
     return ranked
+
+
+def _with_own_ids(ranked: list[Candidate]) -> list[Candidate]:
+    """Where one cause gives several findings, such as two bursts, the later ones are numbered."""
+    seen: Counter[str] = Counter()
+    numbered = []
+    for candidate in ranked:
+        finding = candidate.finding
+        number = (str(seen[finding.id] + 1),) * (finding.id in seen)
+        numbered.append(revised(candidate, about=finding.about + number))
+        seen[finding.id] += 1
+    return numbered
 
 
 def owners(ranked: Sequence[Candidate], rows: ScannedRows) -> IntVector:
@@ -71,7 +120,14 @@ def _tempered(candidate: Candidate, rows: int) -> Candidate:
         return candidate
     weighing = Weighing(odds(finding.strength), list(finding.evidence))
     weighing.add(True, (rows / ENOUGH_ROWS) ** 2, "So few flows may fit by chance.")
-    return revised(candidate, strength=weighing.strength, evidence=weighing.evidence)
+    return _weighed(candidate, weighing)
+
+
+def _weighed(candidate: Candidate, weighing: Weighing) -> Candidate:
+    """No new fact lowers the scan's own figure, which may exceed any that facts can give."""
+    finding = candidate.finding
+    strength = max(weighing.strength, finding.strength * finding.restates_scores)
+    return revised(candidate, strength=strength, evidence=weighing.evidence)
 
 
 def _settle_accusations(held: Held, sample: Sample) -> Held:
@@ -83,6 +139,7 @@ def _settle_accusations(held: Held, sample: Sample) -> Held:
         candidate: sample.names[label]
         for candidate, rows in held.items()
         if not candidate.finding.restates_scores
+        and candidate.finding.kind != disputes.KIND
         and sample.attack_labels[label := sample.label[rows[0]]]
     }
     settled = dict(held)

@@ -10,6 +10,7 @@ import pandas as pd
 from ncrt_core.arrays import UNLABELLED, BoolVector, FloatMatrix, FloatVector, IntVector
 from ncrt_core.findings.finding import ATTEMPTED, Finding
 from ncrt_core.findings.flows import Flows
+from ncrt_core.findings.opinion import Opinion
 from ncrt_core.findings.resemblance import Resemblance
 from ncrt_core.io.names import words
 from ncrt_core.schema.families import is_background
@@ -28,23 +29,37 @@ class ScannedRows:
     data: LabelledTable
     names: tuple[str, ...]
     class_of: IntVector  # for each of `names`, the class that the scan took it for
+    opinion: Opinion | None
     points: FloatMatrix  # the encoded features, so that every method gives the same evidence
     label: IntVector  # after decisions and noisy rows' proposals, so that slips mislead no check
     is_open: BoolVector  # labelled, undecided and not held out
     is_noisy: BoolVector
+    is_hard: BoolVector
     suspicion: FloatVector
     support: FloatVector
     confidence: FloatVector
+    lookalike: IntVector  # the class proposed, or else the likeliest but for its label
     kept_among: IntVector  # the class that a row looks like, where it keeps its label
     group: IntVector
     block_doubt: FloatVector  # that the row is wrong together with its group
     rival: IntVector  # the class that its values speak for
+    said: IntVector  # the second opinion's answer
+
+    @property
+    def benign(self) -> list[int]:
+        """The benign classes."""
+        return [self.class_of[self.names.index(name)] for name in self.data.benign_classes]
+
+    @property
+    def neither_labels(self) -> BoolVector:
+        """For each of `names`, whether it is taken as neither attack nor benign."""
+        return np.array([is_background(name) or "attempted" in words(name) for name in self.names])
 
     def take(self, rows: IntVector) -> "ScannedRows":
         if len(rows) == len(self.label):
             return self
         data = self.data.with_rows(self.data.table.frame.iloc[rows], self.data.labels.codes[rows])
-        by_row = {field.name: getattr(self, field.name)[rows] for field in fields(self)[3:]}
+        by_row = {field.name: getattr(self, field.name)[rows] for field in fields(self)[4:]}
         return replace(self, data=data, **by_row)
 
 
@@ -74,10 +89,7 @@ class Sample:
         self.data, self.flows = rows.data, Flows(rows.data)
         self.benign_label = rows.data.benign or ""
         self.benign_labels = np.array([name in rows.data.benign_classes for name in rows.names])
-        neither = np.array(
-            [is_background(name) or "attempted" in words(name) for name in rows.names]
-        )
-        self.attack_labels = ~self.benign_labels & ~neither
+        self.attack_labels = ~self.benign_labels & ~rows.neither_labels
         self.is_benign = np.append(self.benign_labels, False)[rows.label]
         self.is_attack = np.append(self.attack_labels, False)[rows.label]
         self.is_suspect = rows.is_open & ~rows.is_noisy  # the rows that a finding may rest on

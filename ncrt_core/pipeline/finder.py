@@ -28,7 +28,8 @@ class Finder:
     ) -> None:
         rows = scanned.take(sample)
         checked = Sample(rows)
-        self._ranked, self._moves_rows = rank(run_checks(checked), checked), moves_rows
+        self._ranked, self._opinion_agreement = rank(run_checks(checked), checked)
+        self._moves_rows = moves_rows
         owner, support = owners(self._ranked, rows), result.support[sample]
         is_hard = result.status()[sample] == Status.HARD
         # Half of an attack filed as benign makes the other half look benign too.
@@ -59,12 +60,15 @@ class Finder:
     def mark(self, scanned: ScannedRows, result: ScanResult) -> ScanResult:
         """The findings become the first groups. Their counts are left to `with_counts`."""
         findings, owner = self.findings, owners(self._ranked, scanned)
+        opinion = scanned.opinion
         marked = replace(
             result,
             suggested=self.suggested,
             group=np.where(owner == NO_FINDING, len(findings) + scanned.group, owner),
             ranked_findings=findings,
             findings_move_rows=self._moves_rows,
+            opinion=opinion.verdicts(scanned.said, scanned.class_of) if opinion else None,
+            opinion_agreement=self._opinion_agreement,
         )
         raised = 1 - (1 - result.suspicion) * (1 - marked.strength * self._moves_rows)
         return replace(marked, suspicion=raised.round(DIGITS))

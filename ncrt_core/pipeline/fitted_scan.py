@@ -11,6 +11,7 @@ from ncrt_core.errors import InputError
 from ncrt_core.features.encoding import fit_encoding
 from ncrt_core.features.neighbours import NeighbourIndex, rough_index
 from ncrt_core.findings.finding import Finding
+from ncrt_core.findings.opinion import SILENT, OpinionReader
 from ncrt_core.findings.sample import ScannedRows
 from ncrt_core.io.names import in_quotes
 from ncrt_core.methods.base import (
@@ -46,6 +47,7 @@ class FittedScan:
 
     With `like`, the method is fitted on that table instead. With `positions`, `table` is the
     reference sample of a larger one, whose pieces can then be scored one at a time.
+    `opinion` stands in for the table's own columns of a second opinion.
     """
 
     def __init__(
@@ -55,6 +57,7 @@ class FittedScan:
         *,
         like: ReviewedTable | None = None,
         positions: IntVector | None = None,
+        opinion: pd.DataFrame | None = None,
         progress: Progress = no_progress,
         **method_options: object,
     ) -> None:
@@ -63,6 +66,12 @@ class FittedScan:
         self._table, self._config, self._like, self._progress = table, config, like, progress
         self._features = features_like(table.data.table, like.data) if like else table.data.features
         self._positions = np.arange(len(self._features)) if positions is None else positions
+        self._opinion = table.data.opinion if opinion is None else opinion
+        if like and (used := [n for n in table.data.opinion if n in like.data.feature_names]):
+            raise InputError(
+                f'"{used[0]}" is the second opinion, which is never a feature, and yet is one in '
+                f"{like.data.table.name}. Make it context there."
+            )
         trusted = like or table
         self._labels, self._families = _shared_classes(table, trusted)
         # The trusted table's labels as indices into ours.
@@ -80,6 +89,12 @@ class FittedScan:
         self._sample = sample
         _require_two_classes(classes[sample])
         features = data.features.iloc[sample]
+        self._opinion_reader = None
+        if not self._opinion.empty:
+            own = self._own_sample
+            self._opinion_reader = OpinionReader(
+                self._opinion.iloc[own], table.data, table.data.labels.codes[own]
+            )
         self._encoding = fit_encoding(features)
         self._rows = self._encoding.apply(self._features)
         self._reference = reference = Reference(
@@ -104,7 +119,7 @@ class FittedScan:
     @cached_property
     def result(self) -> ScanResult:
         """Held-out rows are grouped apart and last, so that their labels move no other row."""
-        result, placed = self._marked(self._table, self._rows, self._ungrouped, self._placed)
+        result, placed = self._marked(self._scanned_whole, self._ungrouped, self._placed)
         findings, held_out = (
             self.counted_findings(finding_counts(result)),
             self._table.data.held_out,
@@ -131,13 +146,15 @@ class FittedScan:
         table, rows = ReviewedTable.undecided(data), self._encoding.apply(data.features)
         result = self._score(table, data.features, rows, positions)
         placed = self._grouper.place(rows, result, self._decided(table))
-        result, placed = self._marked(table, rows, result, placed)
+        scanned = self._scanned(table, rows, result, placed, data.opinion)
+        result, placed = self._marked(scanned, result, placed)
         return result, group_worth(placed)
 
     def for_pieces(self) -> "FittedScan":
         """With its groups and findings, and without the table, to send to workers."""
         _ = self._finder
         del self._table, self._features, self._rows, self._ungrouped, self._placed
+        del self._opinion, self._scanned_whole
         return self
 
     @cached_property
@@ -164,39 +181,52 @@ class FittedScan:
         return self._grouper.place(self._rows, self._ungrouped, self._decided(self._table))
 
     @cached_property
+    def _scanned_whole(self) -> ScannedRows:
+        return self._scanned(self._table, self._rows, self._ungrouped, self._placed, self._opinion)
+
+    @cached_property
     def _finder(self) -> Finder:
-        scanned = self._scanned(self._table, self._rows, self._ungrouped, self._placed)
+        scanned = self._scanned_whole
         self._progress("Checking how the labels were made", 0.94)
         moves_rows = self._config.method == DEFAULT_METHOD  # the papers' verdicts stay their own
         return Finder(scanned, self._ungrouped, self._own_sample, moves_rows=moves_rows)
 
     def _marked(
-        self, table: ReviewedTable, rows: FloatMatrix, result: ScanResult, placed: pd.DataFrame
+        self, scanned: ScannedRows, result: ScanResult, placed: pd.DataFrame
     ) -> tuple[ScanResult, pd.DataFrame]:
-        result = self._finder.mark(self._scanned(table, rows, result, placed), result)
+        result = self._finder.mark(scanned, result)
         return result, placed.assign(group=result.group)
 
     def _scanned(
-        self, table: ReviewedTable, rows: FloatMatrix, result: ScanResult, placed: pd.DataFrame
+        self,
+        table: ReviewedTable,
+        rows: FloatMatrix,
+        result: ScanResult,
+        placed: pd.DataFrame,
+        opinion: pd.DataFrame,
     ) -> ScannedRows:
-        is_undecided = ~table.certain & ~table.withheld
-        is_noisy = (result.status() == Status.NOISY) & is_undecided
+        is_undecided, status = ~table.certain & ~table.withheld, result.status()
+        is_noisy, reader = (status == Status.NOISY) & is_undecided, self._opinion_reader
         labels = np.where(table.withheld, UNLABELLED, table.labels)
         return ScannedRows(
             data=table.data,
             names=self._labels,
             class_of=self._families.of_label,
+            opinion=reader.opinion if reader else None,
             points=rows,
             label=np.where(is_noisy, result.offered, labels),
             is_open=is_undecided & (labels != UNLABELLED) & ~table.data.held_out,
             is_noisy=is_noisy,
+            is_hard=status == Status.HARD,
             suspicion=result.suspicion,
             support=result.support,
             confidence=result.confidence,
+            lookalike=result.lookalike,
             kept_among=result.kept_among,
             group=placed["group"].to_numpy(),
             block_doubt=placed["in_block"].to_numpy(),
             rival=placed["rival"].to_numpy(),
+            said=reader.read(opinion) if reader else np.broadcast_to(SILENT, len(rows)),
         )
 
     def _decided(self, table: ReviewedTable) -> IntVector:
@@ -249,6 +279,7 @@ class FittedScan:
             unique_row=unique_rows(features).of_row,
             group=blank,
             unlike=unlike,
+            class_probabilities=probabilities.astype(np.float32),
         )
 
     def _method_scores(self, rows: FloatMatrix, labels: IntVector, places: IntVector) -> Scores:

@@ -34,11 +34,11 @@ class PieceReader:
         return self._keys(as_table(piece.read())).set_axis(piece.positions).drop_duplicates()
 
     def labelled(self, rows: pa.Table, positions: IntVector) -> LabelledTable:
-        """Those rows' features, flow fields and label, indexed by position."""
+        """Those rows' features, flow fields, second opinion and label, indexed by position."""
         table, data = as_table(rows), self.data
         example = self._keys(table).merge(self._example, "left")["example row"].to_numpy()
         frame = features_like(table, data).set_axis(positions)
-        for name in data.fields.columns.values():
+        for name in (*data.fields.columns.values(), *data.opinion_columns):
             if name not in frame:
                 frame[name] = self._context(table.frame[name]).set_axis(positions)
         frame[data.label] = data.table.frame[data.label].iloc[example].set_axis(positions)

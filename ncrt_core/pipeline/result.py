@@ -41,6 +41,9 @@ class ScanResult:
     thresholds: Thresholds | None = None  # to report by, in place of the suggested ones
     ranked_findings: tuple[Finding, ...] | None = None  # the first groups; None if no check ran
     findings_move_rows: bool = False  # they raised `suspicion`, and strong ones make rows hard
+    class_probabilities: FloatMatrix | None = None  # a column for each of `classes`
+    opinion: IntVector | None = None  # a second opinion's verdict: a class, or a kind of class
+    opinion_agreement: float | None = None  # Cohen's kappa, on labels that no finding doubts
 
     @property
     def has_verdicts(self) -> bool:

@@ -27,10 +27,14 @@ class LabelColumns:
     """Only training rows are compared. `context` has the columns that are set aside already."""
 
     def __init__(
-        self, table: Table, training: BoolVector, fields: FlowFields, context: Mapping[str, str]
+        self,
+        table: Table,
+        names: list[str],
+        training: BoolVector,
+        fields: FlowFields,
+        context: Mapping[str, str],
     ) -> None:
-        self.table, self.training, self.context = table, training, context
-        self.names = [str(name) for name in table.frame.columns if name != table.file_column]
+        self.table, self.names, self.training, self.context = table, names, training, context
         published = fields.tool.columns.split() if fields.tool else ()
         self._measured = {*fields.columns.values(), *published}
         self._classes: dict[str, Labels | None] = {}

@@ -62,6 +62,7 @@ class LabelledTable:
     # For classes that only the coarse label names, what their cell in the label column holds.
     unset_cells: Mapping[str, object] = field(default_factory=dict)
     possible_labels: tuple[str, ...] = ()  # where an empty label column was added
+    opinion_columns: tuple[str, ...] = ()
 
     def with_rows(self, frame: pd.DataFrame, codes: IntVector) -> "LabelledTable":
         """Other rows with these features and classes, none of them held out."""
@@ -88,6 +89,11 @@ class LabelledTable:
     @property
     def feature_names(self) -> list[str]:
         return [column.name for column in self.columns if column.role in ("number", "category")]
+
+    @property
+    def opinion(self) -> pd.DataFrame:
+        """With no columns, where there is no second opinion."""
+        return self.table.frame[list(self.opinion_columns)]
 
     @property
     def features(self) -> pd.DataFrame:

@@ -28,6 +28,7 @@ from ncrt_core.schema.label_forms import can_contradict, follows_the_label, is_s
 from ncrt_core.schema.labelled_table import Column, LabelledTable, Labels
 from ncrt_core.schema.labels import class_key, find_classes, notes_on_classes
 from ncrt_core.schema.leaks import detector_scores, find_context
+from ncrt_core.schema.opinion_columns import REASON, classes_named, find_opinion_columns
 from ncrt_core.schema.options import TableOptions
 from ncrt_core.schema.published_names import published_names
 from ncrt_core.schema.roles import assign_roles
@@ -45,6 +46,7 @@ class OneClass(InputError):
 
 def label_table(table: Table, options: TableOptions) -> LabelledTable:
     holdout = find_holdout(table, options.holdout)
+    opinion = find_opinion_columns(table, options)
     samples, fields, candidates = _survey(table, options, ~holdout.rows)
     label, why_label = _label_column(candidates, options)
     is_added = label not in candidates.names
@@ -67,6 +69,8 @@ def label_table(table: Table, options: TableOptions) -> LabelledTable:
             dashboard="Add the files that hold the others, or open it as new traffic while a "
             "reviewed table is open.",
         )
+    if len(opinion) > 1:
+        classes_named(table.frame[list(opinion)], labels)
     if options.benign_classes:
         benign = chosen_benign(labels, options.benign_classes, where=table.name)
     else:
@@ -80,6 +84,7 @@ def label_table(table: Table, options: TableOptions) -> LabelledTable:
     scores = detector_scores(samples, fields, *_sides(labels, benign, ~holdout.rows))
     context = dict.fromkeys(scores, DETECTOR) | context
     context |= dict.fromkeys(holdout.columns, "says which rows are held out")
+    context |= dict.fromkeys(opinion, REASON)
     if table.file_column:
         context[table.file_column] = "the file that the row came from"
     frame, columns, role_notes = assign_roles(
@@ -108,6 +113,7 @@ def label_table(table: Table, options: TableOptions) -> LabelledTable:
         second_labels=linked,
         unset_cells=unset_cells,
         possible_labels=likely,
+        opinion_columns=opinion,
     )
 
 
@@ -139,13 +145,17 @@ def _survey(
     table: Table, options: TableOptions, training: BoolVector
 ) -> tuple[Samples, FlowFields, LabelColumns]:
     """What the columns are, as far as that can be told without the label."""
+    opinion = find_opinion_columns(table, options)
+    if options.label and column_meant(options.label, list(table.frame)) in opinion:
+        raise InputError(f'"{options.label}" cannot be both the label and a second opinion.')
     samples = {
         str(name): ColumnSample(str(name), column)
         for name, column in table.frame.items()
-        if name != table.file_column
+        if name != table.file_column and name not in opinion
     }
     fields = find_flow_fields(samples, options.fields or (), where=table.name)
-    return samples, fields, LabelColumns(table, training, fields, find_context(samples, fields))
+    context = find_context(samples, fields)
+    return samples, fields, LabelColumns(table, list(samples), training, fields, context)
 
 
 def _label_column(candidates: LabelColumns, options: TableOptions) -> tuple[str, str]:

@@ -30,6 +30,7 @@ class TableOptions:
     like_label: str | None = None
     # Meanings with their columns, or with "" for none. Unset, it stays out of experiments' ids.
     fields: tuple[tuple[str, str], ...] | UnsetType = UNSET
+    opinion: tuple[str, ...] | UnsetType = UNSET  # the columns of a second opinion
 
     @property
     def benign_classes(self) -> tuple[str, ...]:
@@ -46,11 +47,17 @@ class TableOptions:
         benign: Names | None = None,
         like_label: str | None = None,
         fields: Mapping[str, str | None] | None = None,
+        opinion: Names | None = None,
     ) -> "TableOptions":
         """With whatever is given laid over these. The latest word on a column's role counts."""
         ignore, use = as_tuple(ignore), as_tuple(use)
         classes = tuple(filter(None, as_tuple(() if benign is None else benign)))
-        named = {fold(name) for name in (*ignore, *use)}
+        before = self.opinion or ()
+        columns = before if opinion is None else tuple(filter(None, as_tuple(opinion)))
+        # A former opinion would vouch for the labels no less than it did.
+        kept = {fold(name) for name in (*ignore, *use, *columns)}
+        ignore += tuple(name for name in before if fold(name) not in kept)
+        named = {fold(name) for name in (*ignore, *use, *columns)}
         return TableOptions(
             label=self.label if label is None else str(label),
             ignore=(*(name for name in self.ignore if fold(name) not in named), *ignore),
@@ -60,6 +67,7 @@ class TableOptions:
             benign=one_or_several(classes) or self.benign,
             like_label=like_label or self.like_label,
             fields=self._with_fields(fields or {}),
+            opinion=columns or UNSET,
         )
 
     def _with_fields(

@@ -45,6 +45,7 @@ def scan(
     grouping: Grouping = "detailed",
     benign: Names | None = None,
     fields: Mapping[str, str | None] | None = None,
+    opinion: Names | None = None,
     like: TableLike | None = None,
     reference_rows: int = REFERENCE_ROWS,
 ) -> ScanResult:
@@ -57,7 +58,13 @@ def scan(
     config = ScanConfig(method, seed, reference_rows=reference_rows)
     overrides = ThresholdOverrides(theta_h, theta_p, confidence)
     options = TableOptions().updated(
-        label=label, ignore=ignore, use=use, grouping=grouping, benign=benign, fields=fields
+        label=label,
+        ignore=ignore,
+        use=use,
+        grouping=grouping,
+        benign=benign,
+        fields=fields,
+        opinion=opinion,
     )
     example = None
     if like is not None:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ncrt_core.arrays import UNLABELLED, IntVector
-from ncrt_core.findings.catalogue import CHECKS
+from ncrt_core.findings.catalogue import TITLES
 from ncrt_core.findings.finding import Finding
 from ncrt_core.pipeline.result import ScanResult
 from ncrt_core.review.bulk import Plan
@@ -73,7 +73,7 @@ def finding_rules(finding: Finding, labels: Collection[str], kind: Kind, new: st
     """For those of its labels. None for a finding whose rows were picked by the scan's scores."""
     return [
         Rule(
-            name=CHECKS[finding.kind].title,
+            name=TITLES[finding.kind],
             labels=own,
             new=None if kind == Kind.DROP else new,
             drop=kind == Kind.DROP,

@@ -59,4 +59,5 @@ def _effects(workspace: Workspace, dataset: Dataset, options: TableOptions) -> d
             for label, family in zip(data.labels.names, families.of_label, strict=True)
         },
         "the benign classes": data.benign_classes,
+        "the second opinion": data.opinion_columns,
     }

@@ -43,6 +43,7 @@ from ncrt_core.workspace.scans import (
     ScanSettings,
     StoredScan,
     list_scans,
+    load_opinion,
     load_result,
     move_thresholds,
     save_scan,
@@ -127,13 +128,15 @@ class Session:
         *,
         with_decisions: bool = False,
         like: str | None = None,
+        opinion: pd.DataFrame | None = None,
         overrides: ThresholdOverrides = NO_OVERRIDES,
         progress: Progress = no_progress,
         **rest_of_config: Any,
     ) -> "Session":
         """In this process. `like` is the id of a reviewed dataset to learn from instead.
 
-        With no two classes to learn from, it only maps and groups the rows.
+        With no two classes to learn from, it only maps and groups the rows. An `opinion` that is
+        in no column is kept for the scans that follow, until another, or an empty one, is given.
         """
         from ncrt_core.pipeline.fitted_scan import FittedScan  # only a scan needs scikit-learn
 
@@ -141,8 +144,12 @@ class Session:
         now = self.caught_up()
         table = now.decided.as_reviewed(self.data) if with_decisions else self.data
         example = self._example(like) if like else None
+        if opinion is None and not self.data.opinion_columns and (scans := self.scans):
+            opinion = load_opinion(self.workspace, scans[0].id)
         if example or now.has_labels_to_learn(with_decisions=with_decisions):
-            result = FittedScan(table, config, like=example, progress=progress).result
+            result = FittedScan(
+                table, config, like=example, opinion=opinion, progress=progress
+            ).result
         else:
             from ncrt_core.pipeline.unlabelled import scan_unlabelled
 
@@ -150,7 +157,8 @@ class Session:
         progress("Saving", 0.98)
         settings = ScanSettings(config, self.options, with_decisions, like)
         thresholds = overrides.applied_to(config.thresholds or result.suggested)
-        scan = save_scan(self.workspace, self.dataset, settings, result, thresholds)
+        kept = None if opinion is None or opinion.empty else opinion
+        scan = save_scan(self.workspace, self.dataset, settings, result, thresholds, kept)
         return replace(self.caught_up(), latest_scan=scan)
 
     def has_labels_to_learn(self, *, with_decisions: bool) -> bool:

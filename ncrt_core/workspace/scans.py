@@ -8,11 +8,13 @@ from typing import Any
 
 import msgspec
 import numpy as np
+import pandas as pd
 from numpy.lib import format as npy
 
 from ncrt_core.findings.finding import Finding
 from ncrt_core.identifiers import new_id, now, to_json
 from ncrt_core.io.atomic import atomic_write, write_whole
+from ncrt_core.io.sheets import write_sheet
 from ncrt_core.methods.noise_model import NoiseModel
 from ncrt_core.methods.triage import Thresholds
 from ncrt_core.pipeline.config import ScanConfig
@@ -28,9 +30,11 @@ FILES = {
     name: name
     for name in (
         *("given", "entropy", "support", "proposal", "confidence", "suspicion", "lookalike"),
-        *("offered", "points", "group", "unlike"),
+        *("offered", "points", "group", "unlike", "class_probabilities", "opinion"),
     )
 } | {"unique_row": "twin"}
+OPTIONAL = ("unlike", "class_probabilities", "opinion")
+OPINION_FILE = "opinion.parquet"  # one that came as an array, and so is in no source
 NOISE_FILE = "joint"  # in proportion, line by line, to the transition matrix
 
 
@@ -56,6 +60,7 @@ class _Names:
     suggested: Thresholds
     ranked_findings: tuple[Finding, ...] | None = None
     findings_move_rows: bool = False
+    opinion_agreement: float | None = None
 
 
 def save_scan(
@@ -64,11 +69,14 @@ def save_scan(
     settings: ScanSettings,
     result: ScanResult,
     thresholds: Thresholds,
+    opinion: pd.DataFrame | None = None,
 ) -> StoredScan:
     scan_id = f"{new_id()}-{dataset.id}"  # so that a killed scan's folder still has an owner
     scan = StoredScan(scan_id, settings, thresholds, now())
     try:
         _write_result(workspace, scan.id, result)
+        if opinion is not None:
+            write_sheet(opinion, workspace.scan_folder(scan.id) / OPINION_FILE)
     except BaseException:
         shutil.rmtree(workspace.scan_folder(scan.id), ignore_errors=True)
         raise
@@ -114,11 +122,15 @@ def load_result(workspace: Workspace, scan_id: str, data: LabelledTable) -> Scan
     paths = {name: array_path(workspace, scan_id, file) for name, file in FILES.items()}
     if not paths["lookalike"].exists():  # in a scan stored by 0.1.0
         paths["lookalike"] = paths["proposal"]
-    if not paths["unlike"].exists():
-        del paths["unlike"]
+    paths = {name: path for name, path in paths.items() if name not in OPTIONAL or path.exists()}
     arrays: dict[str, Any] = {name: load_array(path) for name, path in paths.items()}
     noise = NoiseModel.from_counts(load_array(array_path(workspace, scan_id, NOISE_FILE)))
     return ScanResult(data, noise=noise, **vars(msgspec.json.decode(text, type=_Names)), **arrays)
+
+
+def load_opinion(workspace: Workspace, scan_id: str) -> pd.DataFrame | None:
+    path = workspace.scan_folder(scan_id) / OPINION_FILE
+    return pd.read_parquet(path) if path.exists() else None
 
 
 def list_scans(workspace: Workspace, dataset: Dataset) -> list[StoredScan]:

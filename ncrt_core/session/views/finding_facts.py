@@ -6,7 +6,7 @@ import msgspec
 import pandas as pd
 
 from ncrt_core.arrays import IntVector
-from ncrt_core.findings.catalogue import CHECKS
+from ncrt_core.findings.catalogue import TITLES
 from ncrt_core.findings.finding import Finding
 from ncrt_core.session.session import Session
 
@@ -30,7 +30,7 @@ def finding_facts(number: int, finding: Finding) -> FindingFacts:
     is_other = finding.true_label not in ("", finding.new_label)
     return FindingFacts(
         number=number,
-        title=CHECKS[finding.kind].title,
+        title=TITLES[finding.kind],
         summary=finding.summary,
         strength=finding.strength,
         is_strong=finding.is_strong,

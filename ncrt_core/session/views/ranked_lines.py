@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ncrt_core.arrays import UNLABELLED, BoolVector
-from ncrt_core.findings.catalogue import CHECKS
+from ncrt_core.findings.catalogue import TITLES
 from ncrt_core.pipeline.result import ScanResult
 from ncrt_core.review.decisions import SETS_LABEL, Kind
 from ncrt_core.review.explanations.describing import describe
@@ -46,7 +46,7 @@ def finding_lines(session: Session, waiting: BoolVector) -> list[RankedLine]:
     return [
         RankedLine(
             number=number,
-            title=CHECKS[finding.kind].title,
+            title=TITLES[finding.kind],
             summary=finding.summary,
             rows=finding.rows,
             waiting=int(waiting[part_rows(session.result, str(number))].sum()),
