@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector
+from ncrt_core.features.sampling import fair_sample, rarity
 from ncrt_core.findings.opinion import ANY_ATTACK, ANY_BENIGN, SILENT, backs
 from ncrt_core.findings.sample import FEWEST_ROWS, Sample, ScannedRows
 from ncrt_core.findings.strength import Weighing, odds
@@ -13,6 +14,7 @@ from ncrt_core.findings.strength import Weighing, odds
 LEAST_AGREEMENT = 0.4  # Cohen's kappa. Below it, the opinion is not used.
 TRUST = ((0.95, 3), (0.85, 1.5), (0.65, 0.5), (LEAST_AGREEMENT, 0.25))  # from a kappa, a factor
 RELIABLE_ALERTS = 0.75  # the same measure, for its alerts alone
+EACH_CLASS = 200  # rows
 MOST = 0.6  # of a group's, a finding's or a class's rows
 LEAST_ALERTED = 0.2  # of a group's rows, however few attacks raise an alert
 MOST_GROUPS = 60
@@ -55,7 +57,16 @@ class OpinionRecord:
             self.verdicts[self.is_left],
             sample.rows.class_of[sample.label[self.is_left]],
         )
-        self.agreement = _beyond_chance(said, classes, classes, sample.rows.benign)
+        # A crude model gets the largest classes right, so each class also counts once.
+        even = (
+            fair_sample(rarity(classes) ** 2, EACH_CLASS * len(set(classes)), seed=0)
+            if len(classes)
+            else classes
+        )
+        self.agreement = min(
+            _beyond_chance(said[part], classes[part], classes[part], sample.rows.benign)
+            for part in (slice(None), even)
+        )
         # An IDS may miss most attacks, and still be right when it speaks.
         attacks = np.unique(sample.rows.class_of[sample.attack_labels])
         self._is_alert = np.isin(
@@ -134,7 +145,7 @@ class OpinionRecord:
         if self.only_echoes(rows):
             weighing.add(
                 True,
-                min(0.5, odds(MOST_IF_ECHOING) / weighing.odds),
+                min(0.35, odds(MOST_IF_ECHOING) / weighing.odds),
                 "It differs mostly where the scan is unsure, as a model that learnt from these "
                 "columns would, so it may add nothing.",
             )
