@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ncrt_core.api.inputs import load_table
 from ncrt_core.arrays import spell
 from ncrt_core.io.reading import table_from_frame
 from ncrt_core.pipeline.injection.noise import inject_noise, parse_noise
@@ -14,7 +15,6 @@ from ncrt_core.samples.catalogue import public_samples
 from ncrt_core.schema.labelled_table import LabelledTable
 from ncrt_core.schema.labelling import label_table
 from ncrt_core.schema.options import Grouping, TableOptions
-from ncrt_core.session.api import load_table
 
 ROWS = 10_000
 MAIN_TABLES = ("nsl-kdd", "cic-ids2017", "cic-ids2017-corrected", "dohbrw-2020", "unsw-nb15")

@@ -7,7 +7,7 @@ from ncrt_core.workspace.datasets import Dataset
 from pages.common.tab import current_dataset, current_session, say_if_deleted, show_heading
 from pages.views.data.fields import show_fields
 from pages.views.data.picker import demo_button, sample_button, show_picker
-from pages.views.data.reading import show_classes, show_columns
+from pages.views.data.reading import choose_opinion, show_classes, show_columns
 from pages.views.data.scan_form import choose_scan, offer_scan, preview_noise
 from pages.views.data.storage import show_storage
 
@@ -51,6 +51,7 @@ def prepare(dataset: Dataset) -> None:
         show_classes(session)
     with columns:
         show_columns(session)
+        choose_opinion(session)
     with scan:
         config, noise = choose_scan(session)
         offer_scan(session, config, noise)

@@ -10,6 +10,7 @@ from pages.common.tab import current_session, narrow, select_only, selection, sh
 from pages.common.text import show_text
 from pages.components.explorer import show_explorer
 from pages.components.mounting import mount
+from pages.views.explore.agreement import show_agreement
 from pages.views.explore.health import show_health
 from pages.views.explore.table_facts import show_table_facts
 from pages.views.explore.timeline import show_timeline
@@ -77,6 +78,7 @@ with st.container(key="selection_slot"):
 with st.container():
     show_explorer(session)
     point_out_missing_checks(session)
+show_agreement(session)
 show_timeline(session)
 if session.result.has_verdicts:
     show_pairs(session)

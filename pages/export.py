@@ -18,5 +18,4 @@ with downloads.container(border=True):
 with effect:
     show_effect(plan)
     show_origins(plan)
-with downloads.container(border=True):
-    show_benefit(session)
+    show_benefit(plan)

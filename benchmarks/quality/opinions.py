@@ -59,10 +59,7 @@ def run(errors: str, name: str, seed: int) -> list[Line]:
     case, lines = CASES[errors][name](seed), []
     alone = pd.DataFrame()
     for kind, opinion in opinions(case, seed).items():
-        frame = case.frame if opinion is None else case.frame.assign(op=opinion)
-        result = ncrt_core.scan(
-            frame, "label", seed=seed, opinion=None if opinion is None else "op"
-        )
+        result = ncrt_core.scan(case.frame, "label", seed=seed, opinion=opinion)
         report = result.to_frame()
         alone = report if opinion is None else alone
         figures = measure(report, case, seed) | measure_findings(result, case)

@@ -15,7 +15,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parse(build_parser(), words)
     try:
         # By name, so that a command loads only the libraries that it needs.
-        resolve_name(f"ncrt_core.cli.{args.command}:run")(args)
+        return resolve_name(f"ncrt_core.cli.{args.command}:run")(args) or 0
     except BrokenPipeError:
         sys.stdout = None  # whoever was reading has had enough
     except EXPECTED_ERRORS as error:

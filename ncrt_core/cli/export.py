@@ -1,6 +1,5 @@
 """`ncrt export`: the table with the decisions applied."""
 
-import os
 import re
 from argparse import Namespace
 from collections.abc import Sequence
@@ -9,22 +8,20 @@ from ncrt_core.cli.reading import session_from, session_notes
 from ncrt_core.cli.terminal import say, say_table, tell
 from ncrt_core.errors import InputError
 from ncrt_core.io.atomic import write_whole
-from ncrt_core.io.export.outputs import ExportOptions, check_name
+from ncrt_core.io.export.outputs import ExportOptions
 from ncrt_core.io.names import in_quotes
 from ncrt_core.io.sheets import write_sheet
-from ncrt_core.io.signatures import BINARY_FORMATS, table_suffix
 from ncrt_core.review.rule_files import parse_rules
 from ncrt_core.review.rules import OWN_LABEL, Rule, matches_by_class
 from ncrt_core.schema.edits.relabelling import suggests_merge
 from ncrt_core.schema.edits.second_labels import open_questions
 from ncrt_core.session.bulk_actions import Batch, accept_noisy, accept_unlabelled, fillable
 from ncrt_core.session.export.change_log import change_log
-from ncrt_core.session.export.html_report import html_report
+from ncrt_core.session.export.checksums import checksums
 from ncrt_core.session.export.plan import ExportPlan, Extras, plan_export
 from ncrt_core.session.export.provenance import origins, remarks
-from ncrt_core.session.export.writing import check_export, record_and_export
+from ncrt_core.session.export.writing import check_export, check_records, record_and_export
 from ncrt_core.session.rulebook import rule_action
-from ncrt_core.session.session import Session
 from ncrt_core.wording import counted
 
 
@@ -33,9 +30,9 @@ def run(args: Namespace) -> None:
         raise InputError("Say where to write the table with --out, or ask for a --dry-run.")
     rules = parse_rules(args.rules.read_bytes(), args.rules.name) if args.rules else ()
     layout, session = _layout(args), session_from(args)
-    named = tuple(args.leave_out or ())
-    extras = Extras(named if "none" in named else named + Extras.leave_out, args.annotate)
-    _check_outputs(session, args, layout)
+    extras = Extras.also_leaving(tuple(args.leave_out or ()), args.annotate)
+    tables = check_export(session, args.out, layout, args.rules)
+    check_records(session, tables, log=args.log, report=args.report, rules=args.rules)
 
     actions = [(rule.name, rule_action(rule)) for rule in rules]
     actions += [("--accept-all", accept_noisy())] * args.accept_all
@@ -44,13 +41,15 @@ def run(args: Namespace) -> None:
     plan = plan_export(batch.supposed, layout, extras)
     if not args.dry_run:
         expected = plan.session.decided
-        batch, plan = record_and_export(batch, plan, args.out)
+        batch, plan, tables = record_and_export(batch, plan, args.out)
         if not plan.session.decided.same_as(expected):
             tell("Rows were decided meanwhile. Those decisions stand, and the export has them.")
         if args.log:
             write_sheet(change_log(plan.session), args.log)
         if args.report:
-            write_whole(args.report, html_report(plan.session, plan).encode())
+            from ncrt_core.session.report.html_report import html_report  # slow to load
+
+            write_whole(args.report, html_report(plan, checksums(tables, args.out)).encode())
     for note in session_notes(args, session):
         tell(note)
     _describe(batch, rules, [name for name, _ in actions])
@@ -84,24 +83,6 @@ def _layout(args: Namespace) -> ExportOptions:
             raise InputError(f'--second-label is written COLUMN:CLASS=VALUE, not "{text}".')
         answers[parts[1], parts[2]] = parts[3]
     return ExportOptions(args.format, args.merge, args.distinct, args.drop_twins, answers)
-
-
-def _check_outputs(session: Session, args: Namespace, layout: ExportOptions) -> None:
-    """The log and the report are written last, when it is too late to fail."""
-    records = list(filter(None, [args.log, args.report]))
-    tables = check_export(session, args.out, layout, records, args.rules)
-    for path in records:
-        folder = next(parent for parent in path.resolve().parents if parent.exists())
-        is_folder = path.is_dir() or any(
-            path.resolve() in other.resolve().parents for other in (*tables, *records)
-        )
-        if is_folder or not folder.is_dir() or not os.access(folder, os.W_OK):
-            raise InputError(f"{path} cannot be written. Name a file in a folder of yours.")
-    if args.log:
-        kind = BINARY_FORMATS.get(table_suffix(args.log.name), "csv")
-        check_name(args.log, kind, "Name the change log .csv, .parquet or .xlsx.")
-    if args.report:
-        check_name(args.report, "html", "Name the report .html.")
 
 
 def _summarise(plan: ExportPlan, args: Namespace) -> None:

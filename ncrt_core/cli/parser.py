@@ -35,14 +35,13 @@ def _reading(
     paths: str = "+",
     path_type: type = Path,
     title: str = "reading the files (remembered for next time)",
+    workspace: str = "default: your own data folder",
 ) -> None:
     add = command.add_argument_group(title).add_argument
     command.add_argument(
         "paths", nargs=paths, type=path_type, metavar="PATH", help="file or folder"
     )
-    command.add_argument(
-        "--workspace", type=Path, metavar="DIR", help="default: your own data folder"
-    )
+    command.add_argument("--workspace", type=Path, metavar="DIR", help=workspace)
     add("--label", metavar="COL", help="the label column")
     add("--ignore", action="append", default=[], metavar="COL", help="make it context; repeatable")
     add("--use", action="append", default=[], metavar="COL", help="make it a feature; repeatable")
@@ -148,6 +147,19 @@ def _scan(command: ArgumentParser) -> None:
     )
 
 
+def _check(command: ArgumentParser) -> None:
+    _reading(
+        command, title="reading the files", workspace="not used: a check depends on no workspace"
+    )
+    command.epilog = "It exits with 1 if it fails, with 0 if not, and with 2 for bad input."
+    add = command.add_argument
+    add("--json", action="store_true", help="for programs")
+    add("--baseline", type=_file, metavar="FILE", help="findings that do not make it fail")
+    add("--update-baseline", action="store_true", help="write the present findings to that file")
+    add("--method", choices=METHODS, default=DEFAULT_METHOD, help="default: %(default)s")
+    add("--seed", type=int, default=0, metavar="N", help="default: 0")
+
+
 def _export(command: ArgumentParser) -> None:
     _reading(command)
     _injecting(command)
@@ -234,6 +246,7 @@ def build_parser() -> ArgumentParser:
         ("app", "open the dashboard (also plain `ncrt`)", _app),
         ("inspect", "show how the files will be read", _inspect),
         ("scan", "judge every label", _scan),
+        ("check", "fail if there is a strong finding that a baseline does not list", _check),
         ("export", "write the table with your decisions applied", _export),
         ("history", "list the actions so far, numbered", _history),
         ("undo", "take one action back", _undo),

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 
 import numpy as np
 
+from ncrt_core.api.result import Result
 from ncrt_core.cli.reading import session_from, session_notes, table_flags
 from ncrt_core.cli.terminal import say, say_table, tell
 from ncrt_core.errors import InputError
@@ -19,6 +20,7 @@ from ncrt_core.methods.triage import STATUS_WORDS, Thresholds
 from ncrt_core.pipeline.config import ScanConfig, ThresholdOverrides
 from ncrt_core.pipeline.injection.recovery import measure_recovery
 from ncrt_core.pipeline.overlap import how_to_settle
+from ncrt_core.review.agreement import agreement
 from ncrt_core.schema.labelling import require_labels
 from ncrt_core.schema.options import TableOptions
 from ncrt_core.schema.overview import size_words
@@ -32,7 +34,7 @@ from ncrt_core.workspace.options import recall_options
 from ncrt_core.workspace.store import open_workspace
 
 REPORT_SUFFIXES = {".csv", ".parquet", ".pq", ".xlsx"}
-FINDINGS_SHOWN = 10
+LEAST_SHOWN, FINDINGS_SHOWN = 3, 10  # weak ones fill the list up to the first
 
 
 def run(args: Namespace) -> None:
@@ -60,7 +62,7 @@ def run(args: Namespace) -> None:
         progress=lambda stage, _: tell_once(stage),
     )
     if args.out:
-        write_sheet(session.report(), args.out)
+        write_sheet(Result.of(session).to_frame(), args.out)
     _summarise(session)
     for note in filter(None, (*session_notes(args, session), skipped_note(session))):
         tell(note)
@@ -123,21 +125,28 @@ def _say_counts(counts: list[int]) -> None:
 
 def _say_findings(in_short: str, findings: Sequence[Finding]) -> None:
     say(in_short)
-    strong = [(group, f) for group, f in enumerate(findings) if f.is_strong and f.rows]
-    for group, finding in strong[:FINDINGS_SHOWN]:
-        say(f"Group {group}, strength {finding.strength:.2f}: {finding.summary}")
+    found = [(group, finding) for group, finding in enumerate(findings) if finding.rows]
+    strong = sum(finding.is_strong for _, finding in found)
+    shown = found[: min(max(strong, LEAST_SHOWN), FINDINGS_SHOWN)]
+    for group, finding in shown:
+        say(f"Group {group}, {finding.in_a_line}")
+    if more := len(found) - len(shown):
+        say(f"The dashboard and `ncrt check` list {more} more.")
 
 
 def _summarise(session: Session) -> None:
     status, unlike, held_out = session.status, session.result.unlike, session.data.held_out
     title = f"{session.dataset.title}: {size_words(held_out)}"
     _say_settings(title, session.scan.settings.config, session.scan.thresholds)
-    _say_counts(np.bincount(status[~held_out], minlength=len(STATUS_WORDS)).tolist())
+    _say_counts(session.result.status_counts(status))
     if held_out.any():
         say("Held out, and never changed in bulk:")
         _say_counts(np.bincount(status[held_out], minlength=len(STATUS_WORDS)).tolist())
     if session.result.has_verdicts:
         _say_findings(session.headline, session.result.ranked_findings or ())
+    if sides := agreement(session.result, session.scan.thresholds):
+        say(sides.words)
+        say_table((side, int(rows)) for side, rows in sides.counts.items() if rows)
     if overlap := session.result.overlap:
         say(overlap)
         if can_settle(session):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from ncrt_core.api.inputs import TableLike, load_table
 from ncrt_core.experiments.grid import Grid
 from ncrt_core.experiments.results import Results
 from ncrt_core.experiments.runner import run_cells
@@ -9,7 +10,6 @@ from ncrt_core.experiments.store import settle_grid
 from ncrt_core.experiments.task import Cleaner
 from ncrt_core.schema.labelling import label_table
 from ncrt_core.schema.options import Grouping, Names, TableOptions
-from ncrt_core.session.api import TableLike, load_table
 
 
 def compare(

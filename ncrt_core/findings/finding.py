@@ -60,6 +60,12 @@ class Finding(msgspec.Struct, frozen=True, kw_only=True):
         return f"{counted(self.rows, 'flow')} labelled {named} {self.claim}."
 
     @property
+    def in_a_line(self) -> str:
+        weak = " (weak)" * (not self.is_strong)
+        suggested = f" Suggested: {self.suggested}." * bool(self.suggested)
+        return f"strength {self.strength:.2f}{weak}: {self.summary}{suggested}"
+
+    @property
     def suggested(self) -> str:
         """With the label filled in, where there is only one."""
         return self.relabel(next(iter(self.counts))) if len(self.counts) == 1 else self.new_label

@@ -17,7 +17,7 @@ from ncrt_core.schema.labelled_table import LabelledTable
 DIGITS = 6  # so that the figure in a report is the very one that a threshold met
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class ScanResult:
     """Each array has an entry for each row. No threshold and no later decision changes them."""
 
@@ -56,6 +56,11 @@ class ScanResult:
         status = triage(self.given, self.proposal, *measures, thresholds)
         status[self.flagged & (status == Status.CLEAN)] = Status.HARD
         return status
+
+    def status_counts(self, status: IntVector, without: BoolVector | None = None) -> list[int]:
+        """Of the training rows."""
+        apart = self.data.held_out if without is None else self.data.held_out | without
+        return np.bincount(status[~apart], minlength=len(Status)).tolist()
 
     def finding_of(self, group: int) -> Finding | None:
         findings = self.ranked_findings or ()

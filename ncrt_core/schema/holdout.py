@@ -15,7 +15,7 @@ from ncrt_core.errors import InputError
 from ncrt_core.io.cells import fold
 from ncrt_core.io.names import compact, find_column, in_quotes, words
 from ncrt_core.io.table import Part, Table
-from ncrt_core.schema.options import TableOptions
+from ncrt_core.schema.options import Names, TableOptions
 
 _TRAIN, _TEST = "train(ing)?(set)?", "test(ing)?(set)?"
 _SPLIT = re.compile(f"{_TRAIN}|{_TEST}|val(id(ation)?)?|dev|eval|holdout")
@@ -49,6 +49,13 @@ def find_holdout(table: Table, wanted: Sequence[str]) -> Holdout:
             f"Holding out {in_quotes(wanted)} leaves no rows to learn from. Hold out fewer rows."
         )
     return Holdout(rows, frozenset(columns))
+
+
+def with_holdout(table: Table, options: TableOptions, named: Names | None) -> TableOptions:
+    """Holding out what is named or, for None, what names call a test split."""
+    if named is None:
+        return also_holding(table, options, suggest_holdout(table))
+    return options.updated(holdout=named)
 
 
 def also_holding(table: Table, options: TableOptions, parts: Sequence[str]) -> TableOptions:

@@ -162,12 +162,12 @@ class Batch:
             if step.is_new:
                 action.once_recorded(session, step.act, step.plan)
 
-    def record_or_replan(self) -> Batch:
+    def record_or_replan(self, note: str = "") -> Batch:
         """The batch as recorded: planned again, around whatever was decided meanwhile."""
         batch = self
         while True:
             try:
-                batch.record()
+                batch.record(note)
                 return batch
             except ConcurrentChange:
                 batch = batch.session.caught_up().plan(*self.actions)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector
 from ncrt_core.methods.triage import Status
+from ncrt_core.review.agreement import SIDES, agreement
 from ncrt_core.review.bulk import NO_LABEL
 from ncrt_core.review.decisions import Kind
 from ncrt_core.review.group_parts import part_rows
@@ -81,6 +82,16 @@ def by_pair(given: str, lookalike: str) -> Step:
         return (names == lookalike)[result.lookalike] & (names == given)[result.given] & doubted
 
     return Step("pair", f"labelled {given}, looks like {lookalike}", (given, lookalike), mask)
+
+
+def by_agreement(side: str) -> Step:
+    """A line of the table on the label, the scan and the second opinion."""
+
+    def mask(session: Session) -> BoolVector:
+        found = agreement(session.result, session.scan.thresholds)
+        return found.of_row == SIDES.index(side) if found else _only(session, [])
+
+    return Step("agreement", side[0].lower() + side[1:], side, mask)
 
 
 def by_region(kind: MapKind, outline: Sequence[Sequence[float]]) -> Step:

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
-import numpy as np
 import pandas as pd
 
 from ncrt_core.arrays import IntVector
@@ -18,7 +17,7 @@ from ncrt_core.io.sources import find_sources
 from ncrt_core.io.table import Source
 from ncrt_core.methods.base import Progress, no_progress
 from ncrt_core.methods.catalogue import DEFAULT_METHOD
-from ncrt_core.methods.triage import Status, Thresholds
+from ncrt_core.methods.triage import Thresholds
 from ncrt_core.pipeline.config import ScanConfig, ThresholdOverrides
 from ncrt_core.pipeline.feedback import ReviewedTable
 from ncrt_core.pipeline.injection.noise import Noise
@@ -248,16 +247,15 @@ class Session:
     def headline(self) -> str:
         # A rescan doubts the old labels of corrected rows, which are no news.
         known = ~self.decided.undecided & self.scan.settings.with_decisions
-        counts = np.bincount(self.status[~self.data.held_out & ~known], minlength=len(Status))
+        counts = self.result.status_counts(self.status, known)
         apart = f" That is besides {counted(int(known.sum()), 'decided row')}." * bool(known.any())
-        return headline(self.result.ranked_findings, counts.tolist()) + apart
+        return headline(self.result.ranked_findings, counts) + apart
 
-    def report(self) -> pd.DataFrame:
-        """At the thresholds that were last set, with the files in the order named."""
+    @property
+    def named_order(self) -> IntVector:
+        """The rows' positions, with the files in the order in which the caller named them."""
         table = self.data.table
-        report = replace(self.result, thresholds=self.scan.thresholds).to_frame()
-        order = table.rows_in_order(self.arguments.sources or table.sources)
-        return report.take(order).reset_index(drop=True).assign(row=report["row"])
+        return table.rows_in_order(self.arguments.sources or table.sources)
 
     def move_thresholds(self, moved: dict[str, float]) -> None:
         """Only those named, so that a tab with old values cannot put the others back."""
@@ -278,10 +276,6 @@ class Session:
     def plan(self, *actions: BulkAction, override: bool = False) -> Batch:
         """What the actions would do, in order. `override` lets them decide decided rows anew."""
         return bulk_actions.plan_batch(self, actions, override=override)
-
-    def accept_all(self) -> "Session":
-        """Accepts the noisy rows' proposals, as `ncrt export --accept-all` does."""
-        return self.plan(bulk_actions.accept_noisy()).record_or_replan().session.caught_up()
 
     def undo(self, number: int | None = None) -> Action:
         """Takes back the action with that number, or the last that stands, and returns it."""

@@ -38,6 +38,10 @@ def changed_since_review(workspace: Workspace, dataset: Dataset) -> list[str]:
     ]
 
 
+def is_decided(workspace: Workspace, dataset: Dataset) -> bool:
+    return not _decided_scopes(workspace).isdisjoint(dataset.scopes)
+
+
 def other_decided_labels(workspace: Workspace, dataset: Dataset) -> list[str]:
     """Other label columns of these files on which there are decisions."""
     decided, own = _decided_scopes(workspace), {file.checksum for file in dataset.files}

@@ -39,7 +39,7 @@ def show_lanes(session: Session) -> None:
         last = None
     # A brush leaves the lanes as they were, or they would move from under the mouse.
     focus = last.focus if last else steps
-    layout = lay_out(session, selected(session, focus) if focus else None)
+    layout = lay_out(session.data, session.decided, selected(session, focus) if focus else None)
     rows = selected(session, steps) if steps else None
     version = (id(layout), hash(session.scan.id), 0 if rows is None else hash(rows.tobytes()))
     _, timeline = _timeline(version, session, layout, rows)
@@ -67,7 +67,7 @@ def show_lanes(session: Session) -> None:
         state = {
             "version": lanes,
             "timeline": timeline,
-            "detail": bin_flows(session, layout, rows, shown) if is_zoomed else None,
+            "detail": bin_flows(layout, rows, shown) if is_zoomed else None,
             "selecting": bool(steps),
             "brush": last.brush if last and last.lanes == lanes else None,
             "exact": all(step.kind != LANES for step in steps),

@@ -7,7 +7,7 @@ import pytest
 from ncrt_core import InputError
 from ncrt_core.review.decisions import Kind
 from ncrt_core.session.export.change_log import change_log, read_change_log
-from ncrt_core.session.export.html_report import html_report
+from ncrt_core.session.report.html_report import html_report
 from ncrt_core.session.session import open_session
 from ncrt_core.workspace.store import open_workspace
 from tests.helpers import decide, labels_now, open_file, sheet_bytes

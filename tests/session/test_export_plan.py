@@ -9,10 +9,10 @@ from ncrt_core.io.export.outputs import ExportOptions
 from ncrt_core.methods.triage import Status
 from ncrt_core.review.decisions import Kind
 from ncrt_core.session.export.change_log import change_log
-from ncrt_core.session.export.html_report import html_report
 from ncrt_core.session.export.plan import Extras, plan_export
 from ncrt_core.session.export.provenance import held_out_changes, origins, remarks
 from ncrt_core.session.export.writing import write_planned
+from ncrt_core.session.report.html_report import html_report
 from ncrt_core.session.session import open_session
 from tests.helpers import decide, labels_now, open_file, scan_file
 

@@ -41,7 +41,10 @@ def scanned(workspace, tmp_path):
 
 
 def lanes(session, focus=None):
-    return {line.name: line for line in build_timeline(session, lay_out(session, focus)).lanes}
+    return {
+        line.name: line
+        for line in build_timeline(session, lay_out(session.data, session.decided, focus)).lanes
+    }
 
 
 def test_attacks_their_hosts_and_selected_rows_have_lanes_though_others_are_busier(scanned):
@@ -63,7 +66,7 @@ def test_attacks_their_hosts_and_selected_rows_have_lanes_though_others_are_busi
 def test_any_brush_selects_just_its_rows_and_uses_column_filters_where_it_can(scanned):
     flows = capture()
     session = scanned(flows)
-    layout, named = lay_out(session), lanes(session)
+    layout, named = lay_out(session.data, session.decided), lanes(session)
     lane = pd.Series(layout.lane, layout.flows.rows).sort_index()
     seconds = (flows["timestamp"] - NOON).dt.total_seconds() // 1
     first, last = map(int, seconds[flows["label"] == "scan"].sort_values().iloc[[5, 30]])
@@ -81,7 +84,7 @@ def test_any_brush_selects_just_its_rows_and_uses_column_filters_where_it_can(sc
     flows.loc[len(flows) - 20 :, "dst_ip"] = "10.7.7.7"
     session = scanned(flows)
     fans = tuple(line.lane for name, line in lanes(session).items() if "hosts" in name)
-    (step,) = brush_steps(session, lay_out(session), Brush(fans))
+    (step,) = brush_steps(session, lay_out(session.data, session.decided), Brush(fans))
     expected = flows["label"].isin(["scan", "flood"])
     assert (step.kind, step.mask(session).tolist()) == (LANES, expected.tolist())
 
@@ -92,11 +95,11 @@ def test_bins_count_the_labels_as_decided_without_held_out_dropped_or_timeless_r
     session = scanned(flows, holdout=("src_ip=10.0.1.5",))
     session = decide(decide(session, [3, 4], Kind.DROP), [5], Kind.RELABEL, "new")
     flows.loc[5, "label"] = "new"
-    chosen, layout = (flows["duration"] > 0.5).to_numpy(), lay_out(session)
+    chosen, layout = (flows["duration"] > 0.5).to_numpy(), lay_out(session.data, session.decided)
     timeline = build_timeline(session, layout, chosen)
     drawn = flows.assign(chosen=chosen)[5:].query("src_ip != '10.0.1.5'")
     seconds = SECOND + (drawn["timestamp"] - NOON).dt.total_seconds()
-    zoomed = bin_flows(session, layout, chosen, (SECOND, SECOND + 300))
+    zoomed = bin_flows(layout, chosen, (SECOND, SECOND + 300))
     for bins, width, end in [(timeline.bins, 10, 3600), (zoomed, 1, 300)]:
         names = [timeline.labels[label].name for label in bins.label]
         found = Counter()
@@ -121,7 +124,7 @@ def test_without_addresses_or_dates_lanes_are_ports_or_labels_by_time_of_day(
     flows = capture().drop(columns=["src_ip", "dst_ip", *missing])
     session = scanned(flows.assign(timestamp=flows["timestamp"].dt.strftime("4/7/2017 %H:%M")))
     brush = Brush((lanes(session)[lane].lane,), (12 * 3600, 12 * 3600 + 599))
-    steps = brush_steps(session, lay_out(session), brush)
+    steps = brush_steps(session, lay_out(session.data, session.decided), brush)
     assert [step.words for step in steps] == [words, "timestamp from 12:00:00 to 12:09:59"]
     expected = (flows["label"] == "benign") & (flows["timestamp"].dt.minute < 10)
     assert selected(session, steps).tolist() == expected.tolist()

@@ -1,17 +1,21 @@
 """Excel workbooks. A formula is read as the value that it last showed."""
 
 import io
+import re
 import warnings
+import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import compress
+from tempfile import TemporaryFile
 from typing import IO, Any
 
 import numpy as np
 import openpyxl
 import pyarrow as pa
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.xml.constants import ARC_CORE
 
 from ncrt_core.errors import InputError
 from ncrt_core.io.archives import open_zip
@@ -126,7 +130,19 @@ def write_xlsx(table: pa.Table, out: IO[bytes]) -> None:
         for batch in table.to_batches(10_000):
             for row in zip(*(column.to_pylist() for column in batch.columns), strict=True):
                 page.append([_cell(page, value) for value in row])
-    book.save(out)
+    with TemporaryFile() as saved:
+        book.save(saved)
+        _copy_without_times(zipfile.ZipFile(saved), out)
+
+
+def _copy_without_times(book: zipfile.ZipFile, out: IO[bytes]) -> None:
+    """So that equal tables give equal files, as the checksum in a report needs."""
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as copy:
+        for name in book.namelist():
+            content = book.read(name)
+            if name == ARC_CORE:
+                content = re.sub(rb"<dcterms:(created|modified).*?</dcterms:\1>", b"", content)
+            copy.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
 
 
 def _read_sheet(name: str, page: Any) -> _Sheet | None:

@@ -15,7 +15,7 @@ from ncrt_core.review.explanations.near_copies import are_zero, near_copies, zer
 from ncrt_core.review.explanations.units import column_units
 from ncrt_core.schema.labelled_table import LabelledTable
 
-SAMPLE = 30_000
+SAMPLE, DOUBTED = 30_000, 5_000
 MEMBERS = 2_000  # of a group; more would change no histogram
 REASONS = 4
 CATEGORIES = 5  # as many names as fit under a chart
@@ -45,10 +45,14 @@ class Profiles:
         self._is_field = np.isin(self._names, list(data.fields.columns.values()))
         self._rows = pool[fair_sample(rarity(classes[pool]), SAMPLE, seed=0)]
         self._classes = classes[self._rows]
-        sample, units = self._features.iloc[self._rows], column_units(data)
-        weight = rarity(self._classes) ** 2  # every class has the same say in where bins fall
+        # Doubted rows count as one more class, or their values might fall in a bin of another name.
+        doubted = np.flatnonzero(~trusted & ~data.held_out)
+        doubted = doubted[:: 1 + len(doubted) // DOUBTED]
+        sample, units = self._features.iloc[np.append(self._rows, doubted)], column_units(data)
+        sets = np.append(self._classes, np.full(len(doubted), classes.max() + 1))
+        weight = rarity(sets) ** 2  # every class has the same say in where bins fall
         self._bins = {name: cut(sample[name], weight, units.get(name)) for name in self._names}
-        self._codes = self._binned(sample)
+        self._codes = self._binned(sample.iloc[: len(self._rows)])
         self._counts: dict[int, FloatMatrix] = {}
 
     @cached_property

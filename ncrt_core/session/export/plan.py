@@ -39,6 +39,11 @@ class Extras:
     leave_out: tuple[str, ...] = ("dropped",)  # keys of LEAVE_OUT
     annotate: bool = False  # add the original label, status, confidence and decision
 
+    @classmethod
+    def also_leaving(cls, named: tuple[str, ...], annotate: bool) -> Extras:
+        """Dropped rows go too, unless "none" is named."""
+        return cls(named if "none" in named else named + cls.leave_out, annotate)
+
 
 @dataclass(frozen=True, eq=False)
 class ExportPlan:

@@ -27,7 +27,7 @@ class Remark:
     tone: Literal["info", "warning"] = "info"
 
 
-def _last_actions(session: Session) -> IntVector:
+def last_actions(session: Session) -> IntVector:
     """For each decided row, the place among the applied actions of the one that counts."""
     last = np.zeros(len(session.decided.label), dtype=np.int32)
     for place, action in enumerate(session.history.applied):
@@ -39,7 +39,7 @@ def _last_actions(session: Session) -> IntVector:
 
 def origins(plan: ExportPlan) -> pd.DataFrame:
     """The actions behind the changes. Those that a person makes by the dozen are added up."""
-    actions, last = plan.session.history.applied, _last_actions(plan.session)
+    actions, last = plan.session.history.applied, last_actions(plan.session)
     changed, removed = (
         np.bincount(last[rows], minlength=len(actions)) for rows in (plan.changed, plan.removed)
     )
@@ -70,7 +70,7 @@ def held_out_changes(plan: ExportPlan) -> pd.DataFrame:
     """The held-out rows that a decision relabels or leaves out."""
     session, decided = plan.session, plan.session.decided
     rows = np.flatnonzero((plan.changed | plan.removed) & session.data.held_out)
-    acts, last = [action.act for action in session.history.applied], _last_actions(session)[rows]
+    acts, last = [action.act for action in session.history.applied], last_actions(session)[rows]
     now = spell(decided.names, decided.label[rows], NO_LABEL)
     return pd.DataFrame(
         {
@@ -145,7 +145,7 @@ def _on_scans(plan: ExportPlan) -> list[Remark]:
     """Accepted proposals outlive their scan, whose scores may not be today's."""
     session = plan.session
     actions, scans = session.history.applied, session.scans
-    accepted = _last_actions(session)[plan.changed & (session.decided.kind == Kind.ACCEPT)]
+    accepted = last_actions(session)[plan.changed & (session.decided.kind == Kind.ACCEPT)]
     counts: Counter[str | None] = Counter()
     for action, count in zip(actions, np.bincount(accepted).tolist(), strict=False):
         counts[action.act.scan] += count

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
@@ -10,9 +11,15 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from ncrt_core.errors import InputError
-from ncrt_core.io.export.outputs import ExportOptions, export_paths, plan_outputs, refuse_sources
+from ncrt_core.io.export.outputs import (
+    ExportOptions,
+    check_name,
+    export_paths,
+    plan_outputs,
+    refuse_sources,
+)
 from ncrt_core.io.export.writing import drafted_export
-from ncrt_core.io.signatures import is_table_name
+from ncrt_core.io.signatures import BINARY_FORMATS, is_table_name, table_suffix
 from ncrt_core.io.sources import WORKSPACE_DATABASE, WORKSPACE_FOLDERS
 from ncrt_core.schema.edits.patches import table_patch
 from ncrt_core.session.bulk_actions import Batch, ConcurrentChange
@@ -30,18 +37,15 @@ def check_export(
     session: Session,
     dest: Path | str | None,
     options: ExportOptions,
-    records: Sequence[Path] = (),
     rules: Path | None = None,
 ) -> list[Path]:
     """Refuses one that would harm a file or leave decisions out, and gives the table's paths.
 
-    `records` are written beside the table. `rules` can repeat the decisions on a changed file.
+    `rules` can repeat the decisions on a changed file.
     """
     require_clear_label(session)
     tables = export_paths(session.without_noise.table, options, dest) if dest else []
-    refuse_overwriting(
-        session.workspace, [*tables, *records], [*inputs_of(session), *filter(None, [rules])]
-    )
+    refuse_overwriting(session.workspace, tables, [*inputs_of(session), *filter(None, [rules])])
     changed = changed_since_review(session.workspace, session.dataset)
     if changed and not rules and not session.scans:
         raise InputError(
@@ -50,6 +54,33 @@ def check_export(
             "this one."
         )
     return tables
+
+
+def check_records(
+    session: Session,
+    tables: Sequence[Path],
+    *,
+    log: Path | None = None,
+    report: Path | None = None,
+    others: Sequence[Path] = (),
+    rules: Path | None = None,
+) -> None:
+    """What is written beside the `tables` comes last, when it is too late to fail."""
+    records = [*filter(None, [log, report]), *others]
+    inputs = [*inputs_of(session), *filter(None, [rules])]
+    refuse_overwriting(session.workspace, [*tables, *records], inputs)
+    for path in records:
+        folder = next(parent for parent in path.resolve().parents if parent.exists())
+        is_folder = path.is_dir() or any(
+            path.resolve() in other.resolve().parents for other in (*tables, *records)
+        )
+        if is_folder or not folder.is_dir() or not os.access(folder, os.W_OK):
+            raise InputError(f"{path} cannot be written. Name a file in a folder of yours.")
+    if log:
+        kind = BINARY_FORMATS.get(table_suffix(log.name), "csv")
+        check_name(log, kind, "Name the change log .csv, .parquet or .xlsx.")
+    if report:
+        check_name(report, "html", "Name the report .html.")
 
 
 def write_planned(plan: ExportPlan, dest: Path | str) -> list[Path]:
@@ -129,18 +160,19 @@ def _would_be_read(output: Path, folder: Path) -> bool:
     )
 
 
-def record_and_export(batch: Batch, plan: ExportPlan, dest: Path | str) -> tuple[Batch, ExportPlan]:
+def record_and_export(
+    batch: Batch, plan: ExportPlan, dest: Path | str
+) -> tuple[Batch, ExportPlan, list[Path]]:
     """Nothing is recorded until the export is known to work, nor put in place until recorded.
 
-    `plan` is of `batch.supposed`. Both come back as they turned out.
+    `plan` is of `batch.supposed`. Both come back as they turned out, with the files written.
     """
-    with suppress(ConcurrentChange), drafted(plan, dest):
+    with suppress(ConcurrentChange), drafted(plan, dest) as paths:
         batch.session.stored()
         batch = batch.record_or_replan()
         session = batch.session.caught_up()
         if session.decided.same_as(plan.session.decided):
-            return batch, replace(plan, session=session)
+            return batch, replace(plan, session=session), paths
         raise ConcurrentChange("Rows were decided meanwhile.")
     plan = plan_export(session, plan.options, plan.extras)
-    write_planned(plan, dest)
-    return batch, plan
+    return batch, plan, write_planned(plan, dest)

@@ -34,6 +34,10 @@ class Flows:
     values: pd.Index  # those fields' cells as text, by code
     pairs: Pairs | None
 
+    @property
+    def span(self) -> Stretch:
+        return self.stretches[0][0], self.stretches[-1][1]
+
 
 @dataclass(frozen=True, eq=False)
 class Layout:
@@ -44,6 +48,7 @@ class Layout:
     lanes: tuple[Lane, ...]
     lane: IntVector
     label: IntVector
+    names: tuple[str, ...]  # of the labels
     schedule: Schedule
 
 
@@ -91,17 +96,17 @@ class Timeline:
     notes: list[str]
 
 
-def has_timeline(session: Session) -> bool:
-    return _flows(session.data, session.decided) is not None
+def has_timeline(data: LabelledTable, decided: Decided) -> bool:
+    return _flows(data, decided) is not None
 
 
-def lay_out(session: Session, focus: BoolVector | None = None) -> Layout:
+def lay_out(data: LabelledTable, decided: Decided, focus: BoolVector | None = None) -> Layout:
     """The pairs that hold the rows in `focus` get lanes too."""
-    layout = _usual_layout(session.data, session.decided)
+    layout = _usual_layout(data, decided)
     if focus is None:
         return layout
     lanes = with_lanes_for(layout.pairs, layout.lanes, focus[layout.flows.rows])
-    return _layout(session.data, session.decided, layout.pairs, tuple(lanes))
+    return _layout(data, decided, layout.pairs, tuple(lanes))
 
 
 def build_timeline(
@@ -112,22 +117,20 @@ def build_timeline(
     return Timeline(
         stretches=flows.stretches,
         dated=flows.dated,
-        lanes=_lane_lines(layout, session.decided.names),
+        lanes=lane_lines(layout),
         labels=_label_keys(session, layout, selected),
         windows=schedule.windows,
         handovers=schedule.handovers,
         exceptions=int(np.count_nonzero(schedule.oddity)),
-        bins=bin_flows(session, layout, selected, (flows.stretches[0][0], flows.stretches[-1][1])),
+        bins=bin_flows(layout, selected, flows.span),
         selected=(int(times[0]), int(times[-1]) + 1) if len(times) else None,
         notes=_notes(session, flows),
     )
 
 
-def bin_flows(
-    session: Session, layout: Layout, selected: BoolVector | None, shown: Stretch
-) -> Bins:
+def bin_flows(layout: Layout, selected: BoolVector | None, shown: Stretch) -> Bins:
     """The narrower the stretch, the finer the bins."""
-    flows, labels = layout.flows, len(session.decided.names) + 1
+    flows, labels = layout.flows, len(layout.names) + 1
     width = bin_width(flows.stretches, shown, flows.tick)
     first, last = shown[0] // width, -(-shown[1] // width)
     part = slice(*np.searchsorted(flows.times, [first * width, last * width]))
@@ -220,10 +223,10 @@ def _layout(data: LabelledTable, decided: Decided, pairs: Pairs, lanes: tuple[La
     flows, labels, attacks = _drawn(data, decided)
     lane = pairs.lane_of(lanes)[pairs.of_row]
     schedule = implied_schedule(flows.times, lane, labels, set(attacks), lanes.index(REST))
-    return Layout(flows, pairs, lanes, lane, labels, schedule)
+    return Layout(flows, pairs, lanes, lane, labels, decided.names, schedule)
 
 
-def _lane_lines(layout: Layout, labels: Sequence[str]) -> list[LaneLine]:
+def lane_lines(layout: Layout) -> list[LaneLine]:
     """Attacks in the order in which they began, then the others by size."""
     sizes = np.bincount(layout.lane)
     began: dict[int, int] = {}
@@ -235,18 +238,18 @@ def _lane_lines(layout: Layout, labels: Sequence[str]) -> list[LaneLine]:
     )
     lane_of = np.where(layout.pairs.sizes(), layout.pairs.lane_of(layout.lanes), -1)
     return [
-        LaneLine(place, _lane_name(layout, place, lane_of == place, labels), int(sizes[place]))
+        LaneLine(place, _lane_name(layout, place, lane_of == place), int(sizes[place]))
         for place in places
     ]
 
 
-def _lane_name(layout: Layout, place: int, pairs: BoolVector, labels: Sequence[str]) -> str:
+def _lane_name(layout: Layout, place: int, pairs: BoolVector) -> str:
     lane, meanings = layout.lanes[place], layout.flows.meanings
     if lane == REST:
         kind = "pair" if len(meanings) == 2 else meanings[0].split("_")[-1] if meanings else "label"
         return f"all other {kind}s"
     if not meanings:
-        return [NO_LABEL, *labels][lane.source]
+        return [NO_LABEL, *layout.names][lane.source]
 
     def end(host: int, of_pair: IntVector) -> str:
         hosts = of_pair[pairs]

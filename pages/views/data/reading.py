@@ -130,6 +130,20 @@ def show_columns(session: Session) -> None:
         st.button("Use the suggested roles", on_click=store, args=(session, _suggested_roles))
 
 
+def choose_opinion(session: Session) -> None:
+    data, chosen = session.data, list(session.data.opinion_columns)
+    st.multiselect(
+        "Second opinion",
+        [name for name in data.table.frame if name not in (data.label, data.table.file_column)],
+        chosen,
+        placeholder="None",
+        select_all=False,
+        help="A column of someone else's verdicts or scores, such as a model's or an IDS's. Or "
+        "a column of probabilities for each class. It is never a feature.",
+        **setting(session, "opinion", chosen, lambda now, names: now.updated(opinion=names)),
+    )
+
+
 def choose_holdout(session: Session) -> None:
     held = list(session.options.holdout)
 

@@ -16,7 +16,7 @@ def show_timeline(session: Session) -> None:
         # The rule form has just saved. Its own message was shown on this page, which now goes.
         flash("The rule is saved. It changes nothing until you apply it.")
         st.switch_page("pages/review.py")
-    if not has_timeline(session):
+    if not has_timeline(session.data, session.decided):
         return
     steps = selection(session)
     is_empty = not steps or not selected(session, steps).any()

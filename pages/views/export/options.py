@@ -10,9 +10,9 @@ from ncrt_core.io.sheets import write_sheet
 from ncrt_core.schema.edits.relabelling import suggests_merge
 from ncrt_core.schema.edits.second_labels import open_questions
 from ncrt_core.session.export.change_log import change_log
-from ncrt_core.session.export.html_report import html_report
 from ncrt_core.session.export.plan import LEAVE_OUT, TWINS, ExportPlan, Extras
 from ncrt_core.session.export.writing import download_name, write_download
+from ncrt_core.session.report.html_report import html_report
 from ncrt_core.session.session import Session
 from ncrt_core.wording import counted
 from pages.common.text import show_text
@@ -115,7 +115,7 @@ def offer_downloads(plan: ExportPlan) -> None:
         download_button(
             "Report",
             "label-review.html",
-            lambda path: path.write_text(html_report(session, plan), encoding="utf-8"),
-            help="One HTML file: checksums, method, changes, rules and the spot check.",
+            lambda path: path.write_text(html_report(answered or plan), encoding="utf-8"),
+            help="One HTML file: each change with its evidence, and the table's checksum.",
             width="stretch",
         )

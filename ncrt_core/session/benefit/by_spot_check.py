@@ -1,22 +1,19 @@
-"""Did the review help? Where no truth is known, the spot check's answers stand in for it."""
+"""The comparison on a spot check's rows, whose answers stand in for the truth."""
 
 from dataclasses import dataclass
 from math import hypot
 
 import numpy as np
 
-from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector
-from ncrt_core.errors import InputError
-from ncrt_core.features.encoding import fit_encoding
-from ncrt_core.review.decisions import Kind
+from ncrt_core.arrays import BoolVector, IntVector
 from ncrt_core.review.spot_check import Estimate, Sample, estimate_error
-from ncrt_core.schema.duplicates import unique_rows
+from ncrt_core.schema.duplicates import unique_row_ids
+from ncrt_core.session.benefit.training import predict_twice, sampled
+from ncrt_core.session.export.plan import ExportPlan
 from ncrt_core.session.session import Session
 from ncrt_core.session.spot_checks import SpotCheck
-from ncrt_core.wording import counted
 
 MIN_CHECKED = 30
-MAX_TRAINING = 100_000  # rows; the classifier's steps would not reach many more
 
 
 @dataclass(frozen=True)
@@ -36,6 +33,14 @@ class Benefit:
     gain: Share
 
     @property
+    def words(self) -> str:
+        return (
+            f"{self.verdict} On the spot check's {self.checked:,} rows, accuracy goes from "
+            f"{self.before.value:.1%} to {self.after.value:.1%} ({100 * self.gain.low:+.1f} to "
+            f"{100 * self.gain.high:+.1f} points, as a 95% interval)."
+        )
+
+    @property
     def verdict(self) -> str:
         if self.gain.low > 0:
             return "Yes: the reviewed labels teach a better classifier."
@@ -52,20 +57,18 @@ def checked_rows(check: SpotCheck | None) -> IntVector:
 
 def training_rows(session: Session, check: SpotCheck) -> BoolVector:
     """Neither in the sample, nor identical to a row that is, nor held out."""
-    unique_row = unique_rows(session.data.features).of_row
+    unique_row = unique_row_ids(session.data)
     return ~np.isin(unique_row, unique_row[list(check.sample.rows)]) & ~session.data.held_out
 
 
-def obstacle(session: Session, check: SpotCheck | None) -> str | None:
-    """Why the question has no answer yet."""
+def obstacle(plan: ExportPlan, check: SpotCheck | None) -> str | None:
+    """Why a spot check gives no answer yet."""
     if check is None or len(checked_rows(check)) < MIN_CHECKED:
         return (
-            f"Too few rows are checked: {counted(len(checked_rows(check)), 'row')}, of the "
-            f"{MIN_CHECKED} that it takes. Judge a random sample under Review → Spot check."
+            f"Too few rows are checked for a verdict on true labels: {len(checked_rows(check))} "
+            f"of the {MIN_CHECKED} that it takes. Judge a random sample under Review → Spot check."
         )
-    decided = session.decided
-    changed = (decided.label != decided.original) | (decided.kind == Kind.DROP)
-    if not np.delete(changed, check.sample.rows).any():
+    if not np.delete(plan.changed | ~plan.written, check.sample.rows).any():
         return "No label outside the spot check has changed, so there is nothing to compare."
     return None
 
@@ -87,19 +90,7 @@ def compare_hits(sample: Sample, rows: IntVector, before: BoolVector, after: Boo
     return Benefit(len(rows), *accuracies, Share(gain, low, high))
 
 
-def measure_benefit(session: Session, check: SpotCheck) -> Benefit:
-    from ncrt_core.experiments.classifier import predict  # torch is slow to load
-
-    decided, features, asked = session.decided, session.data.features, checked_rows(check)
-    free = np.flatnonzero(training_rows(session, check))
-    training = np.random.default_rng(0).permutation(free)[:MAX_TRAINING]
-    encoding = fit_encoding(features.iloc[np.sort(training)])
-    rows, test_rows = (encoding.apply(features.iloc[part]) for part in (training, asked))
-    reviewed = np.where(decided.kind == Kind.DROP, UNLABELLED, decided.label)
-    if any((labels[training] == UNLABELLED).all() for labels in (decided.original, reviewed)):
-        raise InputError("Without the checked rows and their twins, no labelled row is left.")
-    before, after = (
-        predict(rows, labels[training], len(decided.names), 0, test_rows) == decided.label[asked]
-        for labels in (decided.original, reviewed)
-    )
+def measure_benefit(plan: ExportPlan, check: SpotCheck) -> Benefit:
+    asked, training = checked_rows(check), sampled(plan, training_rows(plan.session, check))
+    before, after = predict_twice(plan, training, asked) == plan.session.decided.label[asked]
     return compare_hits(check.sample, asked, before, after)

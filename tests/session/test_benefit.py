@@ -1,8 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-
 from ncrt_core.experiments.benefit import compare_hits, measure_benefit, obstacle, training_rows
+
 from ncrt_core.pipeline.injection.noise import Noise
 from ncrt_core.review.decisions import Decision, Kind
 from ncrt_core.review.spot_check import Sample

@@ -1,0 +1,1 @@
+"""What a still map or timeline shows, for Plotly in Python and for SVG in the report."""

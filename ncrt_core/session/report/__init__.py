@@ -1,0 +1,1 @@
+"""HTML that loads nothing and runs nothing: the review's report, and a scan in a notebook."""
