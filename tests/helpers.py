@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from ncrt_core.arrays import spell
+from ncrt_core.io.export.outputs import ExportOptions
 from ncrt_core.io.reading import read_table, table_from_frame
 from ncrt_core.io.sheets import write_sheet
 from ncrt_core.io.sources import find_sources
@@ -16,6 +17,8 @@ from ncrt_core.pipeline.result import ScanResult
 from ncrt_core.review.decisions import Decision, apply_decisions
 from ncrt_core.schema.labelling import label_table
 from ncrt_core.schema.options import TableOptions
+from ncrt_core.session.export.plan import Extras, plan_export
+from ncrt_core.session.export.writing import write_planned
 from ncrt_core.session.opening import open_dataset
 from ncrt_core.session.session import open_session
 
@@ -47,6 +50,14 @@ def scan_file(workspace, *paths, method="combined", **options):
 def decide(session, rows, kind, label=None, note="", how="row"):
     session.record(session.act(how), (Decision(np.array(rows), kind, label, note),))
     return session.refreshed()
+
+
+def planned(session, options=None, extras=None):
+    return plan_export(session.caught_up(), options or ExportOptions(), extras or Extras())
+
+
+def export(session, dest, options=None, extras=None):
+    return write_planned(planned(session, options, extras), dest)
 
 
 def operation(session, name, **fields):

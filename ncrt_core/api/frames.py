@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,6 +13,7 @@ from ncrt_core.api.inputs import ArrayLike, by_position, warn
 from ncrt_core.arrays import BoolVector
 from ncrt_core.errors import InputError
 from ncrt_core.identifiers import fingerprint
+from ncrt_core.io.cells import plain
 from ncrt_core.io.document import NewCells
 from ncrt_core.io.reading import table_from_frame
 from ncrt_core.io.sheets import write_sheet
@@ -87,10 +88,10 @@ def _with_cells(column: pd.Series, cells: NewCells) -> pd.Series:
     if isinstance(column.dtype, pd.CategoricalDtype):
         new = pd.Index(values).dropna().unique().difference(column.cat.categories, sort=False)
         column = column.cat.add_categories(new)
-    try:
-        changed = column.copy()
-        changed.iloc[cells.rows] = values
-    except (TypeError, ValueError):
-        changed = column.astype(object)
-        changed.iloc[cells.rows] = values
+    changed = column.astype(object)
+    changed.iloc[cells.rows] = values
+    with suppress(TypeError, ValueError, OverflowError):
+        typed = changed.astype(column.dtype)
+        if list(map(plain, typed.iloc[cells.rows].tolist())) == values:
+            return typed
     return changed

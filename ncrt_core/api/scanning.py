@@ -48,6 +48,8 @@ def scan(
     config = ScanConfig(method, seed, reference_rows=reference_rows)
     overrides = ThresholdOverrides(theta_h, theta_p, confidence)
     given = given_table(frame_or_path, label)
+    is_named = opinion is None or names_columns(opinion)
+    columns = opinion if is_named else None
     options = TableOptions().updated(
         **given.roles(ignore, use), grouping=grouping, benign=benign, fields=fields
     )
@@ -60,8 +62,8 @@ def scan(
         options = TableOptions(like_label=example.data.label)
     table, cells = load_table(given.source), None
     index = given.source.index if isinstance(given.source, pd.DataFrame) else table.frame.index
-    is_named = opinion is None or names_columns(opinion)
-    options = _with_holdout(table, options.updated(opinion=opinion if is_named else None), holdout)
+    own_use = () if example else use  # again, so that a clash with the opinion is refused
+    options = _with_holdout(table, options.updated(opinion=columns, use=own_use), holdout)
     data = label_table(table, options)
     if not is_named:
         cells = opinion_cells(opinion, index, data)

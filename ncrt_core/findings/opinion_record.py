@@ -20,7 +20,7 @@ LEAST_ALERTED = 0.2  # of a group's rows, however few attacks raise an alert
 MOST_GROUPS = 60
 LITTLE_SUPPORT, ENOUGH_HARD = 0.25, 30
 KNOWS_MORE = 0.65  # of such rows' labels are backed. A model of the same columns backs a fifth.
-OUTVOTED = 0.6  # support
+IN_BETWEEN, OUTVOTED = 0.35, 0.6  # support
 ECHOES = 0.4  # of its disputes are about such rows
 MOST_IF_ECHOING = 0.4
 FEW_SLIPS = 0.005  # of the rows outside its blocks
@@ -114,8 +114,13 @@ class OpinionRecord:
 
     def only_echoes(self, rows: IntVector) -> bool:
         """A model that learnt these labels from these columns differs where the scan is unsure."""
-        outvoted = self._rows.support[self.is_staying & self.is_disputed] < OUTVOTED
-        is_echo = not self._knows_more and outvoted.sum() >= ECHOES * len(outvoted)
+        support = self._rows.support[self.is_staying]
+        outvoted = support[self.is_disputed[self.is_staying]] < OUTVOTED
+        # Where classes lie well apart, no row is in between, and a model has nothing to slip on.
+        between = ((support > IN_BETWEEN) & (support < OUTVOTED)).sum()
+        is_echo = (
+            min(outvoted.sum(), 2 * between) >= ECHOES * len(outvoted) and not self._knows_more
+        )
         return bool(is_echo and self._rows.is_noisy[rows].mean() < MOST)
 
     def weigh(self, rows: IntVector, weighing: Weighing) -> None:
@@ -150,7 +155,7 @@ class OpinionRecord:
                 "columns would, so it may add nothing.",
             )
         elif self.in_block[rows].all():
-            weighing.add(self.slips < FEW_SLIPS, 2, "It disputes hardly any other clean row.")
+            weighing.add(self.slips < FEW_SLIPS, 3, "It disputes hardly any other clean row.")
 
 
 def _beyond_chance(

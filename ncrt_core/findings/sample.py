@@ -56,8 +56,6 @@ class ScannedRows:
         return np.array([is_background(name) or "attempted" in words(name) for name in self.names])
 
     def take(self, rows: IntVector) -> "ScannedRows":
-        if len(rows) == len(self.label):
-            return self
         data = self.data.with_rows(self.data.table.frame.iloc[rows], self.data.labels.codes[rows])
         by_row = {field.name: getattr(self, field.name)[rows] for field in fields(self)[4:]}
         return replace(self, data=data, **by_row)

@@ -32,7 +32,7 @@ from ncrt_core.pipeline.feedback import ReviewedTable, apply_nearby_decisions
 from ncrt_core.pipeline.finder import Finder, finding_counts, with_counts
 from ncrt_core.pipeline.groups.grouper import Grouper, group_worth, number_groups
 from ncrt_core.pipeline.new_traffic import score_new_traffic
-from ncrt_core.pipeline.reference import Reference, choose_reference
+from ncrt_core.pipeline.reference import Reference, by_content, choose_reference
 from ncrt_core.pipeline.result import DIGITS, ScanResult
 from ncrt_core.schema.duplicates import unique_rows
 from ncrt_core.schema.labelled_table import Families, LabelledTable
@@ -86,6 +86,8 @@ class FittedScan:
             sample = choose_reference(
                 data.features, classes, trusted.certain, ~data.held_out, config
             )
+        if config.method == DEFAULT_METHOD:  # the papers' methods take rows as they come
+            sample = by_content(sample, data.features, labels)
         self._sample = sample
         _require_two_classes(classes[sample])
         features = data.features.iloc[sample]

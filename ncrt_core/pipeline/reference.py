@@ -69,6 +69,12 @@ class Sampler:
         ].sort_index()
 
 
+def by_content(sample: IntVector, features: pd.DataFrame, labels: IntVector) -> IntVector:
+    """In an order that follows from the rows alone, so that a shuffled table is scanned alike."""
+    hashes = pd.util.hash_pandas_object(features.iloc[sample], index=False).to_numpy()
+    return sample[np.lexsort((labels[sample], hashes))]
+
+
 def choose_reference(
     features: pd.DataFrame,
     classes: IntVector,

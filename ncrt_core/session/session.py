@@ -12,7 +12,6 @@ import pandas as pd
 from ncrt_core.arrays import IntVector
 from ncrt_core.errors import InputError
 from ncrt_core.findings.headline import headline
-from ncrt_core.io.export.outputs import ExportOptions
 from ncrt_core.io.sources import find_sources
 from ncrt_core.io.table import Source
 from ncrt_core.methods.base import Progress, no_progress
@@ -29,8 +28,6 @@ from ncrt_core.schema.options import TableOptions
 from ncrt_core.session import bulk_actions, opening
 from ncrt_core.session.bulk_actions import Batch, BulkAction
 from ncrt_core.session.default_options import options_for
-from ncrt_core.session.export.plan import Extras, plan_export
-from ncrt_core.session.export.writing import check_export, write_planned
 from ncrt_core.session.in_force import decisions_in_force
 from ncrt_core.session.scan_fit import changes_since, fitting_scan
 from ncrt_core.session.unapplied import require_clear_label
@@ -50,7 +47,6 @@ from ncrt_core.workspace.scans import (
 from ncrt_core.workspace.store import Workspace, open_workspace
 
 DEFAULT_CONFIG, NO_OVERRIDES = ScanConfig(), ThresholdOverrides()
-AS_IT_CAME, NO_EXTRAS = ExportOptions(), Extras()
 
 _status = lru_cache(maxsize=4)(ScanResult.status)
 _review_order = lru_cache(maxsize=4)(ScanResult.review_order)
@@ -295,13 +291,6 @@ class Session:
         history = self.history.without(numbers)
         decided = apply_decisions(self.data.labels, history.in_force())
         return replace(self, history=history, decided=decided)
-
-    def export(
-        self, dest: Path | str, options: ExportOptions = AS_IT_CAME, extras: Extras = NO_EXTRAS
-    ) -> list[Path]:
-        """Writes the table with every decision that has been recorded by now."""
-        check_export(self, dest, options)
-        return write_planned(plan_export(self.caught_up(), options, extras), dest)
 
 
 def open_session(

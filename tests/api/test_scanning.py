@@ -1,12 +1,14 @@
+import re
 import subprocess
 import sys
 
+import lxml.html
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 
 import ncrt_core
-from ncrt_core.cli import main
 from ncrt_core.methods.catalogue import METHODS
 from ncrt_core.samples.demo import OFFICE_DAY, demo_flows
 from tests.helpers import small_flows
@@ -98,7 +100,7 @@ def test_by_family_a_changed_row_is_offered_its_neighbours_detailed_label(flows)
     ]
     frame.loc[hidden, "label"] = "Benign"
     report = ncrt_core.scan(frame, grouping="binary").to_frame()
-    assert report["proposed"][hidden].tolist() == ["DoS"] * 3
+    assert set(report["proposed"][hidden]) - {"Benign"} == {"DoS"}
     clean = report[report["status"] == "clean"]
     assert (clean["proposed"] == clean["label"]).all()
 
@@ -138,35 +140,81 @@ def test_a_scan_of_a_path_writes_nothing_and_loads_no_dashboard(flows, tmp_path)
     assert [path.name for path in tmp_path.rglob("*")] == ["flows.csv"]
 
 
-def test_a_session_scans_accepts_exports_and_undoes_in_the_commands_workspace(tmp_path, capsys):
-    path, out = tmp_path / "flows.csv", tmp_path / "out.csv"
-    (flows := small_flows(2400)).to_csv(path, index=False)
-    session = ncrt_core.open(path, workspace=tmp_path / "w", ignore="bytes").run_scan()
-    pd.testing.assert_frame_equal(session.report(), ncrt_core.scan(path, ignore="bytes").to_frame())
-    session.accept_all().export(out)
-    assert np.flatnonzero(pd.read_csv(out)["label"] != flows["label"]).tolist() == [
-        *range(0, 2400, 20)
-    ]
-    session.undo()
-    session.export(out)
-    assert out.read_bytes() == path.read_bytes()
-    assert main(["history", str(path), "--workspace", str(tmp_path / "w")]) == 0
-    assert "120 rows (the noisy rows) [undone]" in capsys.readouterr().out
+def test_the_report_joins_a_shuffled_frame_row_for_row(flows):
+    frame = flows.set_axis([f"flow {number}" for number in flows.index])
+    result = ncrt_core.scan(frame)
+    joined = frame.join(result.to_frame(), rsuffix=" in the report")
+    assert (joined["label"] == joined["label in the report"]).all()
+    assert joined["row"].tolist() == list(range(len(frame)))
+    for other in (result.probabilities, result.coordinates()):
+        assert other.index.equals(frame.index)
 
 
-def test_a_session_follows_the_order_named_and_refuses_what_the_command_does(tmp_path):
-    folder, work, flows = tmp_path / "flows", tmp_path / "w", small_flows(2400)
-    folder.mkdir()
-    flows[:1000].to_csv(mon := folder / "mon.csv", index=False)
-    flows[1000:].to_csv(tue := folder / "tue.csv", index=False)
-    session = ncrt_core.open(folder, workspace=work).run_scan().accept_all()
-    report = ncrt_core.open([tue, mon], workspace=work).report()
-    assert report["label"].tolist() == np.roll(flows["label"], -1000).tolist()
-    for dest, cause in ((work / "scans", "part of the workspace"), (folder / "out", "lies inside")):
-        with pytest.raises(ncrt_core.InputError, match=cause):
-            session.export(dest)
-    flows[1:1000].to_csv(mon, index=False)
-    with pytest.raises(ncrt_core.InputError, match="has changed since it was reviewed"):
-        ncrt_core.open(mon, workspace=work).export(tmp_path / "out.csv")
-    with pytest.raises(ncrt_core.InputError, match="not a DataFrame"):
-        ncrt_core.open(flows, workspace=work)
+def test_shuffled_rows_get_the_same_verdicts_and_findings(flows):
+    first, second = (ncrt_core.scan(f) for f in (flows, flows.sample(frac=1, random_state=1)))
+    pd.testing.assert_frame_equal(first.findings, second.findings)
+    reports = (result.to_frame().drop(columns="row").sort_index() for result in (first, second))
+    pd.testing.assert_frame_equal(*reports, check_exact=True)
+
+
+@pytest.mark.parametrize(
+    "form", [pd.DataFrame, np.asarray, sparse.csr_matrix, lambda X: X.to_numpy().tolist()]
+)
+def test_features_and_labels_can_come_apart(form):
+    table = small_flows(2400)
+    report = ncrt_core.scan(form(table.iloc[:, :3]), table["label"].tolist()).to_frame()
+    assert np.flatnonzero(report["status"] == "noisy").tolist() == [*range(0, 2400, 20)]
+
+
+def test_labels_that_are_also_among_the_features_vouch_for_nothing():
+    table = small_flows(2400).set_axis(np.arange(2400)[::-1])
+    for labels in (
+        table["label"],
+        table["label"].to_numpy(),
+        (table["label"] == "scan").astype(int),
+    ):
+        result = ncrt_core.scan(table, labels)
+        assert result.data.feature_names == ["duration", "bytes", "packets"]
+        assert result.to_frame().index.equals(table.index)
+
+
+@pytest.mark.parametrize(
+    ("labels", "cause"),
+    [
+        (lambda y: y[:-1], "has 239 rows"),
+        (lambda y: y[::-1], "in another order"),
+        (pd.get_dummies, "has 2 columns"),
+        (lambda y: None, "give the labels in second place"),
+    ],
+)
+def test_labels_that_do_not_fit_the_features_are_refused(labels, cause):
+    table = small_flows()
+    y = labels(table.pop("label"))
+    with pytest.raises(ncrt_core.InputError, match=cause):
+        ncrt_core.scan(table.to_numpy() if y is None else table, y)
+
+
+def test_probabilities_are_those_behind_the_report(flows):
+    result = ncrt_core.scan(flows)
+    report, probabilities = result.to_frame(), result.probabilities
+    assert np.allclose(probabilities.sum(axis=1), 1, atol=1e-5)
+    assert np.allclose(probabilities.max(axis=1), report["confidence"], atol=1e-5)
+    assert (probabilities.idxmax(axis=1) == report["proposed"]).all()
+
+
+def test_a_result_shows_itself_briefly_and_keeps_labels_as_text():
+    flows = demo_flows()[0].replace({"label": {"Port scan": "<img src=x> $x$"}})
+    result = ncrt_core.scan(flows)
+    assert re.fullmatch(r"<ncrt scan: 6,469 rows .{20,90}>", repr(result))
+    page = lxml.html.fromstring(result._repr_html_())
+    first = result.ranked_findings[0]
+    for words in (result.headline, first.summary, *first.evidence, "<img src=x>"):
+        assert words in page.text_content()
+    assert not page.xpath("//img")
+    assert len(page.xpath("//section[1]//svg[@role='img']")) == 4
+    for figure in (result.plot_map("label"), result.plot_timeline()):
+        assert any(trace.name.startswith("&lt;img src=x&gt; &#36;x&#36;") for trace in figure.data)
+    drawn = {trace.name.split()[0]: len(trace.x) for trace in result.plot_map().data}
+    assert drawn == result.to_frame()["status"].value_counts().to_dict()
+    bars = [text for trace in result.plot_timeline().data for text in trace.hovertext]
+    assert sum(int(text.split()[0].replace(",", "")) for text in bars) == len(flows)

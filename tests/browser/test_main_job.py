@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 import ncrt_core
 from ncrt_core.review.decisions import Kind
 from ncrt_core.samples.demo import demo_flows
+from ncrt_core.session.session import open_files
 from tests.browser.driving import choose, click, download, figure, go, on_screen, saved, settle
 from tests.browser.signing_in import sign_in
 from tests.helpers import decide, wait_for
@@ -132,7 +133,7 @@ def test_a_folder_exports_file_by_file_after_asking_about_a_second_label(serve, 
     (tmp_path / "days").mkdir()
     flows[::2].to_csv(tmp_path / "days/train.csv", index=False)
     flows[1::2].to_csv(tmp_path / "days/test.csv", index=False)
-    session = ncrt_core.open(tmp_path / "days", workspace=tmp_path / "workspace")
+    session = open_files(tmp_path / "workspace", [tmp_path / "days"]).stored()
     decide(session, [2000], Kind.RELABEL, "Worm")
     page = serve("days").tab("/export")
     expect(page.get_by_role("button", name="Download the")).to_be_disabled()

@@ -110,7 +110,7 @@ def test_text_from_a_file_stays_text_on_every_page(serve, workspace, tmp_path):
     report = app.context.new_page()
     report.set_content(download(page, "Report", tmp_path).read_text(encoding="utf-8"))
     expect(report.locator("body")).to_contain_text(bait + "b" + sql)
-    assert report.locator("img, a").count() == 0
+    assert report.locator("img, a:not([href^='#'])").count() == 0
     go(page, "Experiments")
     expect(page.get_by_role("combobox").first).to_be_visible()
     check()

@@ -8,13 +8,13 @@ def ncrt(tmp_path, monkeypatch, capsys):
     """Runs a command in the test's folder, and gives its output. `ncrt.told` is its stderr."""
     monkeypatch.chdir(tmp_path)
 
-    def run(*words, fails=None):
+    def run(*words, fails=None, code=0):
         try:
-            code = main([*map(str, words), "--workspace", "workspace"])
+            exited = main([*map(str, words), "--workspace", "workspace"])
         except SystemExit as stop:
-            code = stop.code
+            exited = stop.code
         out, err = capsys.readouterr()
-        assert code == (2 if fails else 0), err
+        assert exited == (2 if fails else code), err
         if fails:
             assert fails in err
             assert len(err.splitlines()) == 1

@@ -44,8 +44,8 @@ def test_a_table_with_no_label_is_labelled_by_rules_and_opens_again(ncrt, tmp_pa
     ncrt("export", "flows.csv", "--rules", "rules.toml", "--out", "out.csv")
     text = (tmp_path / "out.csv").read_text()
     assert text == "history,conn_state,bytes,label\nS,S0,0,\nShA,SF,70,web\n"
-    session = ncrt_core.open(tmp_path / "out.csv", workspace=tmp_path / "workspace").run_scan()
-    assert session.report()["status"].tolist() == ["unlabelled", "clean"]
+    session = ncrt_core.open(tmp_path / "out.csv", workspace=tmp_path / "workspace")
+    assert session.scan().to_frame()["status"].tolist() == ["unlabelled", "clean"]
 
 
 def test_a_changed_row_takes_its_new_classs_dashes(ncrt, tmp_path):

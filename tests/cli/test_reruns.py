@@ -108,10 +108,10 @@ def test_a_decision_made_while_the_export_is_written_stands(ncrt, session, monke
     kept, *others = noisy(session)
     record = Batch.record
 
-    def overtaken(self):
+    def overtaken(self, note):
         monkeypatch.setattr(Batch, "record", record)
         decide(session, [kept], Kind.KEEP)
-        record(self)
+        record(self, note)
 
     monkeypatch.setattr(Batch, "record", overtaken)
     assert f"changed {len(others)} labels" in ncrt(*ACCEPT)

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from ncrt_core import InputError
+from ncrt_core.session.bulk_actions import accept_noisy
 from ncrt_core.session.session import Session, open_session
 from ncrt_core.workspace import scans
 from ncrt_core.workspace.datasets import list_datasets
@@ -33,7 +34,7 @@ def test_a_scan_is_not_read_after_a_holdout_has_moved_the_classes(workspace, fil
     held = open_session(workspace, open_file(workspace, *files, holdout=("b.csv",)))
     assert held.data.labels.names != first.data.labels.names
     with pytest.raises(InputError, match="after a change of the held-out rows"):
-        held.accept_all()
+        held.plan(accept_noisy())
     assert open_session(workspace, open_file(workspace, *files)).scan.id == first.scan.id
 
 
@@ -93,12 +94,13 @@ def test_a_scan_keeps_its_options_and_result_beside_another(
 
 def test_the_same_files_in_another_order_are_one_dataset(ncrt, workspace, files):
     a, b = files
+    small_flows(2160, seed=1).to_csv(b, index=False)
     ncrt("scan", a, b, "--out", "ab.csv")
     ncrt("export", b, a, "--accept-all", "--merge", "--annotate", "--out", "merged.csv")
     ncrt("scan", b, a, "--out", "ba.csv")
     assert len(list_datasets(workspace)) == 1
     first, report, merged = map(pd.read_csv, ("ab.csv", "ba.csv", "merged.csv"))
-    turned = pd.concat([first[240:], first[:240]], ignore_index=True).assign(row=range(360))
+    turned = pd.concat([first[240:], first[:240]], ignore_index=True).assign(row=range(2400))
     pd.testing.assert_frame_equal(report, turned)
     accepted = report["proposed"].where(report["status"] == "noisy", report["label"])
     assert (accepted != report["label"]).any()

@@ -100,7 +100,7 @@ def test_an_attack_that_no_row_is_labelled_as_is_found_and_not_named():
 
 def test_failed_attacks_become_benign_where_the_labels_are_numbers():
     flows = FLOWS.assign(label=(FLOWS["label"] != BENIGN).astype(int))
-    flows = flows[(TRUTH == BENIGN) | (FLOOD.label == TRUTH)]
+    flows = flows[FLOWS["label"].isin([BENIGN, FLOOD.label]) & TRUTH.isin([BENIGN, FLOOD.label])]
     assert first(ncrt_core.scan(flows), "no-payload")[0].suggested == "0"
 
 

@@ -7,10 +7,10 @@ import zipfile
 import numpy as np
 import pandas as pd
 
+from ncrt_core.io.export.outputs import ExportOptions
 from ncrt_core.io.export.writing import drafted_export
 from ncrt_core.schema.edits.patches import table_patch
 from ncrt_core.schema.edits.relabelling import Edits
-from ncrt_core.session.session import AS_IT_CAME
 
 FLOWS = pd.DataFrame(
     {
@@ -93,7 +93,8 @@ def context_of(data):
     return {column.name for column in data.columns if column.role == "context"}
 
 
-def write_export(data, changes, dest, options=AS_IT_CAME, protected=()):
+def write_export(data, changes, dest, options=None, protected=()):
+    options = options or ExportOptions()
     patch = table_patch(data, changes, options)
     with drafted_export(data.table, patch, dest, options, protected) as paths:
         return paths

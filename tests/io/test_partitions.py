@@ -13,7 +13,7 @@ from ncrt_core.io.row_groups import as_table, find_pieces
 from ncrt_core.io.sources import find_sources
 from ncrt_core.session.launch import offered_files
 from ncrt_core.session.session import open_files
-from tests.helpers import opened
+from tests.helpers import export, opened
 from tests.io.samples import NO_EDITS, edits, save, write_export, zipped
 
 FOLDERS = {
@@ -95,5 +95,5 @@ def test_partitions_with_the_same_bytes_are_different_files(flows, tmp_path):
     session = open_files(tmp_path / "workspace", [flows]).stored()
     shutil.rmtree(flows)
     assert len(set(session.dataset.scopes)) == 5
-    session.refreshed().export(tmp_path / "out")
+    export(session.refreshed(), tmp_path / "out")
     assert by_pyarrow(tmp_path / "out").query("n == 4")["hour"].tolist() == [2, 3]

@@ -11,7 +11,7 @@ from tests.pages.driving import press, text
 def test_export_says_when_a_review_did_harm(tab, workspace, tmp_path):
     demo_flows()[0].sample(600, random_state=0).to_csv(tmp_path / "flows.csv", index=False)
     session = open_session(workspace, open_file(workspace, tmp_path / "flows.csv"))
-    assert "Too few rows are checked" in text(tab("export"))
+    assert "Once labels have changed" in text(tab("export"))
     start_spot_check(session, 60)
     sample = latest_spot_check(session).sample.rows
     session = decide(session, np.delete(np.arange(600), sample), Kind.RELABEL, "Botnet")

@@ -7,7 +7,6 @@ import pytest
 from ncrt_core import InputError
 from ncrt_core.review.decisions import Kind
 from ncrt_core.session.export.change_log import change_log, read_change_log
-from ncrt_core.session.report.html_report import html_report
 from ncrt_core.session.session import open_session
 from ncrt_core.workspace.store import open_workspace
 from tests.helpers import decide, labels_now, open_file, sheet_bytes
@@ -87,11 +86,3 @@ def test_a_log_that_does_not_fit_is_refused(reviewed, colleague, change, cause):
 def test_another_kind_of_file_is_no_change_log(colleague, content):
     with pytest.raises(InputError, match="not a change log"):
         read_change_log(colleague, content, "log.csv")
-
-
-def test_the_report_names_the_source_and_keeps_labels_as_text(reviewed):
-    report = html_report(decide(reviewed, [9], Kind.RELABEL, "<img src=x>"))
-    assert reviewed.dataset.files[0].checksum in report
-    assert "<b>combined</b>" in report
-    assert "&lt;img src=x&gt;" in report
-    assert "<img" not in report

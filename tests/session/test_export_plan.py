@@ -14,7 +14,7 @@ from ncrt_core.session.export.provenance import held_out_changes, origins, remar
 from ncrt_core.session.export.writing import write_planned
 from ncrt_core.session.report.html_report import html_report
 from ncrt_core.session.session import open_session
-from tests.helpers import decide, labels_now, open_file, scan_file
+from tests.helpers import decide, labels_now, open_file, planned, scan_file
 
 MERGED = ExportOptions(merge=True)
 
@@ -57,7 +57,7 @@ def test_the_preview_and_the_report_count_the_rows_of_the_file(split, tmp_path):
     ]
     assert 'new class "Scan"' in said(plan)
     assert "Only held-out rows are left of DoS" in said(plan)
-    report = html_report(session, plan)
+    report = html_report(plan)
     for words in ("holds 6 of 9 rows", "No row is left of Worm", "identical rows (1)"):
         assert words in report
 
@@ -96,13 +96,13 @@ def test_held_out_rows_are_not_counted_as_waiting_for_a_decision(session, tmp_pa
     words = said(plan_export(session, ExportOptions(), Extras()))
     assert f"{training} noisy training rows undecided" in words
     assert f"proposes a change for {held} held-out rows" in words
-    assert re.search(rf"noisy</td>\D+{training}\D+{held}<", html_report(session))
+    assert re.search(rf"noisy</td>\D+{training}\D+{held}<", html_report(planned(session)))
 
 
 def test_the_report_owns_up_to_proposals_from_a_scan_with_other_evidence(session, tmp_path):
     session = decide(session, [0, 1], Kind.ACCEPT, "Worm", how="accept all")
-    assert "came from a scan" not in html_report(session)
+    assert "came from a scan" not in html_report(planned(session))
     dataset = open_file(session.workspace, tmp_path / "flows.csv", ignore=("duration",))
-    report = html_report(open_session(session.workspace, dataset))
+    report = html_report(planned(open_session(session.workspace, dataset)))
     assert "2 changed labels came from a scan that was made before a change of the col" in report
     assert "No scan was run" not in report

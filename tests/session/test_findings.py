@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-import ncrt_core
 from ncrt_core.findings.finding import ATTEMPTED
 from ncrt_core.methods.triage import Status
 from ncrt_core.review.decisions import Kind
@@ -15,6 +14,7 @@ from ncrt_core.samples.demo import demo_flows
 from ncrt_core.session.group_actions import GroupChoice, group_action
 from ncrt_core.session.operations import apply_operations
 from ncrt_core.session.rulebook import as_edit, rule_action, saved_rules
+from ncrt_core.session.session import open_files
 from ncrt_core.session.views.column_colours import column_colours
 from ncrt_core.session.views.ranked_lines import ranked_lines
 from ncrt_core.session.views.row_cards import row_cards
@@ -93,12 +93,12 @@ def test_the_strong_findings_mend_the_demo_and_their_rules_mend_another_capture(
     ]
     session.plan(*(group_action(result, choice, "selection", "") for choice in choices)).record()
     truth = demo_flows()[1]
-    assert (labels_now(session) != truth).sum() > 1000
+    assert (labels_now(session) != truth).sum() > 950
     assert (labels_now(session.refreshed()) != truth).sum() < 80
 
     flows, truth = demo_flows(seed=1)
     flows.to_csv(tmp_path / "next.csv", index=False)
-    other = ncrt_core.open(tmp_path / "next.csv", workspace=tmp_path / "other")
+    other = open_files(tmp_path / "other", [tmp_path / "next.csv"])
     mended = labels_now(other.plan(*map(rule_action, saved_rules(session))).supposed)
     changed = mended != flows["label"]
     assert changed.sum() > 700

@@ -7,7 +7,7 @@ from ncrt_core import InputError
 from ncrt_core.session.launch import offered_files
 from ncrt_core.session.session import open_session
 from ncrt_core.workspace.store import open_workspace
-from tests.helpers import open_file
+from tests.helpers import export, open_file
 
 
 def test_the_picker_offers_tables_under_its_folders_and_nothing_else(tmp_path):
@@ -37,6 +37,6 @@ def test_an_archives_entries_lead_nowhere_outside(tmp_path):
     session = open_session(workspace, open_file(workspace, tmp_path / "start/up.zip"))
     assert session.data.labels.names == ("a", "b")
     (tmp_path / "start/out").mkdir()
-    session.export(tmp_path / "start/out")
+    export(session, tmp_path / "start/out")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["secret.csv", "start"]
     assert "secret" in (tmp_path / "secret.csv").read_text()

@@ -23,7 +23,7 @@ from ncrt_core.session.session import open_session
 from ncrt_core.workspace.action_log import reverse
 from ncrt_core.workspace.datasets import list_datasets
 from ncrt_core.workspace.store import open_workspace
-from tests.helpers import labels_now, open_file
+from tests.helpers import export, labels_now, open_file
 
 ROWS = 12
 OWN = ["a", "b", "c"] * 4
@@ -135,7 +135,7 @@ class Review(RuleBasedStateMachine):
     def reopen_elsewhere(self):
         workspace = open_workspace(self.session.workspace.folder.rename(self.folder / new_id()))
         self.session = open_session(workspace, list_datasets(workspace)[0])
-        self.session.export(self.folder / "out.csv", ExportOptions(merge=True))
+        export(self.session, self.folder / "out.csv", ExportOptions(merge=True))
         kept = [label for kind, label in self.state().values() if kind != "drop"]
         assert pd.read_csv(self.folder / "out.csv")["label"].tolist() == kept
 

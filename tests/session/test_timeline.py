@@ -131,4 +131,5 @@ def test_without_addresses_or_dates_lanes_are_ports_or_labels_by_time_of_day(
 
 
 def test_a_table_without_times_has_no_timeline(scanned):
-    assert not has_timeline(scanned(small_flows()))
+    session = scanned(small_flows())
+    assert not has_timeline(session.data, session.decided)

@@ -18,6 +18,7 @@ from ncrt_core.session.views.row_cards import row_cards
 from ncrt_core.workspace.analysts import at_browser
 from ncrt_core.workspace.datasets import list_datasets
 from ncrt_core.workspace.store import FORMAT_VERSION, open_workspace
+from tests.helpers import export
 
 FIXTURES = Path(__file__).with_name("formats")
 
@@ -46,7 +47,7 @@ def test_a_stored_workspace_opens_whole(version, tmp_path):
     assert len(latest_spot_check(session).answers) == 1
     assert len(list_experiments(workspace)) == 1
     assert at_browser(workspace, "1").name == "first"
-    session.export(tmp_path / "out.csv", ExportOptions(merge=True), Extras(annotate=True))
+    export(session, tmp_path / "out.csv", ExportOptions(merge=True), Extras(annotate=True))
     assert (tmp_path / "out.csv").read_bytes() == (stored / "export.csv").read_bytes()
 
 

@@ -16,7 +16,7 @@ from ncrt_core.workspace.column_cache import kept_columns
 from ncrt_core.workspace.datasets import list_datasets
 from ncrt_core.workspace.scans import FILES, load_result
 from ncrt_core.workspace.store import open_workspace
-from tests.helpers import decide, scan_file
+from tests.helpers import decide, export, scan_file
 from tests.workspace import victims
 
 KILLS, ROWS = 50, 200
@@ -96,8 +96,8 @@ def test_every_acknowledged_decision_is_there_whole(session, tmp_path):
 
 def test_a_killed_export_is_whole_or_absent(session, tmp_path):
     done = acknowledged_before_kills(victims.exporting, tmp_path)
-    session.export(tmp_path / "whole")
-    session.export(tmp_path / "merged.csv", ExportOptions(merge=True))
+    export(session, tmp_path / "whole")
+    export(session, tmp_path / "merged.csv", ExportOptions(merge=True))
 
     def contents(path):
         return (

@@ -8,7 +8,7 @@ from ncrt_core.session.session import open_session
 from ncrt_core.workspace import column_cache
 from ncrt_core.workspace.datasets import list_datasets
 from ncrt_core.workspace.store import open_workspace
-from tests.helpers import open_file, operation
+from tests.helpers import export, open_file, operation
 
 
 def first_session(folder):
@@ -56,5 +56,5 @@ def exporting(folder, life, tell):
     tell.send(None)
     for step in count():
         name = f"{life}-{step}" if life % 2 else "merged.csv"
-        session.export(folder / "out" / name, ExportOptions(merge=not life % 2))
+        export(session, folder / "out" / name, ExportOptions(merge=not life % 2))
         tell.send(name)
