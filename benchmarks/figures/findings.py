@@ -3,7 +3,7 @@
 import pandas as pd
 from pandas.api.typing import DataFrameGroupBy
 
-from benchmarks.figures.tables import beside, markdown, read_results
+from benchmarks.figures.tables import beside, markdown, means, read_results
 
 FIXED = {"Fixed in 10 looks": ("fixed", "mean")}
 DOUBTED = {"Wrong rows doubted": ("doubted", "mean"), "Right rows doubted": ("alarm", "mean")}
@@ -80,3 +80,17 @@ def as_published() -> str:
     titles = {"strong": "Strong findings", "in_strong": "Rows in them, %"}
     table = read_results("as_published").groupby("table", sort=False)[list(titles)].mean()
     return markdown(table.rename(columns=titles), "Table", 1)
+
+
+def opinions() -> str:
+    results = read_results("opinions")
+    results = results.assign(
+        fixed=_fixed(results, 10), false=results["strong"] - results["mostly_wrong"]
+    )
+    runs = results.groupby("opinion", sort=False)
+    table = means(results, "fixed", "opinion", "errors")
+    table["False strong findings"] = runs["false"].sum()
+    table["Reports left as they were"] = runs["same_report"].agg(
+        lambda same: f"{same.sum()} of {len(same)}"
+    )
+    return markdown(table, "Opinion", 0)
