@@ -9,20 +9,20 @@ from contextlib import suppress
 from tempfile import TemporaryFile
 
 from ncrt_core.errors import InputError
-from ncrt_core.workspace.datasets import Dataset
-from ncrt_core.workspace.store import Workspace
+from ncrt_core.session.session import Session
 
 HOST = "127.0.0.1"
 START_SECONDS = 120
 
 
 class Dashboard:
-    def __init__(self, workspace: Workspace, dataset: Dataset, port: int | None) -> None:
+    def __init__(self, session: Session, port: int | None) -> None:
         port = _free_port(port or 0)
-        self.url = f"http://{HOST}:{port}/?dataset={dataset.id}"
+        page = "explore" if session.latest_scan else ""
+        self.url = f"http://{HOST}:{port}/{page}?dataset={session.dataset.id}"
         # With -P, files in the caller's folder cannot shadow modules.
         command = [sys.executable, "-P", "-m", "ncrt_core", "app", "--no-browser"]
-        command += [f"--workspace={workspace.folder}", f"--port={port}"]
+        command += [f"--workspace={session.workspace.folder}", f"--port={port}"]
         with TemporaryFile() as log:
             # In a session of its own, or interrupting a notebook's cell would stop it.
             self._process = subprocess.Popen(

@@ -32,7 +32,8 @@ def frame_source(workspace: Workspace, frame: pd.DataFrame) -> Iterator[tuple[So
     cells = table_from_frame(frame).frame
     rows = hashlib.sha256(pd.util.hash_pandas_object(cells, index=False).to_numpy()).hexdigest()
     stem = f"dataframe-{len(cells)}-"
-    name = f"{stem}{fingerprint(rows, list(cells))[:12]}.parquet"
+    kinds = [(kind.kind, str(getattr(kind, "tz", ""))) for kind in cells.dtypes]
+    name = f"{stem}{fingerprint(rows, list(cells), kinds)[:12]}.parquet"
     alike = [d for d in list_datasets(workspace) if len(d.files) == 1 and d.title.startswith(stem)]
     if known := next((dataset for dataset in alike if dataset.title == name), None):
         yield known.sources(workspace)
@@ -48,13 +49,20 @@ def frame_source(workspace: Workspace, frame: pd.DataFrame) -> Iterator[tuple[So
         yield find_sources([path])
 
 
-def as_mask(mask: ArrayLike, index: pd.Index) -> BoolVector:
-    """A Series is matched by index, as in pandas, and may leave rows out. Others go by position."""
+def as_mask(mask: ArrayLike, index: pd.Index, is_dropped: BoolVector) -> BoolVector:
+    """A Series is matched by index, and may lack only dropped rows. Others go by position."""
+    if pd.api.types.is_scalar(mask):
+        raise InputError(f"{mask!r} is not a mask. To drop a finding, give its id.")
     if isinstance(mask, pd.Series) and not mask.index.equals(index):
-        if not (index.is_unique and mask.index.is_unique and mask.index.isin(index).all()):
+        is_plain = index.is_unique and mask.index.is_unique and mask.index.nlevels == index.nlevels
+        if not (
+            is_plain
+            and mask.index.isin(index).all()
+            and (index.isin(mask.index) | is_dropped).all()
+        ):
             raise InputError(
-                "The mask's index does not match the table's. Make it from session.table, or give "
-                "an array with a value for each row."
+                "The mask's index does not match the table's. Make it from the whole of "
+                "session.table, or give an array with a value for each row."
             )
         mask = mask.reindex(index, fill_value=False)
     values = by_position(mask, index, "The mask")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import webbrowser
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,18 +14,19 @@ from ncrt_core.api.dashboard import Dashboard
 from ncrt_core.api.exports import Export, export_choices, format_named
 from ncrt_core.api.frames import as_mask, corrected_frame
 from ncrt_core.api.inputs import ArrayLike, PathName, warn
-from ncrt_core.api.opinions import copies_among_features, names_columns, opinion_cells
+from ncrt_core.api.opinions import GivenOpinion, given_values, names_columns
 from ncrt_core.api.result import Result
 from ncrt_core.errors import InputError
 from ncrt_core.io.atomic import write_whole
+from ncrt_core.io.export.outputs import check_name
 from ncrt_core.methods.catalogue import DEFAULT_METHOD, REFERENCE_ROWS
 from ncrt_core.pipeline.config import ThresholdOverrides
 from ncrt_core.review.decisions import Kind
 from ncrt_core.review.history import FINDING
 from ncrt_core.review.rule_files import parse_rules, rules_text
-from ncrt_core.schema.options import Names
+from ncrt_core.schema.options import Names, as_tuple
 from ncrt_core.session.benefit.answer import Answer, did_it_help
-from ncrt_core.session.bulk_actions import BulkAction, accept_noisy, decide_rows
+from ncrt_core.session.bulk_actions import BulkAction, accept_noisy_in_python, decide_rows
 from ncrt_core.session.export.change_log import change_log
 from ncrt_core.session.export.checksums import checksums
 from ncrt_core.session.export.plan import ExportPlan, plan_export
@@ -47,9 +47,12 @@ class LiveSession:
     def __init__(
         self, session: Session, frame: pd.DataFrame | None, opinion: ArrayLike | None
     ) -> None:
-        self._opened, self._frame, self._opinion = session, frame, opinion
+        self._opened, self._frame = session, frame
+        self._opinion: pd.DataFrame | None = None
         self._last_export: Export | None = None
         self._dashboard: Dashboard | None = None
+        if opinion is not None:
+            self._take_opinion(opinion)
 
     @property
     def _now(self) -> Session:
@@ -98,34 +101,30 @@ class LiveSession:
     ) -> Result:
         """Scans and stores the result. An `opinion` stays for later scans; `()` takes it away."""
         overrides = ThresholdOverrides(theta_h, theta_p, confidence)
-        session, cells = self._with_opinion(self._opinion if opinion is None else opinion)
-        session = session.run_scan(
+        if opinion is not None:
+            self._take_opinion(opinion)
+        session = self._now.run_scan(
             method,
             seed,
             with_decisions=with_decisions,
-            opinion=cells,
+            opinion=self._opinion,
             overrides=overrides,
             reference_rows=reference_rows,
         )
         self._opinion = None
         return Result.of(session, self._index)
 
-    def _with_opinion(
-        self, opinion: Names | ArrayLike | None
-    ) -> tuple[Session, pd.DataFrame | None]:
+    def _take_opinion(self, opinion: Names | ArrayLike) -> None:
+        """Its columns are remembered at once, and values that are in none by the next scan."""
         session = self._now
-        if opinion is None:
-            return session, None
         if names_columns(opinion):
-            options = session.options.updated(opinion=opinion)
-            cells = None if options.opinion else pd.DataFrame()
+            given = GivenOpinion(opinion, None if any(as_tuple(opinion)) else pd.DataFrame())
         else:
-            cells = opinion_cells(opinion, self._index, session.data)
-            cells = cells.take(np.argsort(session.named_order)).reset_index(drop=True)
-            options = session.options.updated(
-                ignore=copies_among_features(cells, session.data), opinion=()
+            given = given_values(
+                opinion, self._index, session.data, np.argsort(session.named_order)
             )
-        return replace(session.reopened(options, None), arguments=session.arguments), cells
+        session.reopened(given.laid_over(session.options), None)
+        self._opinion = given.cells
 
     @property
     def result(self) -> Result:
@@ -161,14 +160,14 @@ class LiveSession:
         return self._decide_finding(finding, Kind.KEEP, None, note)
 
     def accept_all(self, *, note: str = "") -> Self:
-        """Accepts the noisy rows' proposals, as `ncrt export --accept-all` does."""
-        return self._record(self._scanned, [accept_noisy()], note)
+        """Accepts the proposals of the noisy rows that are still undecided."""
+        return self._record(self._scanned, [accept_noisy_in_python()], note)
 
     def relabel(
         self, mask: ArrayLike, label: object, *, note: str = "", override: bool = False
     ) -> Self:
         """Rows that are decided already are passed over, unless `override`."""
-        return self._decide_mask(mask, Kind.RELABEL, str(label), note, override)
+        return self._decide_mask(mask, Kind.RELABEL, _as_label(label), note, override)
 
     def drop(self, mask: ArrayLike | str, *, note: str = "", override: bool = False) -> Self:
         """Leaves out the rows of a mask, or those of the finding with that id."""
@@ -202,6 +201,8 @@ class LiveSession:
     def _decide_finding(self, wanted: int | str, kind: Kind, label: object, note: str) -> Self:
         session = self._scanned
         findings = session.result.ranked_findings or ()
+        if not pd.api.types.is_scalar(wanted):
+            raise InputError("Give one finding at a time, by its number or its id.")
         number = next((n for n, each in enumerate(findings) if wanted in (n, each.id)), None)
         if number is None:
             raise InputError(f"The latest scan has no finding {wanted!r}. See session.findings.")
@@ -210,7 +211,7 @@ class LiveSession:
             raise InputError(
                 f"Finding {number} suggests no label. Give one: accept({wanted!r}, LABEL)."
             )
-        choice = GroupChoice(str(number), kind, None if label is None else str(label))
+        choice = GroupChoice(str(number), kind, None if label is None else _as_label(label))
         about = f"finding {number}: {finding.summary}"
         return self._record(session, [group_action(session.result, choice, FINDING, about)], note)
 
@@ -218,7 +219,10 @@ class LiveSession:
         self, mask: ArrayLike, kind: Kind, label: str, note: str, override: bool
     ) -> Self:
         session = self._now
-        rows = as_mask(mask, self._index)[np.argsort(session.named_order)]
+        order = session.named_order
+        rows = as_mask(mask, self._index, (session.decided.kind == Kind.DROP)[order])[
+            np.argsort(order)
+        ]
         action = decide_rows(rows, kind, label, "Rows picked by a mask in Python")
         return self._record(session, [action], note, override=override)
 
@@ -253,14 +257,14 @@ class LiveSession:
         self._last_export = Export(plan, options, checksums(paths, place))
         return paths
 
-    def write_report(self, path: PathName, title: str | None = None) -> Path:
-        """The HTML report, for the last export's options. With none, for the default ones."""
+    def write_report(self, path: PathName, title: str | None = None, **options: Any) -> Path:
+        """The HTML report, for `export`'s options: by default, those of this object's last one."""
         from ncrt_core.session.report.html_report import html_report
 
         last, report = self._last_export, Path(path)
-        plan = self._plan(None, last.options if last else {})
+        plan = self._plan(None, options or self._last_options)
         check_records(plan.session, [], report=report)
-        written = last.files if last and last.is_of(plan) else None
+        written = last.files if last and not options and last.is_of(plan) else None
         write_whole(report, html_report(plan, written, title).encode())
         return report
 
@@ -268,6 +272,7 @@ class LiveSession:
         """The saved rules, such as those of accepted findings, as a file for the next capture."""
         session, file = self._now, Path(path)
         check_records(session, [], others=[file])
+        check_name(file, "toml", "Name the rules .toml.")
         write_whole(file, rules_text(saved_rules(session)))
         return file
 
@@ -275,20 +280,30 @@ class LiveSession:
         """Every decision, row by row."""
         return change_log(self._now)
 
-    def did_it_help(self) -> Answer:
+    def did_it_help(self, **options: Any) -> Answer:
         """Trains a classifier on the labels before and after, and compares them class by class."""
-        return did_it_help(self._plan(None, {}))
+        return did_it_help(self._plan(None, options or self._last_options))
 
     def dashboard(self, port: int | None = None, *, open_browser: bool = True) -> Dashboard:
         """Starts the dashboard on this table. It runs until it is stopped, or Python ends."""
         session = self._now
         if not (self._dashboard and self._dashboard.is_running):
-            self._dashboard = Dashboard(session.workspace, session.dataset, port)
+            self._dashboard = Dashboard(session, port)
         if open_browser:
             webbrowser.open(self._dashboard.url)
         return self._dashboard
+
+    @property
+    def _last_options(self) -> Mapping[str, Any]:
+        return self._last_export.options if self._last_export else {}
 
     def _plan(self, dest: Path | str | None, options: Mapping[str, Any]) -> ExportPlan:
         session, (layout, extras) = self._now, export_choices(**options)
         check_export(session, dest, layout)
         return plan_export(session, layout, extras)
+
+
+def _as_label(label: object) -> str:
+    if label is None or not pd.api.types.is_scalar(label):
+        raise InputError(f"A label is one class's name, and not a {type(label).__name__}.")
+    return str(label)

@@ -1,16 +1,20 @@
 """A second opinion as Python gives it: the names of columns, or the values themselves."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from ncrt_core.api.inputs import ArrayLike, by_position
-from ncrt_core.arrays import UNLABELLED
+from ncrt_core.arrays import UNLABELLED, IntVector
 from ncrt_core.errors import InputError
 from ncrt_core.findings.opinion import UNNAMED
+from ncrt_core.io.cells import as_numbers
 from ncrt_core.io.names import in_quotes
 from ncrt_core.io.reading import table_from_frame
 from ncrt_core.schema.labelled_table import LabelledTable
-from ncrt_core.schema.options import Names
+from ncrt_core.schema.options import Names, TableOptions
 
 FIRST_ROWS = 1_000
 
@@ -21,7 +25,33 @@ def names_columns(opinion: Names | ArrayLike) -> bool:
     return isinstance(opinion, str) or (is_texts and len(set(opinion)) == len(opinion))
 
 
-def opinion_cells(values: ArrayLike, index: pd.Index, data: LabelledTable) -> pd.DataFrame:
+@dataclass(frozen=True, eq=False)
+class GivenOpinion:
+    columns: Names = ()  # of the table
+    cells: pd.DataFrame | None = None  # for one that is in no column
+    copies: tuple[str, ...] = ()  # columns that it was made from
+
+    def laid_over(self, options: TableOptions) -> TableOptions:
+        return options.updated(opinion=self.columns, ignore=self.copies)
+
+
+def given_values(
+    values: ArrayLike, index: pd.Index, data: LabelledTable, order: IntVector | slice
+) -> GivenOpinion:
+    """`opinion=df["score"] > 0.5` leaves that column in the table, where it must be no feature.
+
+    `order` puts the caller's rows in the table's order.
+    """
+    cells = _cells(values, index, data).iloc[order].reset_index(drop=True)
+    others = data.table.frame.drop(columns=data.label)
+    equal = [name for _, own in cells.items() for name in _equal_columns(own, others)]
+    if equal and cells.shape[1] == 1:
+        first, *rest = sorted(equal, key=lambda name: name not in cells)
+        return GivenOpinion(first, None, tuple(rest))
+    return GivenOpinion((), cells, (*equal, *(name for name in cells if name in others)))
+
+
+def _cells(values: ArrayLike, index: pd.Index, data: LabelledTable) -> pd.DataFrame:
     """Unnamed probabilities are in the sorted order of the labels, as scikit-learn gives them."""
     cells = by_position(values, index, "The opinion")
     if isinstance(cells.columns, pd.RangeIndex):
@@ -45,17 +75,12 @@ def _order(data: LabelledTable, code: int) -> tuple[bool, object]:
     return isinstance(value, str), value
 
 
-def copies_among_features(cells: pd.DataFrame, data: LabelledTable) -> list[str]:
-    """`opinion=df["verdict"]` leaves that column in the table, where it must be no feature."""
+def _equal_columns(own: pd.Series, frame: pd.DataFrame) -> list[str]:
+    def same(first: pd.Series, second: pd.Series) -> bool:
+        if is_numeric_dtype(first) and is_numeric_dtype(second):
+            return np.allclose(as_numbers(first), as_numbers(second), atol=0, equal_nan=True)
+        return first.astype("string").equals(second.astype("string"))
 
-    def same(feature: pd.Series, own: pd.Series) -> bool:
-        return feature.astype("string").equals(own.astype("string"))
-
-    heads = [
-        (own, own[:FIRST_ROWS].astype("string")) for _, own in cells.items() if own.nunique() > 1
-    ]
-    return [
-        str(name)
-        for name, feature in data.features.items()
-        if any(same(feature[:FIRST_ROWS], head) and same(feature, own) for own, head in heads)
-    ]
+    head = own.iloc[:FIRST_ROWS]
+    alike = (name for name in frame if same(frame[name].iloc[:FIRST_ROWS], head))
+    return [name for name in alike if same(frame[name], own)] if own.nunique() > 1 else []

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 import pandas as pd
 
+from ncrt_core.api.inputs import warn
 from ncrt_core.arrays import IntVector
 from ncrt_core.errors import InputError
 from ncrt_core.features.maps import pca_map, umap_map
@@ -104,6 +105,8 @@ class Result(ScanResult):
 
     def to_frame(self) -> pd.DataFrame:
         """A line for each row, with the input's index. `row` is its position."""
+        if not self.index.is_unique:
+            warn("The table's index repeats itself, so a join would mix rows up. Use assign.")
         return self._as_given(super().to_frame()).assign(row=np.arange(len(self.index)))
 
     @property

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from ncrt_core.api.inputs import ArrayLike, TableLike, given_table, load_table, say_held_out
-from ncrt_core.api.opinions import copies_among_features, names_columns, opinion_cells
+from ncrt_core.api.opinions import given_values, names_columns
 from ncrt_core.api.result import Result
 from ncrt_core.io.table import Table
 from ncrt_core.methods.catalogue import DEFAULT_METHOD, REFERENCE_ROWS
@@ -66,9 +66,10 @@ def scan(
     options = _with_holdout(table, options.updated(opinion=columns, use=own_use), holdout)
     data = label_table(table, options)
     if not is_named:
-        cells = opinion_cells(opinion, index, data)
-        if copies := copies_among_features(cells, data):
-            data = label_table(table, options.updated(ignore=copies))
+        values = given_values(opinion, index, data, slice(None))
+        cells = values.cells
+        if values.columns or values.copies:
+            data = label_table(table, values.laid_over(options))
     if not example:
         require_labels(data)
     result = FittedScan(data, config, like=example, opinion=cells).result

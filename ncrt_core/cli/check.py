@@ -12,12 +12,14 @@ from ncrt_core.errors import InputError
 from ncrt_core.findings.baseline import Listed, baseline_text, read_baseline
 from ncrt_core.findings.catalogue import checks_not_run
 from ncrt_core.io.atomic import write_whole
+from ncrt_core.methods.triage import STATUS_WORDS, Status
 from ncrt_core.pipeline.config import ScanConfig
 from ncrt_core.pipeline.fitted_scan import FittedScan
 from ncrt_core.schema.holdout import with_holdout
 from ncrt_core.schema.labelling import label_table, require_labels
 from ncrt_core.schema.options import TableOptions
 from ncrt_core.schema.overview import size_words
+from ncrt_core.session.export.writing import refuse_among_inputs
 from ncrt_core.wording import counted
 
 FAILED = 1
@@ -49,6 +51,7 @@ def _listed(args: Namespace) -> dict[str, Listed]:
         if args.update_baseline:
             raise InputError("Name the file to update with --baseline.")
         return {}
+    refuse_among_inputs([args.baseline], args.paths)
     if args.baseline.exists():
         return read_baseline(args.baseline)
     if not args.update_baseline:
@@ -66,6 +69,7 @@ def _say_json(result: Result, listed: dict[str, Listed], new: list[str]) -> None
         "rows": len(result.given),
         "held_out": int(result.data.held_out.sum()),
         "label": result.data.label,
+        "statuses": dict(zip(STATUS_WORDS, result.status_counts(result.status()), strict=True)),
         "headline": result.headline,
         "checks_not_run": checks_not_run(result.data),
         "findings": findings.to_dict("records"),
@@ -91,3 +95,9 @@ def _say_lines(result: Result, listed: dict[str, Listed], new: list[str]) -> Non
         say("Review them with `ncrt app`, or accept them with --baseline FILE --update-baseline.")
     else:
         say(f"Passed: no strong finding{which}.")
+        counts = result.status_counts(result.status())
+        if not any(f.is_strong for f in findings) and 2 * counts[Status.HARD] > sum(counts):
+            say(
+                "That says little: the columns do not bear out most labels. Check that the labels "
+                "are on the right rows."
+            )

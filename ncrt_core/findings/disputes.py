@@ -36,7 +36,7 @@ class Disputes:
         record = self._record
         share, trust = record.is_disputed[rows].mean(), record.trust(rows)
         weighing = Weighing(odds(finding.strength), list(finding.evidence))
-        is_news = not record.only_echoes(rows) or self._sample.rows.is_hard[rows].mean() < MOST
+        is_news = not record.only_echoes or self._sample.rows.is_hard[rows].mean() < MOST
         fact = f"The second opinion disputes {share:.0%} of these labels."
         weighing.add(trust and is_news and share >= MOST, 1 + 2 * trust, fact)
         return weighing
@@ -79,7 +79,7 @@ class Disputes:
         rows, lookalike = self._sample.rows, self._sample.rows.lookalike[own[0]]
         noisy = rows.is_noisy[own].mean()
         weighing = Weighing(0.6, ["The scan doubts each of these labels, and agrees with it."])
-        weighing.add(noisy >= MOST, 8, f"The scan calls {noisy:.0%} of them noisy.")
+        weighing.add(noisy >= MOST, 2, f"The scan calls {noisy:.0%} of them noisy.")
         name = self._named(own) or self._usual_label(rows.class_of[self._sample.label] == lookalike)
         finding = self._finding((SHARED,), own, name, weighing, "and the scan agrees")
         return Candidate(finding, partial(_with_scan, rows.said[own[0]], lookalike))
@@ -145,7 +145,7 @@ class Disputes:
             advice=f"Relabel them as {name}." if name else "If it is right, give them a new label.",
             new_label=name,
             true_label=name * (name in self._sample.names),
-            restates_scores=self._record.only_echoes(own),
+            restates_scores=self._record.only_echoes,
         )
 
 

@@ -73,7 +73,8 @@ class OpinionReader:
         if self._cut:
             sign, cut = self._cut
             return np.where(np.isnan(numbers[:, 0]), SILENT, sign * numbers[:, 0] >= sign * cut)
-        numbers = np.nan_to_num(numbers)
+        are_logarithms = (numbers <= 0).all(axis=1, keepdims=True)
+        numbers = np.nan_to_num(np.where(are_logarithms, np.exp(numbers.clip(max=0)), numbers))
         is_sure = numbers.max(axis=1) > LIKELY * numbers.clip(0).sum(axis=1)
         return np.where(is_sure, numbers.argmax(axis=1), SILENT)
 

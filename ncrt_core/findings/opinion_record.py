@@ -7,8 +7,9 @@ import pandas as pd
 
 from ncrt_core.arrays import UNLABELLED, BoolVector, IntVector
 from ncrt_core.features.sampling import fair_sample, rarity
+from ncrt_core.findings.checks.scattered import SURE
 from ncrt_core.findings.opinion import ANY_ATTACK, ANY_BENIGN, SILENT, backs
-from ncrt_core.findings.sample import FEWEST_ROWS, Sample, ScannedRows
+from ncrt_core.findings.sample import FEWEST_IN_CLASS, FEWEST_ROWS, Sample, ScannedRows
 from ncrt_core.findings.strength import Weighing, odds
 
 LEAST_AGREEMENT = 0.4  # Cohen's kappa. Below it, the opinion is not used.
@@ -22,6 +23,7 @@ LITTLE_SUPPORT, ENOUGH_HARD = 0.25, 30
 KNOWS_MORE = 0.65  # of such rows' labels are backed. A model of the same columns backs a fifth.
 IN_BETWEEN, OUTVOTED = 0.35, 0.6  # support
 ECHOES = 0.4  # of its disputes are about such rows
+SETTLES = 0.1  # of the rows in between are disputed, at the most
 MOST_IF_ECHOING = 0.4
 FEW_SLIPS = 0.005  # of the rows outside its blocks
 
@@ -112,16 +114,17 @@ class OpinionRecord:
         sided = backed + (asked & self.is_disputed).sum()
         return bool(sided >= ENOUGH_HARD and backed >= KNOWS_MORE * sided)
 
-    def only_echoes(self, rows: IntVector) -> bool:
+    @cached_property
+    def only_echoes(self) -> bool:
         """A model that learnt these labels from these columns differs where the scan is unsure."""
-        support = self._rows.support[self.is_staying]
-        outvoted = support[self.is_disputed[self.is_staying]] < OUTVOTED
-        # Where classes lie well apart, no row is in between, and a model has nothing to slip on.
-        between = ((support > IN_BETWEEN) & (support < OUTVOTED)).sum()
-        is_echo = (
-            min(outvoted.sum(), 2 * between) >= ECHOES * len(outvoted) and not self._knows_more
-        )
-        return bool(is_echo and self._rows.is_noisy[rows].mean() < MOST)
+        rows = self._rows
+        asked = self.is_left & rows.is_open & (rows.confidence < SURE) | self.is_staying
+        support, differs = rows.support[asked], self.is_disputed[asked]
+        # Such a model slips on about half of the rows that lie between classes, and needs them.
+        between = differs[(support > IN_BETWEEN) & (support < OUTVOTED)]
+        settles = len(between) >= FEWEST_IN_CLASS and between.mean() <= SETTLES
+        explained = min((support[differs] < OUTVOTED).sum(), 2 * len(between))
+        return bool(explained >= ECHOES * differs.sum() and not (settles or self._knows_more))
 
     def weigh(self, rows: IntVector, weighing: Weighing) -> None:
         """Adds what is known of the opinion to the evidence about rows that it disputes."""
@@ -147,7 +150,7 @@ class OpinionRecord:
             "It backs most of the labels that the scan finds least support for, so it knows more "
             "than the columns do.",
         )
-        if self.only_echoes(rows):
+        if self.only_echoes:
             weighing.add(
                 True,
                 min(0.35, odds(MOST_IF_ECHOING) / weighing.odds),

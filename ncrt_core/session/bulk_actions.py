@@ -24,6 +24,9 @@ if TYPE_CHECKING:
     from ncrt_core.session.session import Session
 
 
+IN_PYTHON = "the noisy rows, from Python"
+
+
 class ConcurrentChange(InputError):
     """Rows of a plan were decided after it was made."""
 
@@ -51,6 +54,11 @@ def accept_noisy(among: BoolVector | None = None, about: str = "the noisy rows")
     return BulkAction(ACCEPT_ALL, about, decisions, partial(_earlier_accepts, unlabelled=False))
 
 
+def accept_noisy_in_python() -> BulkAction:
+    """A notebook goes in rounds, as a person does, so each adds to those before."""
+    return BulkAction(ACCEPT_ALL, IN_PYTHON, accept_noisy().decisions)
+
+
 def accept_unlabelled() -> BulkAction:
     earlier = partial(_earlier_accepts, unlabelled=True)
     return BulkAction(
@@ -67,12 +75,13 @@ def fillable(session: Session) -> BoolVector:
 
 
 def _earlier_accepts(session: Session, *, unlabelled: bool) -> list[Action]:
-    """A program's run replaces its last one. What a person accepted in the dashboard stays."""
+    """A command's run replaces its last one. What a person accepted elsewhere stays."""
     original = session.decided.original
     return [
         action
         for action in session.history.not_undone()
         if action.act.how == ACCEPT_ALL
+        and action.act.about != IN_PYTHON
         and not (action.act.analyst or session.analyst.id)
         and all((original[d.rows] == UNLABELLED).all() for d in action.decisions) == unlabelled
     ]

@@ -75,7 +75,7 @@ def test_a_dataframe_comes_back_with_its_index_names_and_types(work, spell, new)
         columns={"label": " Label", "bytes": 7}
     )
     before, session = frame.copy(), ncrt_core.open(frame, workspace=work)
-    session.drop(frame.index == 1).relabel(pd.Series(True, [2]), new).scan()
+    session.drop(frame.index == 1).relabel(session.corrected().index.to_series() == 2, new).scan()
     corrected = session.accept_all().corrected()
     pd.testing.assert_frame_equal(frame, before)
     pd.testing.assert_frame_equal(corrected.iloc[:, :3], frame.iloc[:, :3].drop(1))
@@ -109,6 +109,8 @@ def test_a_second_label_follows_the_first_in_the_corrected_frame(work):
         ([True, False], "has 2 rows"),
         (np.arange(240) % 2, "True or False"),
         (pd.Series(True, range(1, 241)), "index does not match"),
+        (pd.Series(True, range(80)), "index does not match"),
+        (0, "not a mask"),
     ],
 )
 def test_a_mask_that_could_mean_other_rows_decides_nothing(work, mask, cause):
@@ -126,6 +128,25 @@ def test_decided_rows_are_passed_over_unless_overridden(work, caplog):
     session.relabel(flows.index < 5, "worm", override=True, note="checked again")
     assert (session.corrected()["label"] == "worm").sum() == 5
     assert session.history["note"].tolist() == ["", "", "checked again"]
+
+
+def test_rounds_of_accepting_add_up_and_outlast_the_commands_own(tmp_path, work):
+    (flows := small_flows(2400)).to_csv(path := tmp_path / "flows.csv", index=False)
+    (session := ncrt_core.open(path, workspace=work)).scan()
+    session.accept_all().scan(confidence=100)
+    session.accept_all()
+    words = ["export", str(path), "--workspace", str(work), "--accept-all", "--out"]
+    assert main([*words, str(tmp_path / "out.csv")]) == 0
+    assert ((session.corrected()["label"] != flows["label"]) == WRONG).all()
+
+
+def test_an_opinion_that_looks_like_a_second_label_comes_back_as_it_was(work):
+    flows = small_flows(2400)
+    flows["is_attack"] = (flows["label"] == "scan").astype(int)
+    ncrt_core.open(flows, "label", workspace=work, opinion=flows["is_attack"])
+    (session := ncrt_core.open(flows, workspace=work)).scan()
+    corrected = session.accept_all().corrected()
+    assert (corrected != flows).sum().to_dict() == dict.fromkeys(flows, 0) | {"label": WRONG.sum()}
 
 
 def test_findings_are_decided_by_number_or_id_and_their_rules_carry_over(demo, tmp_path):

@@ -43,13 +43,16 @@ def test_a_baseline_holds_when_rows_are_shuffled_and_added_but_not_for_a_new_fau
     [
         (("--update-baseline",), "Name the file"),
         (BASELINE, "no baseline known.json"),
-        (("--baseline", "flows.csv", "--update-baseline"), "not a baseline"),
+        (("--baseline", "flows.csv", "--update-baseline"), "never overwritten"),
+        (("--baseline", "package.json", "--update-baseline"), "not a baseline"),
+        ((".", *BASELINE, "--update-baseline"), "lies inside"),
         (("--label", "bytes"), "not a label"),
         (("--opinion", "ids"), 'no column "ids"'),
     ],
 )
 def test_bad_input_is_told_from_a_failed_check(ncrt, words, cause):
     Path("flows.csv").write_text(text := small_flows().to_csv(index=False))
+    Path("package.json").write_text("{}")
     ncrt("check", "flows.csv", *words, fails=cause)
     assert Path("flows.csv").read_text() == text
 

@@ -30,6 +30,7 @@ GOOD = {
     "labels": lambda truth: truth,
     "other spellings": lambda truth: pd.Series(truth).replace("benign", "Normal").str.upper(),
     "probabilities in sorted order": probabilities,
+    "their logarithms": lambda truth: np.log(probabilities(truth)),
     "named probabilities": lambda t: pd.get_dummies(t, prefix="p", dtype=float).iloc[:, ::-1],
     "a flag": lambda truth: truth != "benign",
     "an outlier detector's 1 and -1": lambda truth: np.where(truth == "benign", 1, -1),
@@ -37,7 +38,7 @@ GOOD = {
     "a probability of benign": lambda t: (t == "benign") * 0.8 + np.linspace(0, 0.2, len(t)),
     "a score": lambda truth: (truth != "benign") * 50 + np.arange(len(truth)) % 30,
 }
-NAMING = (*list(GOOD)[:4], "signatures")
+NAMING = (*list(GOOD)[:5], "signatures")
 
 
 @pytest.mark.parametrize("form", GOOD)
@@ -91,7 +92,7 @@ def test_an_opinion_is_never_a_feature_or_the_label(table):
     flows, truth, _ = table
     frame = flows.assign(f5=np.where(truth == "benign", 40, 70) + flows["f1"])
     assert "f5" in ncrt_core.scan(frame).data.feature_names
-    for opinion in ("f5", frame["f5"], frame["f5"].to_numpy()):
+    for opinion in ("f5", frame["f5"], frame["f5"].to_numpy("float32"), frame["f5"] > 55):
         assert "f5" not in ncrt_core.scan(frame, opinion=opinion).data.feature_names
     assert (
         ncrt_core.scan(flows.assign(attack_cat=truth), opinion="attack_cat").data.label == "label"

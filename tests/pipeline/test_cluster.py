@@ -52,6 +52,16 @@ def test_a_small_table_gives_the_report_that_it_gives_in_memory(client, folder, 
     assert "unlabelled" in capsys.readouterr().out
 
 
+def test_so_does_one_with_a_second_opinion(client, tmp_path):
+    flows, truth = demo_flows()
+    (folder := tmp_path / "flows").mkdir()
+    flows.assign(mine=truth).to_parquet(folder / "0.parquet", index=False, row_group_size=2000)
+    assert scan(client, folder, "--opinion", "mine") == 0
+    assert_same_as_in_memory(folder, opinion="mine")
+    alone = ncrt_core.scan(folder, ignore="mine").to_frame()
+    assert (pd.read_parquet(tmp_path / "report")["suspicion"] > alone["suspicion"] + 0.01).any()
+
+
 def test_so_does_a_sampled_one_when_a_worker_is_killed_midway(client, folder):
     def holder_of_a_scored_piece(dask_scheduler):
         tasks = dask_scheduler.tasks.values()

@@ -67,7 +67,7 @@ def _finding(sample: Sample, rows: IntVector, is_dedicated: bool) -> Finding:
         name,
         weighing,
         kind=KIND,
-        about=(*(sorted(map(str, condition.values))[0] for condition in where), name),
+        about=tuple(min(map(str, condition.values)) for condition in where[1:]),  # the target
         claim=f"went from {sources}, {role} in other rows, to {targets}{port}"
         f"{flows.period_words(rows)}",
     )

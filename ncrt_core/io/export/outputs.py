@@ -32,6 +32,7 @@ _FORMAT_NAMES = {
     "parquet": "Parquet",
     "xlsx": "an Excel workbook",
     "html": "HTML",
+    "toml": "TOML",
 }
 
 

@@ -77,7 +77,7 @@ def compare_by_class(plan: ExportPlan) -> Comparison:
         predicted = predict_twice(plan, training[~np.isin(of_training, of_tested)], tested)
         how = f"scored on {counted(len(tested), 'held-out row')}"
     else:
-        fold = np.random.default_rng(0).integers(FOLDS, size=twins.max() + 1)
+        fold = np.random.default_rng(0).permutation(twins.max() + 1) % FOLDS
         predicted = np.empty((2, len(tested)), dtype=int)
         for number in np.unique(fold[of_tested]):
             asked, rest = fold[of_tested] == number, training[fold[of_training] != number]

@@ -11,7 +11,7 @@ from ncrt_core.arrays import IntVector, spell
 from ncrt_core.methods.triage import Status
 from ncrt_core.review.bulk import NO_LABEL, new_classes
 from ncrt_core.review.decisions import Kind
-from ncrt_core.review.history import ACCEPT_ALL, BULK_IMPORT, IMPORT, RULE, Action
+from ncrt_core.review.history import ACCEPT_ALL, BULK_IMPORT, FINDING, IMPORT, RULE, Action
 from ncrt_core.session.conflicts import disputed_rows
 from ncrt_core.session.export.plan import HELD_OUT_COLUMN, SPLIT_COLUMN, ExportPlan
 from ncrt_core.session.scan_fit import changes_since
@@ -60,7 +60,11 @@ def _origin(actions: list[Action]) -> tuple[str, str, str]:
     how = "row by row" if act.how == "row" else act.how
     if len(actions) > 1:
         return counted(len(actions), "action"), act.who, how
-    what = f"{how}: {act.about}" if act.about else how
+    what = (
+        act.about
+        if act.about.startswith(f"{FINDING} ")
+        else ": ".join(filter(None, [how, act.about]))
+    )
     if act.how == ACCEPT_ALL and act.thresholds:
         what += f", at confidence {100 * act.thresholds.min_confidence:g}%"
     return f"#{number}" if number else "new", act.who, what

@@ -134,21 +134,27 @@ def _lone_file(session: Session, options: ExportOptions) -> str | None:
 def refuse_overwriting(
     workspace: Workspace, outputs: Sequence[Path], inputs: Sequence[Path]
 ) -> None:
-    """`inputs` are files, and folders of tables, to which no table may be added."""
-    refuse_sources(outputs, inputs)
+    refuse_among_inputs(outputs, inputs)
     own = [workspace.folder / name for name in (*WORKSPACE_FOLDERS, WORKSPACE_DATABASE)]
-    folders, taken = [path for path in map(Path.expanduser, inputs) if path.is_dir()], set()
+    taken = set()
     for output in outputs:
         if any(map(output.resolve().is_relative_to, own)):
             raise InputError(f"{output} is part of the workspace. Choose another place.")
+        if output.resolve() in taken:
+            raise InputError(f"{output} is named for two outputs. Give each its own name.")
+        taken.add(output.resolve())
+
+
+def refuse_among_inputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
+    """`inputs` are files, and folders of tables, to which no table may be added."""
+    refuse_sources(outputs, inputs)
+    folders = [path for path in map(Path.expanduser, inputs) if path.is_dir()]
+    for output in outputs:
         if folder := next((f for f in folders if _would_be_read(output, f)), None):
             raise InputError(
                 f"{output} lies inside {folder}/, so it would be read as part of that table next "
                 "time. Write it outside that folder."
             )
-        if output.resolve() in taken:
-            raise InputError(f"{output} is named for two outputs. Give each its own name.")
-        taken.add(output.resolve())
 
 
 def _would_be_read(output: Path, folder: Path) -> bool:

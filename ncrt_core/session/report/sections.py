@@ -135,7 +135,8 @@ class _SectionWriter:
             shared=describe(self._session.data, rows) if first.is_bulk else [],
             finding=finding,
             evidence=evidence,
-            dismisses=bool(finding) and all(decision.kind == Kind.KEEP for decision in decisions),
+            dismisses=bool(finding and len(standing))
+            and all(decision.kind == Kind.KEEP for decision in decisions),
         )
 
     def _finding_behind(

@@ -142,6 +142,8 @@ def choose_opinion(session: Session) -> None:
         "a column of probabilities for each class. It is never a feature.",
         **setting(session, "opinion", chosen, lambda now, names: now.updated(opinion=names)),
     )
+    if not chosen and session.latest_scan and session.result.opinion is not None:
+        st.caption("Scans use the one given in Python, until `scan(opinion=())` takes it away.")
 
 
 def choose_holdout(session: Session) -> None:
