@@ -92,7 +92,7 @@ def untouched() -> str:
 def untouched_in_short() -> str:
     results = read_results("untouched")
     most, cases = _of(results)["broken"].max(), results["case"].nunique()
-    changed = f"at most {most:.1f}% of the rows" if most else "no row"
+    changed = f"at most {most:.2f}% of the rows" if most else "no row"
     return f"On {cases} tables whose columns cannot dispute their labels, it changes {changed}."
 
 

@@ -30,7 +30,7 @@ CASES: dict[str, dict[str, Callable[[int], Case]]] = {
 
 
 def opinions(case: Case, seed: int) -> dict[str, np.ndarray | None]:
-    """The first three after "None" are made from the true labels, to stand for a good source."""
+    """The three that follow the first are made from the true labels, to stand for a good source."""
     rng, data = np.random.default_rng(seed), case.data
     rows, size = fit_encoding(data.features).apply(data.features), len(case.truth)
     is_attack, draw = ~np.isin(case.truth, data.benign_classes), rng.random(size)
@@ -40,7 +40,7 @@ def opinions(case: Case, seed: int) -> dict[str, np.ndarray | None]:
     )
     stump = DecisionTreeClassifier(max_depth=2, random_state=seed).fit(rows, case.given)
     return {
-        "None": None,
+        "No opinion": None,
         "The truth": case.truth,
         "The truth, with 5% slips": np.where(draw < SLIPS, rng.permutation(case.truth), case.truth),
         "Alerts on 70% of attacks and 1% of the rest": draw
