@@ -79,7 +79,9 @@ def _say_json(result: Result, listed: dict[str, Listed], new: list[str]) -> None
 
 def _say_lines(result: Result, listed: dict[str, Listed], new: list[str]) -> None:
     findings = result.ranked_findings or ()
-    say(f"{result.data.table.name}: {size_words(result.data.held_out)}. {result.headline}")
+    data = result.data
+    say(f'{data.table.name}: {size_words(data.held_out)}, labelled by "{data.label}".')
+    say(result.headline)
     for finding in findings:
         mark = "FAIL" if finding.id in new else "known" if finding.id in listed else "weak"
         say(f"{mark:5} {finding.id}, {finding.in_a_line}")

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import msgspec
 
 from ncrt_core.identifiers import fingerprint
+from ncrt_core.io.cells import fold
 from ncrt_core.schema.filters import Filter
 from ncrt_core.wording import counted
 
@@ -41,7 +42,7 @@ class Finding(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def id(self) -> str:
-        return f"{self.kind}-{fingerprint(self.about)[:8]}"
+        return f"{self.kind}-{fingerprint(*map(fold, self.about))[:8]}"
 
     @property
     def is_strong(self) -> bool:

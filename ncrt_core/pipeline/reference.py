@@ -12,6 +12,7 @@ import pandas as pd
 from ncrt_core.arrays import BoolVector, FloatMatrix, IntVector, batches
 from ncrt_core.features.encoding import fit_encoding
 from ncrt_core.features.neighbours import NeighbourIndex
+from ncrt_core.io.cells import as_numbers
 from ncrt_core.pipeline.config import PART, ScanConfig
 
 PILOT = 20_000
@@ -70,9 +71,21 @@ class Sampler:
 
 
 def by_content(sample: IntVector, features: pd.DataFrame, labels: IntVector) -> IntVector:
-    """In an order that follows from the rows alone, so that a shuffled table is scanned alike."""
-    hashes = pd.util.hash_pandas_object(features.iloc[sample], index=False).to_numpy()
-    return sample[np.lexsort((labels[sample], hashes))]
+    """In an order that follows from the rows alone, so that a shuffled table is scanned alike.
+
+    It must not follow from how they were saved, such as 1 or 1.0, or a number's last digits.
+    """
+    of_numbers, of_texts = np.zeros((2, len(sample)), dtype=np.uint64)
+    for _, column in features.iloc[sample].items():
+        if pd.api.types.is_numeric_dtype(column):
+            with np.errstate(over="ignore"):
+                values = np.nan_to_num(as_numbers(column).astype(np.float32), nan=-1.5) + 0
+            of_numbers = pd.util.hash_array(of_numbers + values.view(np.uint32))
+        else:
+            of_texts = pd.util.hash_array(
+                of_texts + pd.factorize(column.astype("string"), sort=True)[0].astype(np.uint64)
+            )
+    return sample[np.lexsort((labels[sample], of_texts, of_numbers))]
 
 
 def choose_reference(

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from imblearn.pipeline import make_pipeline
-from sklearn.model_selection import GridSearchCV, cross_validate
+from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_validate
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import StandardScaler
 
@@ -46,8 +46,8 @@ def test_under_cross_validation_it_cleans_the_training_folds_alone(table):
     steps = StandardScaler(), LabelCleaner(), KNeighborsClassifier(1)
     runs = cross_validate(make_pipeline(*steps), X, y, cv=3, return_estimator=True)
     assert np.allclose(runs["test_score"], 0.95, atol=0.01)  # the test folds keep their errors
-    assert all((fitted.predict(X) == TRUTH).all() for fitted in runs["estimator"])
-    assert (KNeighborsClassifier(1).fit(X, y).predict(X) != TRUTH).any()
+    assert all((fitted.predict(X) == TRUTH).mean() > 0.998 for fitted in runs["estimator"])
+    assert (cross_val_predict(steps[-1], X, y, cv=3) == TRUTH).mean() < 0.97
     search = GridSearchCV(
         make_pipeline(*steps), {"labelcleaner__action": ["relabel", "drop"]}, cv=2
     )

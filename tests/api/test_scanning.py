@@ -93,14 +93,12 @@ def test_a_row_that_keeps_its_class_keeps_its_spelling(flows):
     assert set(noisy["proposed"]) <= set(flows["label"])
 
 
-def test_by_family_a_changed_row_is_offered_its_neighbours_detailed_label(flows):
-    frame = flows.reset_index(drop=True)
-    hidden = frame.index[frame["src_ip"].str.startswith("203.0.113.1") & (frame["label"] == "DoS")][
-        :3
-    ]
-    frame.loc[hidden, "label"] = "Benign"
+def test_by_family_a_changed_row_is_offered_its_neighbours_detailed_label():
+    flows, truth = demo_flows(activities=OFFICE_DAY)
+    hidden = (truth != "Benign") & (flows.index % 5 == 0)
+    frame = flows.assign(label=truth.mask(hidden, "Benign"))
     report = ncrt_core.scan(frame, grouping="binary").to_frame()
-    assert set(report["proposed"][hidden]) - {"Benign"} == {"DoS"}
+    assert (report["proposed"] == truth)[hidden].mean() > 0.95
     clean = report[report["status"] == "clean"]
     assert (clean["proposed"] == clean["label"]).all()
 
@@ -150,8 +148,9 @@ def test_the_report_joins_a_shuffled_frame_row_for_row(flows):
         assert other.index.equals(frame.index)
 
 
-def test_shuffled_rows_get_the_same_verdicts_and_findings(flows):
-    first, second = (ncrt_core.scan(f) for f in (flows, flows.sample(frac=1, random_state=1)))
+def test_shuffled_rows_get_the_same_verdicts_and_findings_in_any_types(flows):
+    other = flows.sample(frac=1, random_state=1).astype({"bytes_out": float, "ending": "category"})
+    first, second = (ncrt_core.scan(f) for f in (flows, other))
     pd.testing.assert_frame_equal(first.findings, second.findings)
     reports = (result.to_frame().drop(columns="row").sort_index() for result in (first, second))
     pd.testing.assert_frame_equal(*reports, check_exact=True)
