@@ -9,7 +9,7 @@ import pandas as pd
 from ncrt_core.api.frames import frame_source
 from ncrt_core.api.inputs import ArrayLike, PathName, TableLike, given_table, say_held_out, warn
 from ncrt_core.api.live_session import LiveSession
-from ncrt_core.api.opinions import names_columns
+from ncrt_core.api.opinions import by_name_if_own, names_columns
 from ncrt_core.schema.options import Grouping, Names
 from ncrt_core.session.default_options import options_for
 from ncrt_core.session.opening import open_dataset
@@ -36,6 +36,7 @@ def open(
     It takes what `scan` does. The same files, or an equal DataFrame, get their decisions back.
     """
     given, folder = given_table(table, label), None if workspace is None else Path(workspace)
+    opinion = by_name_if_own(opinion, given)
     is_named = opinion is None or names_columns(opinion)
     options = given.roles(ignore, use) | {
         "holdout": holdout,

@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from ncrt_core.api.inputs import ArrayLike, by_position
+from ncrt_core.api.inputs import ArrayLike, Given, by_position
 from ncrt_core.arrays import UNLABELLED, IntVector
 from ncrt_core.errors import InputError
 from ncrt_core.findings.opinion import UNNAMED
-from ncrt_core.io.cells import as_numbers
+from ncrt_core.io.cells import as_numbers, fold
 from ncrt_core.io.names import in_quotes
 from ncrt_core.io.reading import table_from_frame
+from ncrt_core.schema.label_choice import NEW_LABEL
 from ncrt_core.schema.labelled_table import LabelledTable
 from ncrt_core.schema.options import Names, TableOptions
 
@@ -23,6 +24,15 @@ def names_columns(opinion: Names | ArrayLike) -> bool:
     """A list of verdicts repeats itself, and one of columns does not."""
     is_texts = isinstance(opinion, list | tuple) and all(isinstance(o, str) for o in opinion)
     return isinstance(opinion, str) or (is_texts and len(set(opinion)) == len(opinion))
+
+
+def by_name_if_own(opinion: Names | ArrayLike | None, given: Given) -> Names | ArrayLike | None:
+    """A column of the table must be known as the opinion before a label is chosen, as it may be."""
+    frame, name = given.source, getattr(opinion, "name", None)
+    if not (isinstance(frame, pd.DataFrame) and isinstance(name, str) and name in frame):
+        return opinion
+    is_own = fold(name) != fold(given.label or NEW_LABEL) and frame[name].equals(opinion)
+    return name if is_own else opinion
 
 
 @dataclass(frozen=True, eq=False)

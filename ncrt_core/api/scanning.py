@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from ncrt_core.api.inputs import ArrayLike, TableLike, given_table, load_table, say_held_out
-from ncrt_core.api.opinions import given_values, names_columns
+from ncrt_core.api.opinions import by_name_if_own, given_values, names_columns
 from ncrt_core.api.result import Result
 from ncrt_core.io.table import Table
 from ncrt_core.methods.catalogue import DEFAULT_METHOD, REFERENCE_ROWS
@@ -48,6 +48,7 @@ def scan(
     config = ScanConfig(method, seed, reference_rows=reference_rows)
     overrides = ThresholdOverrides(theta_h, theta_p, confidence)
     given = given_table(frame_or_path, label)
+    opinion = by_name_if_own(opinion, given)
     is_named = opinion is None or names_columns(opinion)
     columns = opinion if is_named else None
     options = TableOptions().updated(

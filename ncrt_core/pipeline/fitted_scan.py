@@ -6,14 +6,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ncrt_core.arrays import UNLABELLED, FloatMatrix, FloatVector, IntVector, batches, spell
+from ncrt_core.arrays import UNLABELLED, FloatMatrix, FloatVector, IntVector, batches
 from ncrt_core.errors import InputError
 from ncrt_core.features.encoding import fit_encoding
 from ncrt_core.features.neighbours import NeighbourIndex, rough_index
 from ncrt_core.findings.finding import Finding
 from ncrt_core.findings.opinion import SILENT, OpinionReader
 from ncrt_core.findings.sample import ScannedRows
-from ncrt_core.io.names import in_quotes
 from ncrt_core.methods.base import (
     NEW_ROW,
     Feedback,
@@ -34,8 +33,9 @@ from ncrt_core.pipeline.groups.grouper import Grouper, group_worth, number_group
 from ncrt_core.pipeline.new_traffic import score_new_traffic
 from ncrt_core.pipeline.reference import Reference, by_content, choose_reference
 from ncrt_core.pipeline.result import DIGITS, ScanResult
+from ncrt_core.pipeline.scanned_classes import require_two_classes, shared_classes
 from ncrt_core.schema.duplicates import unique_rows
-from ncrt_core.schema.labelled_table import Families, LabelledTable
+from ncrt_core.schema.labelled_table import LabelledTable
 from ncrt_core.schema.labels import class_key
 from ncrt_core.schema.shared_features import features_like
 
@@ -73,7 +73,7 @@ class FittedScan:
                 f"{like.data.table.name}. Make it context there."
             )
         trusted = like or table
-        self._labels, self._families = _shared_classes(table, trusted)
+        self._labels, self._families = shared_classes(table, trusted)
         # The trusted table's labels as indices into ours.
         keys = [class_key(name) for name in self._labels]
         codes = np.array([*(keys.index(class_key(name)) for name in trusted.names), UNLABELLED])
@@ -89,7 +89,7 @@ class FittedScan:
         if config.method == DEFAULT_METHOD:  # the papers' methods take rows as they come
             sample = by_content(sample, data.features, labels)
         self._sample = sample
-        _require_two_classes(classes[sample])
+        require_two_classes(classes[sample])
         features = data.features.iloc[sample]
         self._opinion_reader = None
         if not self._opinion.empty:
@@ -316,38 +316,3 @@ class FittedScan:
 
 def _rounded(values: FloatVector) -> FloatVector:
     return values.clip(0, 1).round(DIGITS)
-
-
-def _shared_classes(
-    table: ReviewedTable, trusted: ReviewedTable
-) -> tuple[tuple[str, ...], Families]:
-    """Both tables' labels. One that the trusted table does not have is a class of its own."""
-    ours, theirs = set(map(class_key, table.names)), set(map(class_key, trusted.names))
-    own_labels = table.data.labels.names
-    if len(own_labels) > 1 and theirs.isdisjoint(map(class_key, own_labels)):
-        raise InputError(
-            f"The new table's labels ({in_quotes(own_labels)}) are none of the reviewed "
-            f"one's ({in_quotes(trusted.names)}). Spell them alike, or remove the column."
-        )
-    labels = table.names + tuple(name for name in trusted.names if class_key(name) not in ours)
-    families = trusted.data.families
-    known = dict(
-        zip(
-            map(class_key, trusted.data.labels.names),
-            spell(families.names, families.of_label),
-            strict=True,
-        )
-    )
-    return labels, Families.named([known.get(class_key(name), name) for name in labels])
-
-
-def _require_two_classes(classes: IntVector) -> None:
-    if len(np.setdiff1d(classes, [UNLABELLED])) < 2:
-        raise InputError(
-            "The rows to learn from have fewer than two classes, so there is nothing to "
-            "compare a label with.",
-            command="Add a file with other classes, scan with --like, or let held-out rows "
-            "in with --no-holdout.",
-            dashboard="Add a file with other classes, hold out fewer rows, or choose a table "
-            "under “Learn from”.",
-        )

@@ -68,7 +68,15 @@ class LabelledTable:
         """Other rows with these features and classes, none of them held out."""
         labels, held_out = replace(self.labels, codes=codes), np.zeros(len(frame), dtype=bool)
         fields = self.fields.among(frame.columns)
-        return replace(self, table=Table(frame), fields=fields, labels=labels, held_out=held_out)
+        opinion = tuple(name for name in self.opinion_columns if name in frame)
+        return replace(
+            self,
+            table=Table(frame),
+            opinion_columns=opinion,
+            fields=fields,
+            labels=labels,
+            held_out=held_out,
+        )
 
     @property
     def benign(self) -> str | None:

@@ -94,9 +94,10 @@ def test_an_opinion_is_never_a_feature_or_the_label(table):
     assert "f5" in ncrt_core.scan(frame).data.feature_names
     for opinion in ("f5", frame["f5"], frame["f5"].to_numpy("float32"), frame["f5"] > 55):
         assert "f5" not in ncrt_core.scan(frame, opinion=opinion).data.feature_names
-    assert (
-        ncrt_core.scan(flows.assign(attack_cat=truth), opinion="attack_cat").data.label == "label"
-    )
+    both = flows.assign(label=flows["label"] != "benign", attack_cat=truth)
+    assert ncrt_core.scan(both).data.label == "attack_cat"
+    for opinion in ("attack_cat", both["attack_cat"]):
+        assert ncrt_core.scan(both, opinion=opinion).data.label == "label"
     for options, cause in (({"use": "f5"}, "never a feature"), ({"label": "f5"}, "both the label")):
         with pytest.raises(ncrt_core.InputError, match=cause):
             ncrt_core.scan(frame, opinion="f5", **options)
