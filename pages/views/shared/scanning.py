@@ -6,10 +6,10 @@ import streamlit as st
 
 from ncrt_core.methods.catalogue import METHODS
 from ncrt_core.session.session import Session
-from ncrt_core.workspace.jobs import CANCELLED, DONE, FAILED, RUNNING, Job, cancel_job, latest_job
+from ncrt_core.workspace.jobs import CANCELLED, FAILED, RUNNING, Job, cancel_job, latest_job
 from pages.common.tab import NothingToShow, show_heading, workspace
 from pages.common.text import show_text
-from pages.components.watching import show_live
+from pages.components.watching import rerun_when, show_live
 from pages.server.watching import Line
 
 RESCAN = "Rescan with my decisions"
@@ -57,8 +57,11 @@ def require_scan(session: Session) -> None:
         st.caption("The result will show here when the scan ends.")
         raise NothingToShow
     if session.latest_scan is None:
-        if job and job.state == DONE and session.refreshed().latest_scan:
+        scans = len(session.scans)
+        if scans and session.refreshed().latest_scan:
             st.rerun()  # it ended after the session was opened
+        # Another tab, a command or a notebook may scan it.
+        rerun_when(lambda: session.scan_job != job or len(session.scans) != scans)
         show_heading(session)
         show_scan_progress(session)
         _offer_scan(session)
