@@ -21,6 +21,7 @@ from ncrt_core.methods.triage import STATUS_WORDS
 from ncrt_core.pipeline.result import ScanResult
 from ncrt_core.review.agreement import agreement
 from ncrt_core.review.decisions import Decided, apply_decisions
+from ncrt_core.review.group_parts import part_rows
 from ncrt_core.wording import counted
 from ncrt_core.workspace.maps import Map, MapKind, draw_umap, has_umap, load_map
 
@@ -77,7 +78,7 @@ class Result(ScanResult):
 
         findings = self.ranked_findings or ()
         shown = [
-            (number, finding, finding_evidence(self, np.flatnonzero(self.group == number), finding))
+            (number, finding, finding_evidence(self, part_rows(self, str(number)), finding))
             for number, finding in enumerate(findings[:FINDINGS_SHOWN])
             if finding.rows
         ]

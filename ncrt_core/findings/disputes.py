@@ -44,7 +44,7 @@ class Disputes:
     def candidates(self) -> Iterator[Candidate]:
         record, rows = self._record, self._sample.rows
         yield from self._blocks(self._believed(record.in_block, rows.group))
-        single, agreed = record.is_disputed & record.is_left & ~record.in_block, shared(rows)
+        single, agreed = record.is_disputed & record.is_left & ~record.in_block, record.is_shared
         yield from map(self._with_scan, self._believed(single & agreed, rows.lookalike))
         yield from map(self._alone, self._believed(single & ~agreed & ~rows.is_noisy, rows.is_hard))
 
@@ -63,7 +63,7 @@ class Disputes:
         for (said, is_benign, name), parts in merged.items():
             own = np.concatenate([part for part, _ in parts])
             alike = np.average([share for _, share in parts], weights=[len(p) for p, _ in parts])
-            agreed = shared(rows)[own].mean()
+            agreed = self._record.is_shared[own].mean()
             weighing = Weighing(0.3, ["It disputes whole groups of similar rows."])
             weighing.add(agreed >= MOST, 3, f"The scan doubts {agreed:.0%} of them, and agrees.")
             weighing.add(

@@ -53,6 +53,7 @@ class OpinionRecord:
     def __init__(self, sample: Sample, explained: BoolVector) -> None:
         self._sample, self._rows = sample, sample.rows
         self.verdicts, self.is_disputed = verdicts(sample.rows), disputed(sample.rows)
+        self.is_shared = shared(sample.rows)
         self.is_left = (self.verdicts != SILENT) & (sample.label != UNLABELLED) & ~explained
         self.is_staying = self.is_left & sample.is_suspect
         said, classes = (
@@ -110,7 +111,7 @@ class OpinionRecord:
     def _knows_more(self) -> bool:
         rows = self._rows
         asked = self.is_staying & rows.is_hard & (rows.support < LITTLE_SUPPORT)
-        backed = (asked & ~self.is_disputed & ~shared(rows)).sum()
+        backed = (asked & ~self.is_disputed & ~self.is_shared).sum()
         sided = backed + (asked & self.is_disputed).sum()
         return bool(sided >= ENOUGH_HARD and backed >= KNOWS_MORE * sided)
 

@@ -76,7 +76,7 @@ def by_content(sample: IntVector, features: pd.DataFrame, labels: IntVector) -> 
     It must not follow from how they were saved, such as 1 or 1.0, or a number's last digits.
     """
     of_numbers, of_texts = np.zeros((2, len(sample)), dtype=np.uint64)
-    for _, column in features.iloc[sample].items():
+    for column in (features[name].iloc[sample] for name in features):
         if pd.api.types.is_numeric_dtype(column):
             with np.errstate(over="ignore"):
                 values = np.nan_to_num(as_numbers(column).astype(np.float32), nan=-1.5) + 0

@@ -16,14 +16,12 @@ from ncrt_core.wording import counted
 FOLDS = 3
 SIDES = ("unchanged", "relabelled")
 
-_NO_TRUTH = (
-    "It cannot show that the new labels are true. A relabelled row is scored against the review's "
-    "own label, so a gain there says only that the change can be learnt. An error that the review "
-    "missed counts as right."
-)
 _ON_FOLDS = (
     "This can show whether the review made the rest of the table easier or harder to learn, and "
-    f"for which classes. {_NO_TRUTH} Folds share one capture, so new traffic will score lower."
+    "for which classes. It cannot show that the new labels are true. A relabelled row is scored "
+    "against the review's own label, so a gain there says only that the change can be learnt. An "
+    "error that the review missed counts as right. Folds share one capture, so new traffic will "
+    "score lower."
 )
 _ON_SPLIT = (
     "This can show whether the export teaches a classifier that fits the test split better. It "
